@@ -1,0 +1,25 @@
+//! Wend is a small language for puzzles, and the program that solves them.
+
+mod diagnostic;
+
+mod syntax;
+
+mod model;
+
+mod eval;
+
+mod data;
+
+mod check;
+
+mod lower;
+
+mod reason;
+
+mod native;
+
+mod search;
+
+mod plan;
+
+mod report;
