@@ -1,0 +1,100 @@
+//! The operators and built-in functions that work out all their operands first.
+
+use super::Type;
+
+/// If any operand is undefined, so is the result. Operands come in the order written, with
+/// optional ones left out, and the overload follows from their types.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    MakeTuple,
+    MakeList,
+    MakeSet,
+    /// Keys and values in turn.
+    MakeMap,
+    /// To this type, at any depth: pairs of ints become cells or offsets, and `{}` a map.
+    /// A pair that names no cell makes the result undefined, or an error if it is constant.
+    Coerce(Type),
+
+    Negate,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    /// `|`, on ints or sets; likewise the next two.
+    BitOr,
+    BitXor,
+    BitAnd,
+    /// `..`
+    Through,
+    /// `..<`
+    Until,
+
+    Index,
+    /// Indexing by a list or set of keys.
+    Gather,
+    /// A tuple's part, or a cell's or offset's `.row` (0) or `.col` (1).
+    Part(usize),
+
+    Abs,
+    Sign,
+    Gcd,
+    Pow,
+    /// Of one collection, or of several values.
+    Min,
+    Max,
+    Digits,
+    Number,
+
+    /// Of a collection. A bare comprehension has a `Collector` instead, as with `First`.
+    All,
+    Any,
+    Count,
+    Distinct,
+    Disjoint,
+
+    Len,
+    Sum,
+    First,
+    Last,
+    Sorted,
+    Reverse,
+    List,
+    Set,
+    Keys,
+    Values,
+    Take,
+    Drop,
+    TakeLast,
+    DropLast,
+    Rotate,
+    Zip,
+    Union,
+    Flatten,
+    Find,
+    Subsets,
+    Group,
+
+    /// With the operand's type.
+    Text(Type),
+    /// With the type of the values joined.
+    Join(Type),
+    Upper,
+    Lower,
+    Code,
+    Char,
+    Int,
+
+    Cell,
+    Offset,
+    Cells,
+    Neighbours,
+    Ray,
+    Between,
+    Flood,
+    Manhattan,
+    Clockwise,
+    Counterclockwise,
+}

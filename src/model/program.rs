@@ -1,0 +1,93 @@
+//! A puzzle file with its names and types checked, before any setting is known.
+
+use super::{Clause, Expr, LocalId, Pattern, Statement, Type};
+use crate::diagnostic::Span;
+
+/// A place in `Instance::constants`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ConstantId(pub usize);
+
+/// A place in `Program::variables`, and in a `State`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct VariableId(pub usize);
+
+/// The rules of a puzzle. How its constants, board and starts are worked out from settings
+/// is the checker's business, and their values are in an `Instance`.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub title: Option<String>,
+    pub variables: Vec<Variable>,
+    pub moves: Vec<Move>,
+    pub constraints: Vec<Constraint>,
+    pub goals: Vec<Expr>,
+    pub objective: Option<Objective>,
+    pub estimate: Option<Expr>,
+    pub unordered: Vec<Unordered>,
+    /// Of any type, printed bare.
+    pub show: Option<Expr>,
+    pub draw: Option<Draw>,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub name_span: Span,
+    pub ty: Type,
+    /// Where its domain is written, on its own line or on that of its start value.
+    pub domain_span: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct Move {
+    pub name: String,
+    pub name_span: Span,
+    pub parameters: Vec<(Pattern, Expr)>,
+    pub body: Vec<Statement>,
+    /// Whether a `cost` is in its text or its actions. If not, it costs 1.
+    pub has_cost: bool,
+}
+
+#[derive(Debug)]
+pub struct Constraint {
+    /// What the condition must be: true for `always`, false for `never`.
+    pub wanted: bool,
+    pub condition: Expr,
+    pub clauses: Vec<Clause>,
+    /// Sees the names that the clauses bind.
+    pub because: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Objective {
+    pub maximize: bool,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub struct Unordered {
+    pub variable: VariableId,
+    /// A constant map or list.
+    pub by: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Draw {
+    pub cell: LocalId,
+    /// Of any type, printed bare.
+    pub look: Expr,
+}
+
+impl Program {
+    pub fn has_costs(&self) -> bool {
+        self.moves.iter().any(|it| it.has_cost)
+    }
+}
+
+impl Objective {
+    /// Turns a value into a score of which the lowest is best, and a score back again.
+    pub fn score(&self, value: i64) -> i64 {
+        if self.maximize { !value } else { value }
+    }
+}

@@ -1,0 +1,164 @@
+//! Sets, in ascending order. A range and the board are not spelled out, so they may be huge.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::{Board, Sequence, Value};
+
+#[derive(Clone, Debug)]
+pub struct Set(Arc<Members>);
+
+#[derive(Debug)]
+enum Members {
+    Listed(Vec<Value>),
+    /// Never empty.
+    Range(i64, i64),
+    Board(Arc<Board>),
+}
+
+impl Set {
+    /// The ints from `first` to `last` inclusive.
+    pub fn range(first: i64, last: i64) -> Self {
+        if first > last {
+            return Self::default();
+        }
+        Self(Arc::new(Members::Range(first, last)))
+    }
+
+    pub fn board(board: &Arc<Board>) -> Self {
+        Self(Arc::new(Members::Board(Arc::clone(board))))
+    }
+
+    /// The caller has the members in strictly ascending order.
+    pub fn ascending(members: impl IntoIterator<Item = Value>) -> Self {
+        let members: Vec<Value> = members.into_iter().collect();
+        debug_assert!(members.is_sorted_by(|a, b| a < b));
+        Self(Arc::new(Members::Listed(members)))
+    }
+
+    /// The range of all ints, one too many to count, gives `u64::MAX`.
+    pub fn len(&self) -> u64 {
+        match &*self.0 {
+            Members::Listed(members) => members.len() as u64,
+            Members::Range(first, last) => last.abs_diff(*first).saturating_add(1),
+            Members::Board(board) => board.cell_count(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn nth(&self, index: u64) -> Value {
+        match &*self.0 {
+            Members::Listed(members) => members[index as usize].clone(),
+            Members::Range(first, _) => Value::Int(first.wrapping_add_unsigned(index)),
+            Members::Board(board) => Value::Cell(board.nth(index)),
+        }
+    }
+
+    pub fn position(&self, value: &Value) -> Option<u64> {
+        match (&*self.0, value) {
+            (Members::Listed(members), _) => members.binary_search(value).ok().map(|at| at as u64),
+            (Members::Range(first, last), Value::Int(number)) => (first..=last)
+                .contains(&number)
+                .then(|| number.abs_diff(*first)),
+            (Members::Board(board), Value::Cell(cell)) => board.position(*cell),
+            _ => None,
+        }
+    }
+
+    pub fn contains(&self, value: &Value) -> bool {
+        self.position(value).is_some()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + Clone {
+        Sequence::Set(self).iter()
+    }
+
+    /// The first and last member of a set of ints that has some and no gap.
+    pub fn as_range(&self) -> Option<(i64, i64)> {
+        match &*self.0 {
+            Members::Range(first, last) => Some((*first, *last)),
+            Members::Listed(members) => match (members.first()?, members.last()?) {
+                (&Value::Int(first), &Value::Int(last)) => {
+                    (last.abs_diff(first) == members.len() as u64 - 1).then_some((first, last))
+                }
+                _ => None,
+            },
+            Members::Board(_) => None,
+        }
+    }
+
+    /// The members that take up memory.
+    pub fn listed(&self) -> &[Value] {
+        match &*self.0 {
+            Members::Listed(members) => members,
+            _ => &[],
+        }
+    }
+
+    pub fn is_subset(&self, other: &Self) -> bool {
+        match (self.as_range(), other.as_range()) {
+            (Some(inner), Some(outer)) => outer.0 <= inner.0 && inner.1 <= outer.1,
+            _ if self.is_same_board(other) => true,
+            _ => self.len() <= other.len() && self.iter().all(|member| other.contains(&member)),
+        }
+    }
+
+    fn is_same_board(&self, other: &Self) -> bool {
+        matches!((&*self.0, &*other.0), (Members::Board(a), Members::Board(b)) if a == b)
+    }
+}
+
+impl Default for Set {
+    fn default() -> Self {
+        Self::ascending([])
+    }
+}
+
+impl FromIterator<Value> for Set {
+    fn from_iter<I: IntoIterator<Item = Value>>(members: I) -> Self {
+        let mut members: Vec<Value> = members.into_iter().collect();
+        members.sort();
+        members.dedup();
+        Self::ascending(members)
+    }
+}
+
+impl Ord for Set {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (&*self.0, &*other.0) {
+            _ if Arc::ptr_eq(&self.0, &other.0) || self.is_same_board(other) => Ordering::Equal,
+            (Members::Listed(a), Members::Listed(b)) => a.cmp(b),
+            (Members::Range(a, b), Members::Range(c, d)) => (a, b).cmp(&(c, d)),
+            _ => self.iter().cmp(other.iter()),
+        }
+    }
+}
+
+impl PartialOrd for Set {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Set {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Set {}
+
+impl Hash for Set {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        /// Equal sets must hash alike however they are held, and a range may be huge.
+        const HASHED_MEMBERS: usize = 64;
+        self.len().hash(hasher);
+        self.iter()
+            .take(HASHED_MEMBERS)
+            .for_each(|member| member.hash(hasher));
+    }
+}

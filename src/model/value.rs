@@ -1,0 +1,192 @@
+//! Values. They are immutable and shared, so a copy is cheap.
+
+use std::sync::Arc;
+
+use super::{Cell, Map, Offset, Set};
+
+/// The most values that one collection may hold, those of nested collections included.
+/// A range and the board are not spelled out, and count as one.
+pub const MAX_ELEMENTS: u64 = 10_000_000;
+
+/// The derived order is the language's, among values of one type.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Value {
+    /// A step off the board, or anything computed from one. No collection holds it.
+    #[default]
+    Undefined,
+    Bool(bool),
+    Int(i64),
+    Char(char),
+    /// A position in the enum that the static type names.
+    Member(u32),
+    Cell(Cell),
+    Offset(Offset),
+    Tuple(Arc<[Value]>),
+    List(Arc<Vec<Value>>),
+    Set(Set),
+    Map(Arc<Map>),
+}
+
+impl Value {
+    pub fn list(elements: impl IntoIterator<Item = Self>) -> Self {
+        Self::List(Arc::new(elements.into_iter().collect()))
+    }
+
+    pub fn tuple(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::Tuple(parts.into_iter().collect())
+    }
+
+    pub fn set(members: impl IntoIterator<Item = Self>) -> Self {
+        Self::Set(members.into_iter().collect())
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::list(text.chars().map(Self::Char))
+    }
+
+    pub fn is_defined(&self) -> bool {
+        !matches!(self, Self::Undefined)
+    }
+
+    /// An undefined bool reads as false.
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Bool(true))
+    }
+
+    /// The int that the checker has proved this to be.
+    pub fn int(&self) -> i64 {
+        match self {
+            Self::Int(number) => *number,
+            other => unreachable!("{other:?} was typed as an int"),
+        }
+    }
+
+    /// The cell that the checker has proved this to be.
+    pub fn cell(&self) -> Cell {
+        match self {
+            Self::Cell(cell) => *cell,
+            other => unreachable!("{other:?} was typed as a cell"),
+        }
+    }
+
+    /// The offset that the checker has proved this to be.
+    pub fn offset(&self) -> Offset {
+        match self {
+            Self::Offset(offset) => *offset,
+            other => unreachable!("{other:?} was typed as an offset"),
+        }
+    }
+
+    /// What iterating gives: a list's or set's elements, a map's keys, and else nothing.
+    pub fn elements(&self) -> Sequence<'_> {
+        match self {
+            Self::List(elements) => Sequence::Slice(elements),
+            Self::Set(set) => Sequence::Set(set),
+            Self::Map(map) => Sequence::Set(map.keys()),
+            _ => Sequence::Slice(&[]),
+        }
+    }
+
+    /// What indexing can give: a map's values, or else its elements.
+    pub fn items(&self) -> Sequence<'_> {
+        match self {
+            Self::Map(map) => Sequence::Slice(map.values()),
+            _ => self.elements(),
+        }
+    }
+
+    /// Where among `items` the one for an index or key is.
+    pub fn position_of_key(&self, key: &Self) -> Option<u64> {
+        match (self, key) {
+            (Self::Map(map), _) => map.keys().position(key),
+            (_, Self::Int(index)) => u64::try_from(*index)
+                .ok()
+                .filter(|&index| index < self.elements().len()),
+            _ => None,
+        }
+    }
+
+    /// The index or key of the item at `position`.
+    pub fn key_at(&self, position: u64) -> Self {
+        match self {
+            Self::Map(map) => map.keys().nth(position),
+            _ => Self::Int(position as i64),
+        }
+    }
+
+    /// How many values this is made of. Counting stops soon after `MAX_ELEMENTS`.
+    pub fn weight(&self) -> u64 {
+        match self {
+            Self::Tuple(parts) => total_weight(parts),
+            Self::List(elements) => total_weight(elements),
+            Self::Set(set) => total_weight(set.listed()),
+            Self::Map(map) => total_weight(map.keys().listed()) + total_weight(map.values()),
+            _ => 1,
+        }
+    }
+}
+
+fn total_weight(values: &[Value]) -> u64 {
+    let mut total = 1;
+    for value in values {
+        total += value.weight();
+        if total > MAX_ELEMENTS + 1 {
+            break;
+        }
+    }
+    total
+}
+
+impl From<Map> for Value {
+    fn from(map: Map) -> Self {
+        Self::Map(Arc::new(map))
+    }
+}
+
+impl From<Option<Cell>> for Value {
+    fn from(cell: Option<Cell>) -> Self {
+        cell.map_or(Self::Undefined, Self::Cell)
+    }
+}
+
+/// A list or set seen as values in order, without spelling out a range.
+#[derive(Clone, Copy)]
+pub enum Sequence<'a> {
+    Slice(&'a [Value]),
+    Set(&'a Set),
+}
+
+impl Sequence<'_> {
+    pub fn len(self) -> u64 {
+        match self {
+            Self::Slice(values) => values.len() as u64,
+            Self::Set(set) => set.len(),
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn nth(self, index: u64) -> Value {
+        match self {
+            Self::Slice(values) => values[index as usize].clone(),
+            Self::Set(set) => set.nth(index),
+        }
+    }
+
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Value> + Clone {
+        (0..self.len()).map(move |index| self.nth(index))
+    }
+
+    pub fn position(self, value: &Value) -> Option<u64> {
+        match self {
+            Self::Slice(values) => values.iter().position(|v| v == value).map(|at| at as u64),
+            Self::Set(set) => set.position(value),
+        }
+    }
+
+    pub fn contains(self, value: &Value) -> bool {
+        self.position(value).is_some()
+    }
+}
