@@ -1,5 +1,33 @@
 //! Search algorithms and state stores. Nothing here knows the puzzle language.
+//!
+//! Implement [`Space`], set the limits in a [`Control`], and call one of:
+//!
+//! - [`explore`] for the size of every layer, or [`explore_with`] to see the states too;
+//! - [`solve`] for the first optimal path in move order. Its [`Solution`] can go on to
+//!   [count](Solution::count) or [list](Solution::list) all the optimal ones.
+//!
+//! Threads and stores never change an answer. A search that cannot finish says why in a
+//! [`Stop`], along with what it has proved. The calling thread works too, so it needs as
+//! much stack as a [`Worker`] does.
 
+mod batch;
+mod breadth;
+mod control;
+mod corridor;
+mod crew;
+mod dijkstra;
+mod explore;
+mod memory;
+mod nodes;
+mod outcome;
+mod solve;
 mod space;
+mod store;
+#[cfg(test)]
+mod tests;
 
+pub use control::{Control, Progress, Tuning};
+pub use explore::{Ending, Exploration, ExploreOptions, Visitor, explore, explore_with};
+pub use outcome::{Fault, FaultKind, Path, Stats, Stop, StoreKind};
+pub use solve::{Aim, Answer, Proven, Solution, SolveOptions, Solving, solve};
 pub use space::{Abandoned, Failure, Finding, Space, Successors, Verdict, Worker};

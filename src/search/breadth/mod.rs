@@ -1,0 +1,262 @@
+//! Breadth-first search, one layer at a time and always in first-in-first-out order.
+//!
+//! A [`lane`] expands a run of parents and drops the successors that are already visited,
+//! which is most of the work. The [`record`] takes what is left, run by run in order, and
+//! adds the new states to the [`queue`]. The [`relay`] lets many lanes feed one record, and
+//! the [`history`] finds paths afterwards.
+
+mod history;
+mod lane;
+mod queue;
+mod record;
+mod relay;
+
+use std::ops::Range;
+use std::sync::{
+    LockResult, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
+};
+use std::time::Instant;
+
+use super::crew::Crew;
+use super::memory::{Budget, List};
+use super::store::Visited;
+use super::{Control, Space, Stats, Stop};
+pub use history::History;
+use lane::{Candidates, Lane};
+use queue::Queue;
+use record::Record;
+
+/// States in a batch of starts, or of a layer that is being read.
+const PIECE: usize = 512;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Layers,
+    LayersAndGoals,
+    NearestGoal,
+    BestGoal,
+}
+
+impl Purpose {
+    fn judges(self) -> bool {
+        self != Self::Layers
+    }
+}
+
+/// What all the threads of a search use.
+struct Shared<'a> {
+    space: &'a dyn Space,
+    control: &'a Control,
+    width: usize,
+    purpose: Purpose,
+    /// Locked for writing only to grow.
+    visited: RwLock<Visited>,
+    queue: Mutex<Queue>,
+}
+
+impl Shared<'_> {
+    fn visited(&self) -> RwLockReadGuard<'_, Visited> {
+        unpoisoned(self.visited.read())
+    }
+
+    fn visited_mut(&self) -> RwLockWriteGuard<'_, Visited> {
+        unpoisoned(self.visited.write())
+    }
+
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        unpoisoned(self.queue.lock())
+    }
+}
+
+/// A panic reaches the caller by itself, so the other threads need not repeat it.
+fn unpoisoned<T>(locked: LockResult<T>) -> T {
+    locked.unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct Breadth<'a> {
+    shared: Shared<'a>,
+    pub record: Record,
+    /// The size of each finished layer.
+    pub layers: List<u64>,
+    /// The numbers of the states in the last of them.
+    frontier: Range<u64>,
+    lanes: Vec<Lane<'a>>,
+    candidates: Candidates,
+    crew: Crew,
+    /// The size of a dense store, while moving to one is still in question.
+    dense_bytes: Option<u64>,
+    budget: Budget,
+}
+
+impl<'a> Breadth<'a> {
+    /// With `keep_paths` every state is kept, and otherwise only those still to be expanded.
+    pub fn new(
+        space: &'a dyn Space,
+        control: &'a Control,
+        purpose: Purpose,
+        keep_paths: bool,
+    ) -> Self {
+        let budget = Budget::new(control.max_memory);
+        let width = space.width();
+        let shared = Shared {
+            space,
+            control,
+            width,
+            purpose,
+            visited: RwLock::new(Visited::hashed(width, &budget)),
+            queue: Mutex::new(Queue::new(width, &budget)),
+        };
+        let rank_count = space.rank_count().filter(|_| control.dense);
+        Self {
+            lanes: vec![Lane::new(&shared)],
+            shared,
+            record: Record::new(keep_paths.then(|| List::new(&budget))),
+            layers: List::new(&budget),
+            frontier: 0..0,
+            candidates: Candidates::default(),
+            crew: Crew::new(control.threads),
+            dense_bytes: rank_count.map(|ranks| ranks.div_ceil(8)),
+            budget,
+        }
+    }
+
+    /// Builds the next layer, and says whether the search should go on. It should not when
+    /// there are no more states, or when the record has a fault or the goal that was wanted.
+    pub fn advance(&mut self) -> Result<bool, Stop> {
+        self.record.depth = self.layers.len() as u64;
+        if !self.shared.control.allows_moves(self.record.depth) {
+            return self.confirm_nothing_lies_beyond().map(|()| false);
+        }
+        self.consider_dense_store();
+        let built = match self.layers.is_empty() {
+            true => self.enter_starts(),
+            false => self.expand_frontier(),
+        };
+        if self.record.is_decided(self.shared.purpose) {
+            return Ok(false);
+        }
+        built?;
+        if self.record.fault.is_some() || self.record.states == self.frontier.end {
+            return Ok(false);
+        }
+        self.frontier = self.frontier.end..self.record.states;
+        self.layers.push(self.frontier_len())?;
+        Ok(true)
+    }
+
+    /// Visits the last finished layer in order, a piece at a time.
+    pub fn read_frontier(
+        &self,
+        mut visit: impl FnMut(&[u64]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut states = Vec::new();
+        for start in self.frontier.clone().step_by(PIECE) {
+            self.shared.control.check()?;
+            let end = self.frontier.end.min(start + PIECE as u64);
+            self.shared.queue().read(start..end, &mut states);
+            visit(&states)?;
+        }
+        Ok(())
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            store: self.shared.visited().kind(),
+            visited: self.record.states,
+            peak_bytes: self.budget.peak(),
+            threads: self.lanes.len(),
+        }
+    }
+
+    pub fn into_layers(self) -> Vec<u64> {
+        self.layers.into_vec()
+    }
+
+    fn frontier_len(&self) -> u64 {
+        self.frontier.end - self.frontier.start
+    }
+
+    fn enter_starts(&mut self) -> Result<(), Stop> {
+        for starts in self.shared.space.starts().chunks(PIECE * self.shared.width) {
+            self.lanes[0].propose_starts(&self.shared, starts, &mut self.candidates)?;
+            self.record.commit(&self.shared, &self.candidates)?;
+            if self.record.is_decided(self.shared.purpose) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn expand_frontier(&mut self) -> Result<(), Stop> {
+        let tuning = &self.shared.control.tuning;
+        let mut parents = self.frontier.clone();
+        if self.crew.is_alone() || self.frontier_len() < tuning.shared_states {
+            return self.expand_alone(parents);
+        }
+        // Workers differ a thousandfold in speed, so time a sample before calling for help.
+        let sample = parents.start..parents.start + tuning.shared_states / 2;
+        parents.start = sample.end;
+        let began = Instant::now();
+        self.expand_alone(sample)?;
+        if self.record.is_decided(self.shared.purpose) {
+            return Ok(());
+        }
+        let samples_left = (parents.end - parents.start) / (tuning.shared_states / 2).max(1);
+        if began.elapsed().mul_f64(samples_left as f64) < tuning.shared_time {
+            return self.expand_alone(parents);
+        }
+        let threads = self.crew.muster();
+        self.lanes.resize_with(threads, || Lane::new(&self.shared));
+        let (lanes, record) = (&mut self.lanes, &mut self.record);
+        relay::share_layer(&self.shared, &self.crew, lanes, record, parents)
+    }
+
+    fn expand_alone(&mut self, mut parents: Range<u64>) -> Result<(), Stop> {
+        let lane = &mut self.lanes[0];
+        while !parents.is_empty() && !self.record.is_decided(self.shared.purpose) {
+            let run = take_front(&mut parents, lane.expander.batch_len());
+            lane.propose(&self.shared, run, &mut self.candidates)?;
+            self.record.commit(&self.shared, &self.candidates)?;
+        }
+        Ok(())
+    }
+
+    /// A move that fails lies beyond too: nobody knows where it would have led.
+    fn confirm_nothing_lies_beyond(&mut self) -> Result<(), Stop> {
+        let (lane, mut parents) = (&mut self.lanes[0], self.frontier.clone());
+        while !parents.is_empty() {
+            let run = take_front(&mut parents, lane.expander.batch_len());
+            lane.expand(&self.shared, run, &mut self.candidates)?;
+            if self.candidates.len > 0 || self.candidates.failure.is_some() {
+                return Err(Stop::Moves);
+            }
+        }
+        Ok(())
+    }
+
+    /// Every search begins with hashing, so that a small one never pays for a huge range of ranks.
+    fn consider_dense_store(&mut self) {
+        let Some(bytes) = self.dense_bytes else {
+            return;
+        };
+        let next_layer = match *self.layers {
+            [.., before, last] => last.saturating_mul(last) / before,
+            _ => (self.shared.space.starts().len() / self.shared.width) as u64,
+        };
+        let expected = self.record.states + next_layer.min(8 * self.record.states.max(1));
+        let allowance = self.shared.control.tuning.dense_bytes_per_state;
+        if bytes <= expected.saturating_mul(allowance) {
+            self.dense_bytes = None;
+            let worker = &mut *self.lanes[0].expander.worker;
+            // If the array does not fit, the hash store carries on.
+            let _ = (self.shared.visited_mut()).make_dense(self.shared.space, worker, &self.budget);
+        }
+    }
+}
+
+/// Splits up to `len` numbers off the front of a range.
+fn take_front(range: &mut Range<u64>, len: usize) -> Range<u64> {
+    let start = range.start;
+    range.start = range.end.min(start + len as u64);
+    start..range.start
+}

@@ -1,0 +1,123 @@
+//! The limits on a search, and what other threads can see of it.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::Stop;
+
+/// The default is one thread and no limits.
+#[derive(Clone, Debug)]
+pub struct Control {
+    /// The most threads to use, the caller's included.
+    pub threads: usize,
+    /// Stop once more states than this have been met.
+    pub max_states: Option<u64>,
+    /// Stop rather than enter a state that is more moves than this from a start.
+    pub max_moves: Option<u64>,
+    pub deadline: Option<Instant>,
+    /// Bytes for the search's own stores and frontiers.
+    pub max_memory: Option<u64>,
+    /// Set this from anywhere to stop the search.
+    pub interrupt: Arc<AtomicBool>,
+    pub progress: Arc<Progress>,
+    /// Whether an array over the space's ranks may replace the hash store.
+    pub dense: bool,
+    pub tuning: Tuning,
+}
+
+impl Default for Control {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            max_states: None,
+            max_moves: None,
+            deadline: None,
+            max_memory: None,
+            interrupt: Arc::default(),
+            progress: Arc::default(),
+            dense: true,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+impl Control {
+    /// Fails once the search is interrupted or out of time.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.interrupt.load(Relaxed) {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|end| Instant::now() >= end) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Publishes how far the search has come, and fails if that is too many states.
+    pub(super) fn report(&self, states: u64, depth: u64) -> Result<(), Stop> {
+        self.progress.states.store(states, Relaxed);
+        self.progress.depth.store(depth, Relaxed);
+        match self.max_states {
+            Some(most) if states > most => Err(Stop::States),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn allows_moves(&self, moves: u64) -> bool {
+        self.max_moves.is_none_or(|most| moves <= most)
+    }
+}
+
+/// How far a running search has come.
+#[derive(Debug, Default)]
+pub struct Progress {
+    states: AtomicU64,
+    depth: AtomicU64,
+}
+
+impl Progress {
+    pub fn states(&self) -> u64 {
+        self.states.load(Relaxed)
+    }
+
+    /// The moves to the layer in hand or, in a search by cost, its cost.
+    pub fn depth(&self) -> u64 {
+        self.depth.load(Relaxed)
+    }
+}
+
+/// Thresholds that change the speed and never an answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// About how many words of successors to ask of a worker at once.
+    pub batch_words: usize,
+    /// A layer is shared among threads when it has this many states…
+    pub shared_states: u64,
+    /// …and is expected to take one thread this long.
+    pub shared_time: Duration,
+    /// A dense store takes over once it costs at most this many bytes for each state met.
+    pub dense_bytes_per_state: u64,
+}
+
+impl Tuning {
+    /// Takes every path meant for large searches at once, so that small tests reach them.
+    pub const EAGER: Self = Self {
+        batch_words: 8,
+        shared_states: 2,
+        shared_time: Duration::ZERO,
+        dense_bytes_per_state: 1 << 16,
+    };
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            batch_words: 1024,
+            shared_states: 256,
+            shared_time: Duration::from_micros(400),
+            dense_bytes_per_state: 64,
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! Dijkstra's search, by cost and then by moves.
+//!
+//! A *layer* is the states of one cost and move count, and a *level* all those of one
+//! cost. While no move is free, the states of a level cannot improve each other, so the
+//! whole level is settled in large batches. After the first free move, it goes by layers.
+
+mod heap;
+mod trail;
+
+use std::cmp::Reverse;
+
+use super::batch::{Expander, nth};
+use super::corridor::Corridor;
+use super::memory::{Budget, List, prefetch};
+use super::nodes::{Label, Nodes};
+use super::{Aim, Control, Finding, Space, Stats, Stop, Verdict};
+use heap::{Entry, Heap};
+use trail::Trail;
+
+/// Starts numbered at once.
+const STARTS_PER_BATCH: usize = 512;
+
+/// The nodes that share the lowest score, and then the lowest label, of all offered.
+pub struct Targets {
+    pub best: Option<(i64, Label)>,
+    nodes: List<u32>,
+}
+
+impl Targets {
+    fn new(budget: &Budget) -> Self {
+        Self {
+            best: None,
+            nodes: List::new(budget),
+        }
+    }
+
+    fn offer(&mut self, score: i64, entry: Entry) -> Result<(), Stop> {
+        let merit = (score, entry.label());
+        if self.best.is_none_or(|best| merit < best) {
+            self.best = Some(merit);
+            self.nodes.clear();
+        }
+        if self.best == Some(merit) {
+            self.nodes.push(entry.node)?;
+        }
+        Ok(())
+    }
+
+    fn label(&self) -> Label {
+        self.best.map_or(Label::NONE, |(_, label)| label)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    Goal,
+    Fault,
+    Nothing,
+}
+
+pub struct Dijkstra<'a> {
+    aim: Aim,
+    nodes: Nodes<'a>,
+    /// For each node, the state that gave it its label.
+    states: List<u64>,
+    heap: Heap,
+    trail: Trail,
+    pub goals: Targets,
+    faults: Targets,
+    /// The first layer that has too many moves.
+    beyond: Label,
+    /// Every cheaper state is settled.
+    pub cost: u64,
+    by_layers: bool,
+    /// What free moves have reached from the layer in hand.
+    freed: List<Entry>,
+    expander: Expander<'a>,
+    batch: Vec<Entry>,
+    parents: Vec<u64>,
+    findings: Vec<Finding>,
+    numbers: Vec<u32>,
+}
+
+impl<'a> Dijkstra<'a> {
+    pub fn new(space: &'a dyn Space, control: &'a Control, aim: Aim) -> Self {
+        let budget = Budget::new(control.max_memory);
+        Self {
+            aim,
+            nodes: Nodes::new(space, control, &budget),
+            states: List::new(&budget),
+            heap: Heap::new(&budget),
+            trail: Trail::new(&budget),
+            goals: Targets::new(&budget),
+            faults: Targets::new(&budget),
+            beyond: Label::NONE,
+            cost: 0,
+            by_layers: false,
+            freed: List::new(&budget),
+            expander: Expander::new(space, &control.tuning),
+            batch: Vec::new(),
+            parents: Vec::new(),
+            findings: Vec::new(),
+            numbers: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self) -> Result<Found, Stop> {
+        self.enter_starts()?;
+        let mut level = List::new(&self.nodes.budget);
+        while self.heap.pop_level(&mut level)? {
+            level.retain(|entry| self.nodes.labels[entry.node as usize] == entry.label());
+            let Some(first) = level.first() else {
+                continue;
+            };
+            self.cost = first.cost;
+            if i64::try_from(self.cost).is_err() {
+                return Err(Stop::CostOverflow);
+            }
+            if !self.by_layers {
+                self.settle(&level)?;
+            }
+            // Settling a level again is harmless: it only repeats or improves what was done.
+            if self.by_layers {
+                self.settle_by_layers(&mut level)?;
+            }
+            if let Some(found) = self.decision() {
+                return found;
+            }
+        }
+        Ok(self.goals.best.map_or(Found::Nothing, |_| Found::Goal))
+    }
+
+    pub fn stats(&self) -> Stats {
+        Stats {
+            store: self.nodes.store(),
+            visited: self.nodes.labels.len() as u64,
+            peak_bytes: self.nodes.budget.peak(),
+            threads: 1,
+        }
+    }
+
+    /// The optimal paths to what was found.
+    pub fn into_corridor(mut self, found: Found) -> Result<Corridor<'a>, Stop> {
+        drop((self.states, self.heap));
+        let targets = if found == Found::Goal {
+            self.goals
+        } else {
+            self.faults
+        };
+        self.trail.narrow(&mut self.nodes, &targets.nodes)?;
+        Ok(Corridor::new(self.nodes, targets.label().moves as usize))
+    }
+
+    /// The first layer known to end the search.
+    fn last_layer(&self) -> Label {
+        let goal = match self.aim {
+            Aim::Nearest => self.goals.label(),
+            Aim::Best => Label::NONE,
+        };
+        goal.min(self.faults.label()).min(self.beyond)
+    }
+
+    /// How the search ends, given that all the layers up to the last one are settled.
+    fn decision(&self) -> Option<Result<Found, Stop>> {
+        match self.last_layer() {
+            Label::NONE => None,
+            last if self.aim == Aim::Nearest && last == self.goals.label() => Some(Ok(Found::Goal)),
+            last if last == self.faults.label() => Some(Ok(Found::Fault)),
+            _ => Some(Err(Stop::Moves)),
+        }
+    }
+
+    fn enter_starts(&mut self) -> Result<(), Stop> {
+        let (space, control) = (self.nodes.space, self.nodes.control);
+        for starts in space.starts().chunks(STARTS_PER_BATCH * space.width()) {
+            control.check()?;
+            self.nodes
+                .number(&mut *self.expander.worker, starts, &mut self.numbers)?;
+            for (start, &node) in starts.chunks(space.width()).zip(&self.numbers) {
+                if std::mem::replace(&mut self.nodes.labels[node as usize], Label::START)
+                    == Label::NONE
+                {
+                    self.states.extend(start)?;
+                    self.heap.push(Entry::new(Label::START, node))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn settle_by_layers(&mut self, level: &mut List<Entry>) -> Result<(), Stop> {
+        level.sort_unstable_by_key(|entry| Reverse(entry.moves));
+        while let Some(&next) = level.last() {
+            if next.label() > self.last_layer() {
+                break;
+            }
+            let layer = level
+                .iter()
+                .rev()
+                .take_while(|entry| entry.moves == next.moves);
+            let rest = level.len() - layer.count();
+            self.settle(&level[rest..])?;
+            // What is left has more moves than this layer, so the order holds.
+            level.truncate(rest);
+            level.extend(&self.freed)?;
+            self.freed.clear();
+        }
+        Ok(())
+    }
+
+    /// Judges and expands the entries. Gives up on meeting the first free move.
+    fn settle(&mut self, mut entries: &[Entry]) -> Result<(), Stop> {
+        let (control, has_costs) = (self.nodes.control, self.nodes.space.has_costs());
+        while !entries.is_empty() {
+            control.check()?;
+            let batch;
+            (batch, entries) = entries.split_at(entries.len().min(self.expander.batch_len()));
+            self.load(batch);
+            if self.batch.is_empty() {
+                continue;
+            }
+            self.judge()?;
+            self.expander.expand(&self.parents)?;
+            let successors = &self.expander.successors;
+            if !self.by_layers && has_costs && successors.costs.contains(&0) {
+                self.by_layers = true;
+                // A free move may yet bring that state within the bound.
+                self.beyond = Label::NONE;
+                return Ok(());
+            }
+            for failure in &successors.failures {
+                self.faults.offer(0, self.batch[failure.parent as usize])?;
+            }
+            self.relax()?;
+            let within_limit = control.report(self.nodes.labels.len() as u64, self.cost);
+            if self.last_layer() == Label::NONE {
+                within_limit?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the batch of those entries that are current and within the bound on moves.
+    fn load(&mut self, entries: &[Entry]) {
+        let width = self.nodes.space.width();
+        self.batch.clear();
+        self.parents.clear();
+        for entry in entries {
+            prefetch(&self.states, entry.node as usize * width);
+        }
+        for &entry in entries {
+            if self.nodes.labels[entry.node as usize] != entry.label() {
+                continue;
+            }
+            if self.nodes.control.allows_moves(entry.moves.into()) {
+                self.batch.push(entry);
+                self.parents.extend(
+                    nth(&self.states, width, entry.node as usize)
+                        .iter()
+                        .copied(),
+                );
+            } else {
+                self.beyond = self.beyond.min(entry.label());
+            }
+        }
+    }
+
+    fn judge(&mut self) -> Result<(), Stop> {
+        self.expander
+            .worker
+            .judge(&self.parents, &mut self.findings)?;
+        for finding in &self.findings {
+            let entry = self.batch[finding.index as usize];
+            match (finding.verdict, self.aim) {
+                (Verdict::Goal { score }, Aim::Best) => self.goals.offer(score, entry)?,
+                (Verdict::Goal { .. }, Aim::Nearest) => self.goals.offer(0, entry)?,
+                (Verdict::Failed, _) => self.faults.offer(0, entry)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers each successor of the batch its new label.
+    fn relax(&mut self) -> Result<(), Stop> {
+        let space = self.nodes.space;
+        let (width, has_costs, has_keys) = (space.width(), space.has_costs(), space.has_keys());
+        let successors = &self.expander.successors;
+        self.nodes.number(
+            &mut *self.expander.worker,
+            &successors.states,
+            &mut self.numbers,
+        )?;
+        self.states.lengthen(self.nodes.labels.len() * width, 0)?;
+        let labels = &mut *self.nodes.labels;
+        for &node in &self.numbers {
+            prefetch(labels, node as usize);
+        }
+        for (index, parent) in self.batch.iter().enumerate() {
+            for place in successors.of(index) {
+                let node = self.numbers[place];
+                let label = parent.label().after(successors.cost(place, has_costs));
+                let held = labels[node as usize];
+                if label > held {
+                    continue;
+                }
+                self.trail.push(parent.node, node, label < held)?;
+                if label == held {
+                    continue;
+                }
+                labels[node as usize] = label;
+                if has_keys || held == Label::NONE {
+                    let state = nth(&successors.states, width, place);
+                    match state {
+                        &[word] => self.states[node as usize] = word,
+                        _ => self.states[node as usize * width..][..width].copy_from_slice(state),
+                    }
+                }
+                match label.cost == parent.cost {
+                    true => self.freed.push(Entry::new(label, node))?,
+                    false => self.heap.push(Entry::new(label, node))?,
+                }
+            }
+        }
+        Ok(())
+    }
+}

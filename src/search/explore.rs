@@ -1,0 +1,93 @@
+//! Visits the whole reachable space, by move count and on through goals.
+
+use super::breadth::{Breadth, Purpose};
+use super::{Abandoned, Control, Fault, Space, Stats, Stop};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ExploreOptions {
+    /// Judge every state, and count the goals. A state that cannot be judged is then a fault.
+    pub count_goals: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exploration {
+    /// The size of each finished layer, none of them empty.
+    pub layers: Vec<u64>,
+    /// The goals in those layers, if they were counted.
+    pub goals: Option<u64>,
+    pub ending: Ending,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Complete,
+    Stopped(Stop),
+    /// The first failure in move order.
+    Failed(Fault),
+}
+
+/// Is given the states of each finished layer with its depth, in one or more batches and in
+/// the order in which a first-in-first-out search meets them.
+pub type Visitor<'a> = dyn FnMut(u64, &[u64]) -> Result<(), Abandoned> + 'a;
+
+pub fn explore(space: &dyn Space, options: ExploreOptions, control: &Control) -> Exploration {
+    run(space, options, control, None)
+}
+
+pub fn explore_with(
+    space: &dyn Space,
+    options: ExploreOptions,
+    control: &Control,
+    visitor: &mut Visitor,
+) -> Exploration {
+    run(space, options, control, Some(visitor))
+}
+
+fn run(
+    space: &dyn Space,
+    options: ExploreOptions,
+    control: &Control,
+    mut visitor: Option<&mut Visitor>,
+) -> Exploration {
+    let purpose = match options.count_goals {
+        true => Purpose::LayersAndGoals,
+        false => Purpose::Layers,
+    };
+    let mut search = Breadth::new(space, control, purpose, false);
+    let mut goals = 0;
+    let mut visit_layers = || {
+        while search.advance()? {
+            goals = search.record.goals;
+            if let Some(visitor) = &mut visitor {
+                search.read_frontier(|states| Ok(visitor(search.record.depth, states)?))?;
+            }
+        }
+        Ok(())
+    };
+    let finished = visit_layers();
+    let (stats, has_fault) = (search.stats(), search.record.fault.is_some());
+    let layers = search.into_layers();
+    let ending = match finished {
+        Err(stop) => Ending::Stopped(stop),
+        Ok(()) if has_fault => {
+            trace_fault(space, control, purpose).map_or_else(Ending::Stopped, Ending::Failed)
+        }
+        Ok(()) => Ending::Complete,
+    };
+    Exploration {
+        layers,
+        goals: options.count_goals.then_some(goals),
+        ending,
+        stats,
+    }
+}
+
+/// Exploring keeps no paths, so the one to a fault takes a second search.
+fn trace_fault(space: &dyn Space, control: &Control, purpose: Purpose) -> Result<Fault, Stop> {
+    let mut search = Breadth::new(space, control, purpose, true);
+    while search.advance()? {}
+    let (state, kind) = search.record.fault.ok_or(Stop::Inconsistent)?;
+    let path = search.into_history().path_to(state)?;
+    Ok(Fault { path, kind })
+}

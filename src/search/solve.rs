@@ -1,0 +1,200 @@
+//! Finds the first optimal path in move order.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::breadth::{Breadth, History, Purpose};
+use super::corridor::Corridor;
+use super::dijkstra::{Dijkstra, Found};
+use super::{Control, Fault, FaultKind, Path, Space, Stats, Stop, Successors, Verdict};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SolveOptions {
+    pub aim: Aim,
+    /// Search by cost even though every move costs 1. A space with costs always is.
+    pub dijkstra: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aim {
+    /// The least cost, and then the fewest moves. A goal wins over a failure in its layer.
+    #[default]
+    Nearest,
+    /// Before those, the lowest score in the whole space. Any failure wins.
+    Best,
+}
+
+#[derive(Debug)]
+pub struct Solving<'a> {
+    pub answer: Answer<'a>,
+    pub stats: Stats,
+}
+
+#[derive(Debug)]
+pub enum Answer<'a> {
+    Solved(Solution<'a>),
+    /// Every reachable state was judged, and none is a goal.
+    Unsolvable,
+    Stopped(Stop, Proven),
+    Failed(Fault),
+}
+
+/// What a stopped search knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Proven {
+    /// With `Aim::Nearest`, no solution costs less; without costs, has fewer moves.
+    /// With `Aim::Best` it is 0.
+    pub lower_bound: u64,
+    /// With `Aim::Best`, the lowest score met. There may be lower ones.
+    pub best_score: Option<i64>,
+}
+
+/// An optimal solution. It holds on to the search's memory, for counting and listing.
+pub struct Solution<'a> {
+    pub path: Path,
+    /// At most `i64::MAX`. Without costs, the number of moves.
+    pub cost: u64,
+    /// Present with `Aim::Best`.
+    pub score: Option<i64>,
+    others: Box<Others<'a>>,
+}
+
+enum Others<'a> {
+    Unswept(History<'a>),
+    Swept(Corridor<'a>),
+}
+
+impl<'a> Solution<'a> {
+    /// How many solutions are optimal. Two differ when their start or a choice does.
+    pub fn count(&mut self) -> Result<BigUint, Stop> {
+        self.corridor()?.count()
+    }
+
+    /// Visits the optimal solutions in move order, until `visit` breaks.
+    pub fn list(&mut self, mut visit: impl FnMut(&Path) -> ControlFlow<()>) -> Result<(), Stop> {
+        self.corridor()?.list(&mut visit)
+    }
+
+    fn corridor(&mut self) -> Result<&mut Corridor<'a>, Stop> {
+        if let Others::Unswept(history) = &mut *self.others {
+            *self.others = Others::Swept(history.corridor(self.path.moves(), self.score)?);
+        }
+        match &mut *self.others {
+            Others::Swept(corridor) => Ok(corridor),
+            Others::Unswept(_) => unreachable!("it was swept above"),
+        }
+    }
+}
+
+impl fmt::Debug for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("path", &self.path)
+            .field("cost", &self.cost)
+            .field("score", &self.score)
+            .finish_non_exhaustive()
+    }
+}
+
+pub fn solve<'a>(space: &'a dyn Space, options: SolveOptions, control: &'a Control) -> Solving<'a> {
+    match options.dijkstra || space.has_costs() {
+        true => by_cost(space, options.aim, control),
+        false => by_moves(space, options.aim, control),
+    }
+}
+
+impl Proven {
+    fn new(aim: Aim, lower_bound: u64, score: Option<i64>) -> Self {
+        Self {
+            lower_bound: if aim == Aim::Nearest { lower_bound } else { 0 },
+            best_score: score.filter(|_| aim == Aim::Best),
+        }
+    }
+}
+
+fn by_moves<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> Solving<'a> {
+    let purpose = match aim {
+        Aim::Nearest => Purpose::NearestGoal,
+        Aim::Best => Purpose::BestGoal,
+    };
+    let mut search = Breadth::new(space, control, purpose, true);
+    let mut advanced = Ok(true);
+    while advanced == Ok(true) {
+        advanced = search.advance();
+    }
+    let (stats, goal) = (search.stats(), search.record.best);
+    let fault = search
+        .record
+        .fault
+        .filter(|_| aim == Aim::Best || goal.is_none());
+    let proven = Proven::new(aim, search.record.depth, goal.map(|goal| goal.score));
+    let mut history = search.into_history();
+    let answer = advanced.and_then(|_| match (fault, goal) {
+        (Some((state, kind)), _) => {
+            let path = history.path_to(state)?;
+            Ok(Answer::Failed(Fault { path, kind }))
+        }
+        (None, Some(goal)) => {
+            let path = history.path_to(goal.state)?;
+            Ok(Answer::Solved(Solution {
+                cost: path.moves() as u64,
+                path,
+                score: proven.best_score,
+                others: Box::new(Others::Unswept(history)),
+            }))
+        }
+        (None, None) => Ok(Answer::Unsolvable),
+    });
+    let answer = answer.unwrap_or_else(|stop| Answer::Stopped(stop, proven));
+    Solving { answer, stats }
+}
+
+fn by_cost<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> Solving<'a> {
+    let mut search = Dijkstra::new(space, control, aim);
+    let found = search.run();
+    let (stats, goal) = (search.stats(), search.goals.best);
+    let proven = Proven::new(aim, search.cost, goal.map(|(score, _)| score));
+    let answer = found.and_then(|found| {
+        if found == Found::Nothing {
+            return Ok(Answer::Unsolvable);
+        }
+        let mut corridor = search.into_corridor(found)?;
+        let path = corridor.first_path()?;
+        // With keys the path may end in another state than the one that the search judged.
+        match (found, goal, verdict_on(space, path.last_state())?) {
+            (Found::Goal, Some((_, label)), Some(Verdict::Goal { .. })) => {
+                Ok(Answer::Solved(Solution {
+                    path,
+                    cost: label.cost,
+                    score: proven.best_score,
+                    others: Box::new(Others::Swept(corridor)),
+                }))
+            }
+            (Found::Fault, _, verdict) => {
+                let kind = match verdict {
+                    Some(Verdict::Failed) => FaultKind::Judging,
+                    _ => failing_move(space, path.last_state())?,
+                };
+                Ok(Answer::Failed(Fault { path, kind }))
+            }
+            _ => Err(Stop::Inconsistent),
+        }
+    });
+    let answer = answer.unwrap_or_else(|stop| Answer::Stopped(stop, proven));
+    Solving { answer, stats }
+}
+
+fn verdict_on(space: &dyn Space, state: &[u64]) -> Result<Option<Verdict>, Stop> {
+    let mut findings = Vec::new();
+    space.worker().judge(state, &mut findings)?;
+    Ok(findings.first().map(|finding| finding.verdict))
+}
+
+fn failing_move(space: &dyn Space, state: &[u64]) -> Result<FaultKind, Stop> {
+    let mut successors = Successors::default();
+    space.worker().expand(state, &mut successors)?;
+    let after = successors.failures.first().ok_or(Stop::Inconsistent)?.after;
+    Ok(FaultKind::Expanding { after })
+}
