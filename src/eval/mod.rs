@@ -1,1 +1,22 @@
-//! .
+//! The definition of the language: a walk of the typed tree over values.
+//!
+//! `Evaluator` works out expressions and runs statements. `Interpreter` adds what a puzzle
+//! does with them: moves, constraints and goals.
+
+pub mod codes;
+mod comprehension;
+mod evaluator;
+mod fault;
+mod interpreter;
+mod meter;
+mod ops;
+mod rejection;
+mod statement;
+mod store;
+
+pub use evaluator::Evaluator;
+pub use fault::{Fault, Problem, Seen};
+pub use interpreter::{Attempt, Described, Interpreter, Outcome, Successor};
+pub use meter::{Interrupt, MAX_WHILE_ROUNDS, Meter};
+pub use ops::{Operations, compare, part};
+pub use rejection::{Obstacle, Rejection};

@@ -1,0 +1,70 @@
+//! Bounds the work of one evaluation, so that no file can hang the program.
+
+use super::Problem;
+use crate::model::{MAX_ELEMENTS, Sequence, Value};
+
+pub const MAX_WHILE_ROUNDS: u64 = 10_000_000;
+pub const MAX_ROUNDS: u64 = 30_000_000;
+
+/// A round of a loop, or a call, takes about as long as this many elements take to copy.
+const WORK_OF_A_ROUND: u64 = 16;
+const WORK_BETWEEN_POLLS: u64 = 1 << 18;
+
+/// Asked now and then during a long evaluation: true stops it.
+pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
+
+#[derive(Default)]
+pub struct Meter<'a> {
+    /// Work since the meter was made.
+    total: u64,
+    /// `total` when the current evaluation began.
+    at_start: u64,
+    next_poll: u64,
+    pub interrupt: Option<Interrupt<'a>>,
+}
+
+impl Meter<'_> {
+    pub fn restart(&mut self) {
+        self.at_start = self.total;
+    }
+
+    /// The work of all evaluations so far, in rounds of a loop.
+    pub fn rounds(&self) -> u64 {
+        self.total / WORK_OF_A_ROUND
+    }
+
+    pub fn round(&mut self) -> Result<(), Problem> {
+        self.charge(WORK_OF_A_ROUND)
+    }
+
+    pub fn charge(&mut self, work: u64) -> Result<(), Problem> {
+        self.total += work;
+        if self.total - self.at_start > MAX_ROUNDS * WORK_OF_A_ROUND {
+            return Err(Problem::TooMuchWork);
+        }
+        if self.total >= self.next_poll {
+            if self.interrupt.is_some_and(|asked| asked()) {
+                return Err(Problem::Interrupted);
+            }
+            self.next_poll = self.total + WORK_BETWEEN_POLLS;
+        }
+        Ok(())
+    }
+
+    /// Pays for a collection of `length` values before it is built.
+    pub fn reserve(&mut self, length: u64) -> Result<(), Problem> {
+        if length > MAX_ELEMENTS {
+            return Err(Problem::TooLarge);
+        }
+        self.charge(length)
+    }
+
+    /// Pays for going through all of a sequence.
+    pub fn walk<'v>(
+        &mut self,
+        sequence: Sequence<'v>,
+    ) -> Result<impl DoubleEndedIterator<Item = Value> + Clone + use<'v>, Problem> {
+        self.reserve(sequence.len())?;
+        Ok(sequence.iter())
+    }
+}
