@@ -12,6 +12,8 @@ mod data;
 
 mod check;
 
+mod layout;
+
 mod lower;
 
 mod reason;
@@ -19,6 +21,8 @@ mod reason;
 mod native;
 
 mod search;
+
+mod engine;
 
 mod plan;
 

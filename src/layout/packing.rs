@@ -1,0 +1,121 @@
+//! Fields as bits of words. No field straddles two words.
+
+use std::sync::Arc;
+
+/// Gaps in earlier words are filled only while there are few words to look through.
+const WORDS_WORTH_FILLING: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub word: usize,
+    pub shift: u32,
+    /// The greatest number stored here.
+    pub max: u64,
+    /// For a narrowed field, the values that it can take, ascending. The position is stored.
+    pub values: Option<Arc<[u64]>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Packing {
+    /// For each field.
+    pub places: Vec<Place>,
+    /// Words in a state, at least 1.
+    pub width: usize,
+}
+
+impl Place {
+    pub fn bits(&self) -> u32 {
+        u64::BITS - self.max.leading_zeros()
+    }
+
+    /// Its bits, not shifted into place.
+    pub fn mask(&self) -> u64 {
+        u64::MAX.checked_shr(self.max.leading_zeros()).unwrap_or(0)
+    }
+
+    pub fn read(&self, words: &[u64]) -> u64 {
+        words[self.word] >> self.shift & self.mask()
+    }
+
+    pub fn write(&self, words: &mut [u64], stored: u64) {
+        words[self.word] = words[self.word] & !(self.mask() << self.shift) | stored << self.shift;
+    }
+
+    /// The number stored for a field's value.
+    pub fn stored(&self, value: u64) -> Option<u64> {
+        match &self.values {
+            Some(values) => values.binary_search(&value).ok().map(|at| at as u64),
+            None => Some(value).filter(|&value| value <= self.max),
+        }
+    }
+
+    pub fn value(&self, stored: u64) -> u64 {
+        self.values
+            .as_ref()
+            .map_or(stored, |values| values[stored as usize])
+    }
+}
+
+impl Packing {
+    /// Each field comes as the greatest number to store, and the values that those stand for.
+    pub fn new(fields: impl Iterator<Item = (u64, Option<Arc<[u64]>>)>) -> Self {
+        let places: Vec<Place> = fields
+            .map(|(max, values)| Place {
+                word: 0,
+                shift: 0,
+                max,
+                values,
+            })
+            .collect();
+        // Fields in order are quicker to index, so gaps are filled only to save a word.
+        let in_order = Self::arrange(places.clone(), 1);
+        let filled = Self::arrange(places, WORDS_WORTH_FILLING);
+        if filled.width < in_order.width {
+            filled
+        } else {
+            in_order
+        }
+    }
+
+    fn arrange(mut places: Vec<Place>, open_words: usize) -> Self {
+        let mut used = vec![0];
+        for place in places.iter_mut().filter(|place| place.max > 0) {
+            let mut open = used.len().saturating_sub(open_words)..used.len();
+            place.word =
+                (open.find(|&word| used[word] + place.bits() <= u64::BITS)).unwrap_or(used.len());
+            used.resize(used.len().max(place.word + 1), 0);
+            place.shift = used[place.word];
+            used[place.word] += place.bits();
+        }
+        let width = used.len();
+        Self { places, width }
+    }
+
+    pub fn bits(&self) -> u64 {
+        self.places
+            .iter()
+            .map(|place| u64::from(place.bits()))
+            .sum()
+    }
+
+    /// Appends the words, unless a field has a value that was narrowed away.
+    #[must_use]
+    pub fn pack(&self, fields: &[u64], words: &mut Vec<u64>) -> bool {
+        let start = words.len();
+        words.resize(start + self.width, 0);
+        for (place, &field) in self.places.iter().zip(fields) {
+            let Some(stored) = place.stored(field) else {
+                words.truncate(start);
+                return false;
+            };
+            place.write(&mut words[start..], stored);
+        }
+        true
+    }
+
+    pub fn unpack(&self, words: &[u64]) -> impl Iterator<Item = u64> {
+        self.places
+            .iter()
+            .map(|place| place.value(place.read(words)))
+    }
+}
