@@ -99,6 +99,8 @@ pub struct Tuning {
     pub shared_time: Duration,
     /// A dense store takes over once it costs at most this many bytes for each state met.
     pub dense_bytes_per_state: u64,
+    /// In a product, a layer with fewer states than this counts as thin whatever the rules.
+    pub thin_states: u64,
 }
 
 impl Tuning {
@@ -108,6 +110,7 @@ impl Tuning {
         shared_states: 2,
         shared_time: Duration::ZERO,
         dense_bytes_per_state: 1 << 16,
+        thin_states: 40,
     };
 }
 
@@ -118,6 +121,7 @@ impl Default for Tuning {
             shared_states: 256,
             shared_time: Duration::from_micros(400),
             dense_bytes_per_state: 64,
+            thin_states: 0,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Threads that are started only when a search first needs them.
 
+use std::sync::{LockResult, PoisonError};
+
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::memory::address_space_limit;
@@ -64,4 +66,9 @@ impl Crew {
             own.into_iter().for_each(work);
         });
     }
+}
+
+/// A panic reaches the caller by itself, so the other threads need not repeat it.
+pub fn unpoisoned<T>(locked: LockResult<T>) -> T {
+    locked.unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,8 @@
 //! - [`solve`] for the first optimal path in move order. Its [`Solution`] can go on to
 //!   [count](Solution::count) or [list](Solution::list) all the optimal ones.
 //!
+//! A space whose coordinates move independently needs no `Space`: see [`factored`].
+//!
 //! Threads and stores never change an answer. A search that cannot finish says why in a
 //! [`Stop`], along with what it has proved. The calling thread works too, so it needs as
 //! much stack as a [`Worker`] does.
@@ -14,9 +16,11 @@ mod batch;
 mod breadth;
 mod control;
 mod corridor;
+mod cpu;
 mod crew;
 mod dijkstra;
 mod explore;
+pub mod factored;
 mod memory;
 mod nodes;
 mod outcome;

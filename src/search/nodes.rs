@@ -1,7 +1,8 @@
 //! Numbers states as they are met, and keeps how far each is from a start.
 
 use super::batch::keys_of;
-use super::memory::{Budget, List, Words, prefetch};
+use super::cpu::prefetch;
+use super::memory::{Budget, List, Words};
 use super::store::KeyTable;
 use super::{Control, Space, Stop, StoreKind, Worker};
 

@@ -2,9 +2,10 @@
 
 use super::queue::Queue;
 use super::record::Signpost;
-use super::{Breadth, take_front, unpoisoned};
+use super::{Breadth, take_front};
 use crate::search::batch::{Expander, gather, nth};
 use crate::search::corridor::Corridor;
+use crate::search::crew::unpoisoned;
 use crate::search::memory::{Budget, List};
 use crate::search::nodes::{Label, Nodes};
 use crate::search::{Control, Path, Space, Stop, Verdict, Worker};

@@ -12,12 +12,10 @@ mod record;
 mod relay;
 
 use std::ops::Range;
-use std::sync::{
-    LockResult, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
-};
+use std::sync::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
-use super::crew::Crew;
+use super::crew::{Crew, unpoisoned};
 use super::memory::{Budget, List};
 use super::store::Visited;
 use super::{Control, Space, Stats, Stop};
@@ -66,11 +64,6 @@ impl Shared<'_> {
     fn queue(&self) -> MutexGuard<'_, Queue> {
         unpoisoned(self.queue.lock())
     }
-}
-
-/// A panic reaches the caller by itself, so the other threads need not repeat it.
-fn unpoisoned<T>(locked: LockResult<T>) -> T {
-    locked.unwrap_or_else(PoisonError::into_inner)
 }
 
 pub struct Breadth<'a> {

@@ -57,7 +57,7 @@ impl Record {
         }
     }
 
-    pub fn commit(&mut self, shared: &Shared, candidates: &Candidates) -> Result<(), Stop> {
+    pub(super) fn commit(&mut self, shared: &Shared, candidates: &Candidates) -> Result<(), Stop> {
         if !shared.visited().has_room(candidates.len) {
             shared.visited_mut().make_room(candidates.len)?;
         }

@@ -8,11 +8,11 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
+use super::Shared;
 use super::lane::{Candidates, Lane};
 use super::record::Record;
-use super::{Shared, unpoisoned};
 use crate::search::Stop;
-use crate::search::crew::Crew;
+use crate::search::crew::{Crew, unpoisoned};
 
 const BATCHES_PER_RUN: u64 = 8;
 /// How many runs may be unrecorded, for each thread.

@@ -11,7 +11,8 @@ use std::cmp::Reverse;
 
 use super::batch::{Expander, nth};
 use super::corridor::Corridor;
-use super::memory::{Budget, List, prefetch};
+use super::cpu::prefetch;
+use super::memory::{Budget, List};
 use super::nodes::{Label, Nodes};
 use super::{Aim, Control, Finding, Space, Stats, Stop, Verdict};
 use heap::{Entry, Heap};

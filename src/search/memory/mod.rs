@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use memmap2::MmapMut;
 
 use super::Stop;
-pub use words::{Words, address_space_limit, prefetch};
+pub use words::{Words, address_space_limit, footprint};
 
 /// Address space left free for small allocations, which abort the process when they fail.
 const HEADROOM: u64 = 48 << 20;
@@ -167,7 +167,7 @@ impl<T: Clone> List<T> {
     }
 
     #[inline]
-    fn reserve(&mut self, more: usize) -> Result<(), Stop> {
+    pub fn reserve(&mut self, more: usize) -> Result<(), Stop> {
         if self.items.capacity() - self.items.len() >= more {
             return Ok(());
         }

@@ -141,30 +141,12 @@ impl Deref for Words {
 }
 
 /// The bytes that `len` words take up.
-fn footprint(len: usize) -> Result<usize, Stop> {
+pub fn footprint(len: usize) -> Result<usize, Stop> {
     match len.checked_mul(8) {
         Some(bytes) if bytes < MAPPED_FROM => Ok(bytes),
         Some(bytes) if bytes < usize::MAX / 4 => Ok(bytes.next_multiple_of(HUGE_PAGE)),
         _ => Err(Stop::Memory),
     }
-}
-
-/// Starts to bring `items[index]` into the cache. Any index is harmless.
-#[inline(always)]
-pub fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and every x86-64 processor has the instruction.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch never faults, and changes no register or memory.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly));
-    }
-    let _ = address;
 }
 
 /// The process's limit on address space, as `ulimit -v` sets it.

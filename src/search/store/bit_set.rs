@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::select;
 use crate::search::Stop;
-use crate::search::memory::{Budget, Words, prefetch};
+use crate::search::cpu::prefetch;
+use crate::search::memory::{Budget, Words};
 
 pub struct BitSet(Words);
 

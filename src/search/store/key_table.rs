@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use super::{grow_to_hold, scale, scramble, select};
 use crate::search::Stop;
 use crate::search::batch::nth;
-use crate::search::memory::{Budget, Words, prefetch};
+use crate::search::cpu::prefetch;
+use crate::search::memory::{Budget, Words};
 
 const TAG: u64 = !(u32::MAX as u64);
 const SLOTS_PER_KEY: usize = 2;

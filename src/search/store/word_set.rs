@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use super::{grow_to_hold, scale, scramble, select};
 use crate::search::Stop;
-use crate::search::memory::{Budget, Words, prefetch};
+use crate::search::cpu::prefetch;
+use crate::search::memory::{Budget, Words};
 
 const SLOTS: usize = 8;
 /// The most keys for each bucket, on average.

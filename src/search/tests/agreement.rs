@@ -1,10 +1,10 @@
 //! Every way of running a search gives the reference's answer.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
+use super::Coverage;
 use super::graph::Graph;
 use super::reference::{self, Expected, Layer};
 use crate::search::*;
@@ -27,26 +27,6 @@ fn controls(rng: &mut Rng) -> [Control; 4] {
         control(2, dense, Tuning::EAGER),
         control(3, !dense, Tuning::EAGER),
     ]
-}
-
-/// Counts what the random graphs led to, so that a test cannot pass by missing a case.
-#[derive(Default)]
-struct Coverage(BTreeMap<&'static str, usize>);
-
-impl Coverage {
-    fn note(&mut self, case: &'static str, met: bool) {
-        *self.0.entry(case).or_default() += usize::from(met);
-    }
-
-    fn note_stats(&mut self, stats: Stats) {
-        self.note("dense", stats.store == StoreKind::Dense);
-        self.note("hash", stats.store == StoreKind::Hash);
-        self.note("threads", stats.threads > 1);
-    }
-
-    fn confirm(self) {
-        assert!(self.0.values().all(|&times| times >= 20), "{:?}", self.0);
-    }
 }
 
 #[test]

@@ -1,0 +1,257 @@
+//! Takes a product layer by layer, each in the way that is cheapest for its size.
+
+use super::layout::{Layout, Place};
+use super::rows::Rows;
+use super::thin::{Thin, admit};
+use super::{Product, Reached, Sweep, Techniques};
+use crate::search::cpu::{has_wide_instructions, with_wide_instructions};
+use crate::search::crew::Crew;
+use crate::search::memory::{Budget, List, Words, footprint};
+use crate::search::{Control, Stats, Stop, StoreKind};
+
+/// Parents expanded between two looks at the limits.
+const PARENTS_PER_CHECK: usize = 2048;
+
+/// Visits the whole reachable part of the product, under the same limits as `explore`.
+///
+/// # Panics
+/// If a table or a start does not fit the sizes.
+pub fn sweep(product: &Product, allowed: Techniques, control: &Control) -> Sweep {
+    assert!(
+        product.is_well_formed(),
+        "the tables and starts must fit the sizes"
+    );
+    let budget = Budget::new(control.max_memory);
+    let mut sweep = Sweep {
+        layers: Vec::new(),
+        stop: Some(Stop::Memory),
+        reached: Reached::nothing(),
+        used: Techniques::NONE,
+        stats: Stats {
+            store: StoreKind::Dense,
+            visited: 0,
+            peak_bytes: 0,
+            threads: 1,
+        },
+    };
+    if let Some(mut sweeper) = Sweeper::new(product, allowed, control, &budget) {
+        sweep.stop = sweeper.run().err();
+        sweep.used = sweeper.used();
+        sweep.stats.visited = sweeper.counter.states;
+        sweep.stats.peak_bytes = budget.peak();
+        sweep.stats.threads = sweeper.crew.size();
+        sweep.layers = sweeper.layers.into_vec();
+        sweep.reached = Reached::new(sweeper.layout, sweeper.seen);
+    }
+    sweep
+}
+
+pub fn most_bytes(product: &Product, layout: &Layout) -> u64 {
+    let array = footprint(layout.words()).map_or(u64::MAX, |bytes| bytes as u64);
+    // Two lists, each with room to grow. The last may outgrow the bound several times over.
+    let list = thin_bound(product, layout).saturating_mul(3 * size_of::<Place>() as u64 / 2);
+    let parts = [
+        array.saturating_mul(3),
+        list.saturating_mul(2 + branching(product, layout) as u64),
+        Thin::bytes(layout, product.rules.len()),
+        Rows::bytes(layout, product.rules.len(), row_edges(product, layout)),
+    ];
+    parts.into_iter().fold(0, u64::saturating_add)
+}
+
+/// The rules that apply in a state picked at random.
+fn branching(product: &Product, layout: &Layout) -> f64 {
+    product.rules.iter().map(|rule| layout.chance(rule)).sum()
+}
+
+fn row_edges(product: &Product, layout: &Layout) -> u64 {
+    product
+        .rules
+        .iter()
+        .map(|rule| layout.row.legal_values(rule) as u64)
+        .sum()
+}
+
+/// A frontier smaller than this is expanded sooner from a list than by visiting every row.
+fn thin_bound(product: &Product, layout: &Layout) -> u64 {
+    let words = layout.words() as u64;
+    if layout.whole_words {
+        let cost_per_state = 4.0 * (2.0 + branching(product, layout));
+        (words / 8).min((row_edges(product, layout) as f64 / cost_per_state) as u64)
+    } else {
+        // A list keeps up for longer while the array is small enough for the cache.
+        (words / 16).max((words / 4).min(1 << 14))
+    }
+}
+
+/// Counts states as they are found, and holds them against the limits.
+struct Counter<'a> {
+    control: &'a Control,
+    states: u64,
+    depth: u64,
+}
+
+impl Counter<'_> {
+    fn add(&mut self, states: u64) -> Result<(), Stop> {
+        if states > 0 && !self.control.allows_moves(self.depth) {
+            return Err(Stop::Moves);
+        }
+        self.states += states;
+        self.control.report(self.states, self.depth)?;
+        self.control.check()
+    }
+}
+
+struct Sweeper<'a> {
+    product: &'a Product,
+    control: &'a Control,
+    budget: &'a Budget,
+    allowed: Techniques,
+    layout: Layout,
+    branching: f64,
+    thin_bound: u64,
+    seen: Words,
+    layers: List<u64>,
+    counter: Counter<'a>,
+    crew: Crew,
+    /// The frontier while it is thin. While this is empty, `rows` has it.
+    list: List<Place>,
+    next: List<Place>,
+    /// Each is set up when first needed.
+    thin: Option<Thin>,
+    rows: Option<Rows>,
+}
+
+impl<'a> Sweeper<'a> {
+    fn new(
+        product: &'a Product,
+        allowed: Techniques,
+        control: &'a Control,
+        budget: &'a Budget,
+    ) -> Option<Self> {
+        let layout = Layout::new(&product.sizes, allowed.whole_words)?;
+        Some(Self {
+            product,
+            control,
+            budget,
+            allowed,
+            branching: branching(product, &layout),
+            thin_bound: if allowed.thin_lists {
+                thin_bound(product, &layout).max(control.tuning.thin_states)
+            } else {
+                0
+            },
+            seen: Words::zeroed(layout.words(), budget).ok()?,
+            layout,
+            layers: List::new(budget),
+            counter: Counter {
+                control,
+                states: 0,
+                depth: 0,
+            },
+            crew: Crew::new(control.threads),
+            list: List::new(budget),
+            next: List::new(budget),
+            thin: None,
+            rows: None,
+        })
+    }
+
+    fn run(&mut self) -> Result<(), Stop> {
+        loop {
+            // Nothing may fail between finishing a layer and noting its size.
+            self.layers.reserve(1)?;
+            let before = self.counter.states;
+            match self.layers.last() {
+                None => self.list_step(Self::enter_starts)?,
+                Some(&size) if size < self.thin_bound => self.list_step(Self::expand_list)?,
+                Some(&size) => self.row_step(size)?,
+            }
+            if self.counter.states == before {
+                return Ok(());
+            }
+            self.layers.push(self.counter.states - before)?;
+            self.counter.depth += 1;
+        }
+    }
+
+    fn used(&self) -> Techniques {
+        Techniques {
+            thin_lists: self.thin.is_some(),
+            whole_words: self.rows.is_some() && self.layout.whole_words,
+            backward: self.rows.as_ref().is_some_and(|rows| rows.went_backward),
+            wide_instructions: self.allowed.wide_instructions && has_wide_instructions(),
+        }
+    }
+
+    /// Makes the next list the frontier once `fill` has filled it, or else forgets its states.
+    fn list_step(&mut self, fill: fn(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
+        self.next.clear();
+        let outcome = fill(self);
+        if outcome.is_err() {
+            for place in self.next.iter() {
+                let (word, bit) = place.locate(self.layout.row_words());
+                self.seen.plain()[word] &= !bit;
+            }
+        }
+        std::mem::swap(&mut self.list, &mut self.next);
+        outcome
+    }
+
+    fn enter_starts(&mut self) -> Result<(), Stop> {
+        for start in &self.product.starts {
+            let place = self.layout.place(start);
+            admit(
+                place,
+                self.layout.row_words(),
+                self.seen.plain(),
+                &mut self.next,
+            )?;
+        }
+        self.counter.add(self.next.len() as u64)
+    }
+
+    fn expand_list(&mut self) -> Result<(), Stop> {
+        if let Some(rows) = self.rows.as_mut().filter(|_| self.list.is_empty()) {
+            rows.unload(&mut self.list)?;
+        }
+        let thin = match &mut self.thin {
+            Some(thin) => thin,
+            unset => unset.insert(Thin::new(
+                self.product,
+                &self.layout,
+                self.control,
+                self.budget,
+            )?),
+        };
+        for parents in self.list.chunks(PARENTS_PER_CHECK) {
+            let before = self.next.len();
+            with_wide_instructions(
+                self.allowed.wide_instructions,
+                #[inline(always)]
+                || thin.expand(parents, self.seen.plain(), &mut self.next),
+            )?;
+            self.counter.add((self.next.len() - before) as u64)?;
+        }
+        Ok(())
+    }
+
+    fn row_step(&mut self, size: u64) -> Result<(), Stop> {
+        let (control, budget) = (self.control, self.budget);
+        let rows = match &mut self.rows {
+            Some(rows) => rows,
+            unset => unset.insert(Rows::new(
+                self.product,
+                &self.layout,
+                self.allowed,
+                control,
+                budget,
+            )?),
+        };
+        rows.load(&self.list);
+        self.list.clear();
+        let moves = size as f64 * self.branching;
+        let count = |states| self.counter.add(states);
+        rows.step(self.seen.plain(), moves, control, &mut self.crew, count)
+    }
+}
