@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Abandoned, Space, Successors, Tuning, Worker};
 
+pub const STARTS_PER_BATCH: usize = 512;
 /// The most parents in a batch, so that a slow worker does not delay a stop for long.
 const MOST_PARENTS: usize = 512;
 

@@ -8,13 +8,10 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::batch::{Expander, nth};
+use super::batch::{Expander, STARTS_PER_BATCH, nth};
 use super::memory::{Budget, Claim, List};
 use super::nodes::{Label, Nodes};
 use super::{Path, Stop};
-
-/// Starts looked up at once.
-const STARTS_PER_BATCH: usize = 512;
 
 pub struct Corridor<'a> {
     /// Those outside the corridor are absent, or have `Label::NONE`.

@@ -20,6 +20,20 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
+/// As `prefetch`, and also takes the cache line from any other core that has it.
+#[inline(always)]
+pub fn prefetch_to_write<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and changes no register or memory. Processors that
+    // lack this one treat it as no operation.
+    unsafe {
+        let address = items.as_ptr().wrapping_add(index);
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    prefetch(items, index);
+}
+
 /// Whether the processor has vector and bit instructions that a portable build cannot assume.
 pub fn has_wide_instructions() -> bool {
     #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,7 @@
 use super::queue::Queue;
 use super::record::Signpost;
 use super::{Breadth, take_front};
-use crate::search::batch::{Expander, gather, nth};
+use crate::search::batch::{Expander, STARTS_PER_BATCH, nth};
 use crate::search::corridor::Corridor;
 use crate::search::crew::unpoisoned;
 use crate::search::memory::{Budget, List};
@@ -100,60 +100,66 @@ impl<'a> History<'a> {
     /// Sweeps back through the layers for the states that lead to a goal `moves` deep.
     /// If scores matter, the goal must have this one.
     pub fn corridor(&mut self, moves: usize, score: Option<i64>) -> Result<Corridor<'a>, Stop> {
+        let width = self.space.width();
         let mut nodes = Nodes::new(self.space, self.control, &self.budget);
-        let moves_label = |moves: usize| Label {
-            cost: moves as u64,
-            moves: moves as u32,
-        };
-        let (space, width) = (self.space, self.space.width());
-        let (mut parents, mut kept, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut findings, mut places) = (Vec::new(), Vec::new());
-        // No such goal is any nearer, so all those among these states are just that deep.
-        let mut add_goals = |nodes: &mut Nodes, worker: &mut dyn Worker, states: &[u64]| {
-            worker.judge(states, &mut findings)?;
-            for finding in &findings {
-                if matches!(finding.verdict, Verdict::Goal { score: found } if score.is_none_or(|wanted| wanted == found))
-                {
-                    let goal = nth(states, width, finding.index as usize);
-                    nodes.add(worker, goal, moves_label(moves))?;
-                }
-            }
-            Ok::<_, Stop>(())
-        };
         if moves == 0 {
-            for starts in space.starts().chunks(super::PIECE * width) {
+            for starts in self.space.starts().chunks(STARTS_PER_BATCH * width) {
                 self.control.check()?;
-                add_goals(&mut nodes, &mut *self.expander.worker, starts)?;
+                add_goals(&mut nodes, &mut *self.expander.worker, starts, score, 0)?;
             }
         }
+        let (mut parents, mut numbers) = (Vec::new(), Vec::new());
         let mut end: u64 = self.layers[..moves].iter().sum();
         for depth in (0..moves).rev() {
             let mut layer = end - self.layers[depth]..end;
             end = layer.start;
             while !layer.is_empty() {
                 self.control.check()?;
-                self.queue.read(
-                    take_front(&mut layer, self.expander.batch_len()),
-                    &mut parents,
-                );
+                let run = take_front(&mut layer, self.expander.batch_len());
+                self.queue.read(run, &mut parents);
                 self.expander.expand(&parents)?;
                 let (worker, successors) = (&mut *self.expander.worker, &self.expander.successors);
                 if depth + 1 == moves && !successors.states.is_empty() {
-                    add_goals(&mut nodes, worker, &successors.states)?;
+                    // No such goal is any nearer, so all of these are just that deep.
+                    add_goals(&mut nodes, worker, &successors.states, score, moves)?;
                 }
                 nodes.look_up(worker, &successors.states, &mut numbers);
-                let leads_on =
-                    |place: usize| nodes.has_label(numbers[place], moves_label(depth + 1));
-                places.clear();
-                places.extend(
-                    (0..successors.ends.len() as u32)
-                        .filter(|&parent| successors.of(parent as usize).any(leads_on)),
-                );
-                kept.clear();
-                gather(&parents, width, &places, &mut kept);
-                nodes.add(worker, &kept, moves_label(depth))?;
+                let leads_on = |place: usize| nodes.has_label(numbers[place], label_at(depth + 1));
+                let mut kept = Vec::new();
+                for (index, parent) in parents.chunks(width).enumerate() {
+                    if successors.of(index).any(leads_on) {
+                        kept.extend_from_slice(parent);
+                    }
+                }
+                nodes.add(worker, &kept, label_at(depth))?;
             }
         }
         Ok(Corridor::new(nodes, moves))
+    }
+}
+
+fn add_goals(
+    nodes: &mut Nodes,
+    worker: &mut dyn Worker,
+    states: &[u64],
+    wanted_score: Option<i64>,
+    depth: usize,
+) -> Result<(), Stop> {
+    let (mut findings, mut goals) = (Vec::new(), Vec::new());
+    worker.judge(states, &mut findings)?;
+    for finding in findings {
+        if let Verdict::Goal { score } = finding.verdict
+            && wanted_score.is_none_or(|wanted| wanted == score)
+        {
+            goals.extend_from_slice(nth(states, nodes.space.width(), finding.index as usize));
+        }
+    }
+    nodes.add(worker, &goals, label_at(depth))
+}
+
+fn label_at(depth: usize) -> Label {
+    Label {
+        cost: depth as u64,
+        moves: depth as u32,
     }
 }

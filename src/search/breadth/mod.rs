@@ -15,6 +15,7 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
+use super::batch::STARTS_PER_BATCH;
 use super::crew::{Crew, unpoisoned};
 use super::memory::{Budget, List};
 use super::store::Visited;
@@ -24,7 +25,7 @@ use lane::{Candidates, Lane};
 use queue::Queue;
 use record::Record;
 
-/// States in a batch of starts, or of a layer that is being read.
+/// States in a batch of a layer that is being read.
 const PIECE: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -170,7 +171,12 @@ impl<'a> Breadth<'a> {
     }
 
     fn enter_starts(&mut self) -> Result<(), Stop> {
-        for starts in self.shared.space.starts().chunks(PIECE * self.shared.width) {
+        for starts in self
+            .shared
+            .space
+            .starts()
+            .chunks(STARTS_PER_BATCH * self.shared.width)
+        {
             self.lanes[0].propose_starts(&self.shared, starts, &mut self.candidates)?;
             self.record.commit(&self.shared, &self.candidates)?;
             if self.record.is_decided(self.shared.purpose) {

@@ -9,7 +9,7 @@ mod trail;
 
 use std::cmp::Reverse;
 
-use super::batch::{Expander, nth};
+use super::batch::{Expander, STARTS_PER_BATCH, nth};
 use super::corridor::Corridor;
 use super::cpu::prefetch;
 use super::memory::{Budget, List};
@@ -17,9 +17,6 @@ use super::nodes::{Label, Nodes};
 use super::{Aim, Control, Finding, Space, Stats, Stop, Verdict};
 use heap::{Entry, Heap};
 use trail::Trail;
-
-/// Starts numbered at once.
-const STARTS_PER_BATCH: usize = 512;
 
 /// The nodes that share the lowest score, and then the lowest label, of all offered.
 pub struct Targets {

@@ -30,6 +30,7 @@ pub const ILLEGAL: u32 = u32::MAX;
 /// A state has one coordinate for each factor, below that factor's size.
 #[derive(Clone, Debug, Default)]
 pub struct Product {
+    /// At least one.
     pub sizes: Vec<u32>,
     /// The coordinates of each start.
     pub starts: Vec<Vec<u32>>,

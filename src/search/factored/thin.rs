@@ -5,49 +5,47 @@ use super::{Product, legal_entries, ones};
 use crate::search::memory::{Budget, List};
 use crate::search::{Control, Stop};
 
-/// Where every rule leads from each value of one coordinate.
-struct Exits {
-    /// By value, and then by rule.
-    targets: List<u32>,
-    /// By value, a bit for each rule that it allows.
-    allowed: List<u64>,
-    rules: usize,
+/// A value's record has a bit for each rule that it allows, and then each rule's target.
+#[derive(Clone, Copy)]
+struct Shape {
+    mask_len: usize,
+    record_len: usize,
 }
 
-impl Exits {
-    fn new(values: usize, rules: usize, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self {
-            targets: List::filled(values.saturating_mul(rules), 0, budget)?,
-            allowed: List::filled(values.saturating_mul(rules.div_ceil(64)), 0, budget)?,
-            rules,
-        })
+impl Shape {
+    fn new(rules: usize) -> Self {
+        let mask_len = rules.div_ceil(32);
+        Self {
+            mask_len,
+            record_len: mask_len + rules,
+        }
     }
 
-    fn add(&mut self, value: usize, rule: usize, target: u32) {
-        self.targets[value * self.rules + rule] = target;
-        self.allowed[value * self.rules.div_ceil(64) + rule / 64] |= 1 << (rule % 64);
-    }
-
+    /// The value's mask and targets.
     #[inline(always)]
-    fn of(&self, value: u32) -> (&[u32], &[u64]) {
-        let (value, words) = (value as usize, self.rules.div_ceil(64));
-        (
-            &self.targets[value * self.rules..][..self.rules],
-            &self.allowed[value * words..][..words],
-        )
+    fn read(self, records: &[u32], value: u32) -> (&[u32], &[u32]) {
+        records[value as usize * self.record_len..][..self.record_len].split_at(self.mask_len)
+    }
+
+    fn write(self, records: &mut [u32], value: usize, rule: usize, target: u32) {
+        let record = &mut records[value * self.record_len..];
+        record[rule / 32] |= 1 << (rule % 32);
+        record[self.mask_len + rule] = target;
     }
 }
 
 pub struct Thin {
-    rows: Exits,
-    columns: Exits,
+    /// A record for each row, and for each column.
+    rows: List<u32>,
+    columns: List<u32>,
+    shape: Shape,
     row_words: usize,
 }
 
 impl Thin {
     pub fn bytes(layout: &Layout, rules: usize) -> u64 {
         let values = (layout.row.size + 64 * layout.row_words()) as u64;
-        values.saturating_mul((4 * rules + 8 * rules.div_ceil(64)) as u64)
+        values.saturating_mul(4 * Shape::new(rules).record_len as u64)
     }
 
     pub fn new(
@@ -56,24 +54,31 @@ impl Thin {
         control: &Control,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let (row_words, rules) = (layout.row_words(), product.rules.len());
-        let mut rows = Exits::new(layout.row.size, rules, budget)?;
-        let mut columns = Exits::new(64 * row_words, rules, budget)?;
+        let (row_words, shape) = (layout.row_words(), Shape::new(product.rules.len()));
+        let records =
+            |values: usize| List::filled(values.saturating_mul(shape.record_len), 0, budget);
+        let (mut rows, mut columns) = (records(layout.row.size)?, records(64 * row_words)?);
         for (index, rule) in product.rules.iter().enumerate() {
             control.check()?;
             for (row, target) in legal_entries(&layout.row.table(rule, budget)?) {
-                rows.add(row, index, target);
+                shape.write(&mut rows, row, index, target);
             }
             let bits = layout.bit.table(rule, budget)?;
             for (word, target_word) in legal_entries(&layout.word.table(rule, budget)?) {
                 for (bit, target_bit) in legal_entries(&bits) {
-                    columns.add(64 * word + bit, index, 64 * target_word + target_bit);
+                    shape.write(
+                        &mut columns,
+                        64 * word + bit,
+                        index,
+                        64 * target_word + target_bit,
+                    );
                 }
             }
         }
         Ok(Self {
             rows,
             columns,
+            shape,
             row_words,
         })
     }
@@ -86,10 +91,11 @@ impl Thin {
         seen: &mut [u64],
         next: &mut List<Place>,
     ) -> Result<(), Stop> {
+        let (shape, row_words) = (self.shape, self.row_words);
+        let (row_records, column_records) = (&*self.rows, &*self.columns);
         for parent in parents {
-            let (rows, by_row) = self.rows.of(parent.row);
-            let (columns, by_column) = self.columns.of(parent.column);
-            let row_words = self.row_words;
+            let (by_row, rows) = shape.read(row_records, parent.row);
+            let (by_column, columns) = shape.read(column_records, parent.column);
             if let ([by_row], [by_column]) = (by_row, by_column)
                 && (by_row & by_column).trailing_ones() as usize == rows.len()
             {
@@ -100,7 +106,7 @@ impl Thin {
                 continue;
             }
             for (index, (by_row, by_column)) in by_row.iter().zip(by_column).enumerate() {
-                for rule in ones(by_row & by_column).map(|bit| 64 * index + bit) {
+                for rule in ones(u64::from(by_row & by_column)).map(|bit| 32 * index + bit) {
                     let (row, column) = (rows[rule], columns[rule]);
                     admit(Place { row, column }, row_words, seen, next)?;
                 }

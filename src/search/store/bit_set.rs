@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::select;
 use crate::search::Stop;
-use crate::search::cpu::prefetch;
+use crate::search::cpu::{prefetch, prefetch_to_write};
 use crate::search::memory::{Budget, Words};
 
 pub struct BitSet(Words);
@@ -17,17 +17,17 @@ impl BitSet {
 
     pub fn sift(&self, ranks: &[u64], absent: &mut Vec<u32>) {
         let words = &*self.0;
-        let fetch = |place| prefetch(words, word_of(ranks[place]));
-        select(ranks.len(), absent, fetch, |place| {
-            words[word_of(ranks[place])].load(Relaxed) & bit_of(ranks[place]) == 0
+        let fetch = |rank| prefetch(words, word_of(rank));
+        select(ranks, absent, fetch, |rank| {
+            words[word_of(rank)].load(Relaxed) & bit_of(rank) == 0
         });
     }
 
     pub fn insert(&self, ranks: &[u64], added: &mut Vec<u32>) {
         let words = &*self.0;
-        let fetch = |place| prefetch(words, word_of(ranks[place]));
-        select(ranks.len(), added, fetch, |place| {
-            let (word, bit) = (&words[word_of(ranks[place])], bit_of(ranks[place]));
+        let fetch = |rank| prefetch_to_write(words, word_of(rank));
+        select(ranks, added, fetch, |rank| {
+            let (word, bit) = (&words[word_of(rank)], bit_of(rank));
             let before = word.load(Relaxed);
             word.store(before | bit, Relaxed);
             before & bit == 0

@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::{grow_to_hold, scale, scramble, select};
+use super::{grow_to_hold, scale, scramble};
 use crate::search::Stop;
 use crate::search::batch::nth;
 use crate::search::cpu::prefetch;
@@ -90,10 +90,10 @@ impl KeyTable {
     }
 
     pub fn sift(&self, keys: &[u64], absent: &mut Vec<u32>) {
-        if self.slots.is_empty() {
-            return select(keys.len() / self.width, absent, |_| (), |_| true);
-        }
         absent.clear();
+        if self.slots.is_empty() {
+            return absent.extend(0..(keys.len() / self.width) as u32);
+        }
         specialised!(self, |view| view.each(keys, |place, key, tag| {
             if view.probe(key, tag).is_err() {
                 absent.push(place);

@@ -4,18 +4,19 @@
 //! miss what is being added, but never sees what has not been.
 
 mod bit_set;
+mod bucket_set;
 mod key_table;
-mod word_set;
 
 use super::memory::Budget;
 use super::{Space, Stop, StoreKind, Worker};
 use bit_set::BitSet;
+use bucket_set::BucketSet;
 pub use key_table::KeyTable;
-use word_set::WordSet;
 
 /// A store knows a state by its *name*: its rank in the dense store, and otherwise its key.
 pub enum Visited {
-    Narrow(WordSet),
+    OneWord(BucketSet<1>),
+    TwoWords(BucketSet<2>),
     Wide(KeyTable),
     Dense(BitSet),
 }
@@ -23,21 +24,23 @@ pub enum Visited {
 impl Visited {
     pub fn hashed(width: usize, budget: &Budget) -> Self {
         match width {
-            1 => Self::Narrow(WordSet::new(budget)),
+            1 => Self::OneWord(BucketSet::new(budget)),
+            2 => Self::TwoWords(BucketSet::new(budget)),
             _ => Self::Wide(KeyTable::new(width, budget)),
         }
     }
 
     pub fn kind(&self) -> StoreKind {
         match self {
-            Self::Narrow(_) | Self::Wide(_) => StoreKind::Hash,
+            Self::OneWord(_) | Self::TwoWords(_) | Self::Wide(_) => StoreKind::Hash,
             Self::Dense(_) => StoreKind::Dense,
         }
     }
 
     pub fn name_width(&self) -> usize {
         match self {
-            Self::Narrow(_) | Self::Dense(_) => 1,
+            Self::OneWord(_) | Self::Dense(_) => 1,
+            Self::TwoWords(_) => 2,
             Self::Wide(table) => table.width(),
         }
     }
@@ -59,7 +62,8 @@ impl Visited {
     /// Replaces `absent` with the places of the names that the store lacks.
     pub fn sift(&self, names: &[u64], absent: &mut Vec<u32>) {
         match self {
-            Self::Narrow(set) => set.sift(names, absent),
+            Self::OneWord(set) => set.sift(names, absent),
+            Self::TwoWords(set) => set.sift(names, absent),
             Self::Wide(table) => table.sift(names, absent),
             Self::Dense(set) => set.sift(names, absent),
         }
@@ -69,7 +73,8 @@ impl Visited {
     /// There must be room for them all.
     pub fn insert(&self, names: &[u64], added: &mut Vec<u32>) {
         match self {
-            Self::Narrow(set) => set.insert(names, added),
+            Self::OneWord(set) => set.insert(names, added),
+            Self::TwoWords(set) => set.insert(names, added),
             Self::Wide(table) => table.insert(names, added),
             Self::Dense(set) => set.insert(names, added),
         }
@@ -77,7 +82,8 @@ impl Visited {
 
     pub fn has_room(&self, more: usize) -> bool {
         match self {
-            Self::Narrow(set) => set.has_room(more),
+            Self::OneWord(set) => set.has_room(more),
+            Self::TwoWords(set) => set.has_room(more),
             Self::Wide(table) => table.has_room(more),
             Self::Dense(_) => true,
         }
@@ -85,7 +91,8 @@ impl Visited {
 
     pub fn make_room(&mut self, more: usize) -> Result<(), Stop> {
         match self {
-            Self::Narrow(set) => set.make_room(more),
+            Self::OneWord(set) => set.make_room(more),
+            Self::TwoWords(set) => set.make_room(more),
             Self::Wide(table) => table.make_room(more),
             Self::Dense(_) => Ok(()),
         }
@@ -105,7 +112,8 @@ impl Visited {
             bits.insert(&ranks, &mut added);
         };
         match self {
-            Self::Narrow(set) => set.for_each_batch(carry),
+            Self::OneWord(set) => set.for_each_batch(carry),
+            Self::TwoWords(set) => set.for_each_batch(carry),
             Self::Wide(table) => table.for_each_batch(carry),
             Self::Dense(_) => return Ok(()),
         }
@@ -117,25 +125,25 @@ impl Visited {
 /// How many look-ups a prefetch runs ahead: enough to cover the latency of memory.
 const AHEAD: usize = 24;
 
-/// Replaces `chosen` with the places below `count` that pass `test`, without branching on
-/// it. Each place is given to `fetch` some turns before it is tested.
+/// Replaces `chosen` with the places of the items that pass `test`, without branching on
+/// it. Each item is given to `fetch` some turns before it is tested.
 #[inline(always)]
-fn select(
-    count: usize,
+fn select<T: Copy>(
+    items: &[T],
     chosen: &mut Vec<u32>,
-    fetch: impl Fn(usize),
-    mut test: impl FnMut(usize) -> bool,
+    fetch: impl Fn(T),
+    mut test: impl FnMut(T) -> bool,
 ) {
-    chosen.resize(count, 0);
-    let places = &mut chosen[..count];
-    (0..count.min(AHEAD)).for_each(&fetch);
+    chosen.resize(items.len(), 0);
+    let places = &mut chosen[..];
+    items.iter().take(AHEAD).for_each(|&item| fetch(item));
     let mut len = 0;
-    for place in 0..count {
-        if place + AHEAD < count {
-            fetch(place + AHEAD);
+    for (place, &item) in items.iter().enumerate() {
+        if let Some(&later) = items.get(place + AHEAD) {
+            fetch(later);
         }
         places[len] = place as u32;
-        len += usize::from(test(place));
+        len += usize::from(test(item));
     }
     chosen.truncate(len);
 }

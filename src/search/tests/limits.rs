@@ -13,6 +13,8 @@ struct Numbers<F> {
     start: Vec<u64>,
     goal: Option<u64>,
     rank_count: Option<u64>,
+    /// Numbers count as one if they differ only in these bits.
+    ignored_bits: u64,
     next: F,
 }
 
@@ -24,6 +26,7 @@ fn numbers<F: Next>(width: usize, goal: Option<u64>, next: F) -> Numbers<F> {
         start: vec![0; width],
         goal,
         rank_count: None,
+        ignored_bits: 0,
         next,
     }
 }
@@ -39,6 +42,10 @@ impl<F: Next> Space for Numbers<F> {
 
     fn starts(&self) -> &[u64] {
         &self.start
+    }
+
+    fn has_keys(&self) -> bool {
+        self.ignored_bits != 0
     }
 
     fn rank_count(&self) -> Option<u64> {
@@ -61,6 +68,13 @@ impl<F: Next> Worker for &Numbers<F> {
             out.ends.push(2 * out.ends.len() as u32 + 2);
         }
         Ok(())
+    }
+
+    fn keys(&mut self, states: &[u64], out: &mut Vec<u64>) {
+        *out = states
+            .iter()
+            .map(|word| word & !self.ignored_bits)
+            .collect();
     }
 
     fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
@@ -107,7 +121,7 @@ fn is_start_of_tree(layers: &[u64]) -> bool {
 #[test]
 fn a_space_of_many_blocks_is_counted_exactly() {
     const SIZE: u64 = 1 << 20;
-    for (width, rank_count) in [(1, None), (1, Some(SIZE)), (3, None)] {
+    for (width, rank_count) in [(1, None), (1, Some(SIZE)), (2, None), (3, None)] {
         let space = Numbers {
             rank_count,
             ..numbers(width, Some(SIZE - 1), |n| {
@@ -234,6 +248,28 @@ fn a_worker_can_abandon_the_search() {
             panic!("{answer:?}");
         };
         assert!((12..=13).contains(&proven.lower_bound));
+    }
+}
+
+#[test]
+fn keys_that_join_unlike_states_are_caught_in_listing() {
+    // 2 and 3 share a key, but only 2 leads to the goal.
+    let space = Numbers {
+        ignored_bits: 1,
+        ..numbers(1, Some(8), |n| match n {
+            0 => Ok([2, 3]),
+            2 => Ok([8, 8]),
+            _ => Ok([0, 0]),
+        })
+    };
+    let control = Control::default();
+    for options in BOTH_ALGORITHMS {
+        let mut solution = solved(solve(&space, options, &control));
+        assert_eq!(solution.path.states, [0, 2, 8]);
+        assert_eq!(
+            solution.list(|_| ControlFlow::Continue(())),
+            Err(Stop::Inconsistent)
+        );
     }
 }
 

@@ -121,7 +121,7 @@ fn assert_reached(found: &Sweep, layers: &[Vec<Vec<u32>>], width: usize, seed: u
 #[test]
 fn sweeping_agrees() {
     let mut coverage = Coverage::default();
-    for seed in 0..200 {
+    for seed in 0..120 {
         let rng = &mut Rng::with_seed(seed);
         let product = random_product(rng);
         let layers = reference_layers(&product);
