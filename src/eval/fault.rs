@@ -169,21 +169,7 @@ impl Problem {
             Self::ShapeChanged { variable } => format!(
                 "declare the lengths that it may have, as in `state {variable}: list[0..9] of int = …`"
             ),
-            Self::NoSuchCell => {
-                let board = printer.board?;
-                let (top, left) = (board.options.origin, board.options.origin);
-                let (bottom, right) = (top + i64::from(board.rows), left + i64::from(board.cols));
-                format!(
-                    "the board has rows {top}..{} and columns {left}..{}{}",
-                    bottom - 1,
-                    right - 1,
-                    if board.has_holes() {
-                        ", less its holes"
-                    } else {
-                        ""
-                    }
-                )
-            }
+            Self::NoSuchCell => printer.board?.extent(),
             _ => return None,
         })
     }

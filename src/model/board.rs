@@ -117,6 +117,19 @@ impl Board {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Cell { row, col }))
     }
 
+    /// Which cells there are, as a sentence for someone who named another.
+    pub fn extent(&self) -> String {
+        let first = self.options.origin;
+        let last = |count| first + i64::from(count) - 1;
+        let (bottom, right) = (last(self.rows), last(self.cols));
+        let holes = if self.has_holes() {
+            ", less its holes"
+        } else {
+            ""
+        };
+        format!("the board has rows {first}..{bottom} and columns {first}..{right}{holes}")
+    }
+
     pub fn has_holes(&self) -> bool {
         self.holes.is_some()
     }

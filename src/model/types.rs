@@ -50,6 +50,21 @@ impl Type {
         matches!(self, Self::List(element) if **element == Self::Char)
     }
 
+    /// Whether this type or any within it passes the test.
+    pub fn any_part(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Tuple(parts) => parts.iter().any(|part| part.any_part(test)),
+                Self::List(element) | Self::Set(element) => element.any_part(test),
+                Self::Map(key, value) => key.any_part(test) || value.any_part(test),
+                _ => false,
+            }
+    }
+
+    pub fn mentions(&self, other: &Self) -> bool {
+        self.any_part(&|part| part == other)
+    }
+
     /// What iterating gives: a list's or set's elements, or a map's keys.
     pub fn element(&self) -> &Self {
         match self {
