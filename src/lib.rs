@@ -27,3 +27,8 @@ mod engine;
 mod plan;
 
 mod report;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::run as run_command_line;

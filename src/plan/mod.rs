@@ -1,1 +1,114 @@
-//! .
+//! The one place that picks the algorithm, the store and the engine, and can say why.
+//!
+//! A [`Planner`] lasts for a whole command, and gives a [`Run`] for each instance.
+//! No path leaves this module before the interpreter has replayed it.
+
+mod algorithm;
+pub mod codes;
+mod engines;
+mod explore;
+mod outcome;
+mod replay;
+mod results;
+mod solve;
+mod starts;
+mod trail;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+pub use algorithm::{Algorithm, Method};
+pub use engines::{Account, EngineChoice, EngineUsed};
+pub use explore::{Exploration, Gather};
+pub use outcome::{Halt, Limit, Mistake};
+pub use results::{Question, Reply, Results};
+pub use solve::{Answer, Solution, Solving, Wanted};
+pub use starts::Starts;
+pub use trail::{Played, Trail};
+
+use crate::engine::{CodeCache, Shortcuts};
+use crate::model::Instance;
+use crate::search::{Control, Progress};
+
+/// How to search. Nothing here changes an answer, though a limit may come before it.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub algorithm: Algorithm,
+    pub engine: EngineChoice,
+    /// By default, all that the host has. Likewise `max_memory`.
+    pub threads: Option<usize>,
+    pub max_states: Option<u64>,
+    pub max_moves: Option<u64>,
+    pub max_time: Option<Duration>,
+    pub max_memory: Option<u64>,
+    pub dense: bool,
+    pub shortcuts: Shortcuts,
+}
+
+/// The machine that searches run on. A tiny search asks it for nothing but its interrupt.
+pub trait Host {
+    /// Is set to stop the search.
+    fn interrupt(&self) -> Arc<AtomicBool>;
+
+    fn cores(&self) -> usize;
+
+    /// The bytes that a search may use, if that can be known.
+    fn memory(&self) -> Option<u64>;
+
+    /// A search that may take a while begins.
+    fn watch(&self, progress: &Arc<Progress>, by_cost: bool);
+}
+
+pub struct Planner<'a> {
+    settings: Settings,
+    host: &'a dyn Host,
+    cache: CodeCache,
+}
+
+/// The searches of one instance, which share a deadline.
+pub struct Run<'a> {
+    pub instance: &'a Instance,
+    /// How each search so far was made.
+    pub accounts: Vec<Account>,
+    settings: &'a Settings,
+    host: &'a dyn Host,
+    cache: &'a mut CodeCache,
+    control: Control,
+    /// Those of the settings, less any that failed on this instance.
+    shortcuts: Shortcuts,
+    outgrew_interpreter: bool,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(settings: Settings, host: &'a dyn Host) -> Self {
+        Self {
+            settings,
+            host,
+            cache: CodeCache::default(),
+        }
+    }
+
+    /// The clock starts now.
+    pub fn run<'r>(&'r mut self, instance: &'r Instance) -> Run<'r> {
+        let settings = &self.settings;
+        Run {
+            instance,
+            accounts: Vec::new(),
+            settings,
+            host: self.host,
+            cache: &mut self.cache,
+            control: Control {
+                max_states: settings.max_states,
+                max_moves: settings.max_moves,
+                deadline: (settings.max_time).and_then(|time| Instant::now().checked_add(time)),
+                max_memory: settings.max_memory,
+                interrupt: self.host.interrupt(),
+                dense: settings.dense,
+                ..Control::default()
+            },
+            shortcuts: settings.shortcuts,
+            outgrew_interpreter: false,
+        }
+    }
+}

@@ -1,1 +1,39 @@
-//! .
+//! Outcomes and diagnostics as text and JSON. Nothing here touches the console.
+
+mod changes;
+mod diagnostic;
+mod excerpt;
+mod exploring;
+pub mod json;
+mod look;
+mod painter;
+mod picture;
+mod route;
+mod scene;
+mod solving;
+mod stats;
+mod steps;
+pub mod value;
+pub mod words;
+
+pub use diagnostic::draw_diagnostic;
+pub use look::{Ink, Look, clean};
+
+use crate::diagnostic::{Sources, Span};
+use crate::model::Instance;
+
+/// Writes about one instance for people. Every text that it gives ends with a line end.
+#[derive(Clone, Copy)]
+pub struct Reporter<'a> {
+    pub look: Look,
+    pub sources: &'a Sources,
+    pub instance: &'a Instance,
+}
+
+impl Reporter<'_> {
+    /// `file:line`
+    fn place(&self, span: Span) -> String {
+        let name = clean(&self.sources.get(span.source).name);
+        format!("{name}:{}", self.sources.line(span))
+    }
+}

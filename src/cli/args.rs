@@ -1,0 +1,241 @@
+//! The commands and their flags. The comments here are the text of `--help`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::amounts;
+use crate::engine::Shortcuts;
+use crate::plan::{Algorithm, EngineChoice, Settings};
+
+const EXIT_STATUSES: &str = "\
+Exit status:
+  0  done
+  1  the answer is no: unsolvable, a failed `expect`, or moves that do not solve
+  2  a mistake in the puzzle, the data or the command
+  3  a limit came first, and nothing is claimed";
+
+/// Solves, explores and checks puzzles written in the Wend language.
+#[derive(Parser)]
+#[command(name = "wend", version, after_help = EXIT_STATUSES, max_term_width = 100)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print an optimal solution
+    Solve(SolveArgs),
+    /// Visit the whole reachable space, by move count and on through goals
+    Explore(ExploreArgs),
+    /// Find mistakes without solving
+    Check(CheckArgs),
+    /// Run the `expect` lines of puzzles
+    Test(TestArgs),
+    /// Print a value: a constant, a param as it was read, or something of the start state
+    Eval(EvalArgs),
+}
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// The puzzle
+    pub file: PathBuf,
+    /// List the optimal solutions
+    #[arg(long)]
+    pub all: bool,
+    /// Count the optimal solutions
+    #[arg(long, conflicts_with = "print")]
+    pub count: bool,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
+    #[command(flatten)]
+    pub output: OutputFlags,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}
+
+#[derive(Args)]
+pub struct ExploreArgs {
+    /// The puzzle
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
+    #[command(flatten)]
+    pub output: OutputFlags,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// Puzzles, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Print one JSON object a line for each diagnostic
+    #[arg(long)]
+    pub json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Puzzles, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub search: SearchFlags,
+}
+
+#[derive(Args)]
+pub struct EvalArgs {
+    /// The puzzle
+    pub file: PathBuf,
+    /// What to work out. With several starts, it sees the first
+    #[arg(allow_hyphen_values = true)]
+    pub expr: String,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Choosing the instance")]
+pub struct InstanceFlags {
+    /// Start from this case's settings
+    #[arg(long, value_name = "NAME")]
+    pub case: Option<String>,
+    /// Read one instance for each round of the puzzle's `input`; `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The data starts with the number of instances
+    #[arg(long, requires = "input")]
+    pub counted: bool,
+    /// Set one param, over the case and the data; `name=@file` reads the value from a file
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+    /// Use this goal instead of the file's
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub goal: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Print only this value, such as `moves`, `path`, `shown`, `solutions`, `layers` or `distances`
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub print: Option<String>,
+    /// What `--print` prints without a solution, in place of `-1` or `No solution`
+    #[arg(
+        long = "else",
+        value_name = "TEXT",
+        requires = "print",
+        allow_hyphen_values = true
+    )]
+    pub otherwise: Option<String>,
+    /// Print one JSON object a line for each instance
+    #[arg(long, conflicts_with = "print")]
+    pub json: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Searching")]
+pub struct SearchFlags {
+    /// One that does not fit the puzzle is refused
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    algorithm: AlgorithmName,
+    /// What runs the moves; never changes an answer
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    engine: EngineName,
+    /// Never changes an answer [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Stop after meeting this many states, such as 5000 or 10M
+    #[arg(long, value_name = "N", value_parser = amounts::count)]
+    max_states: Option<u64>,
+    /// Go no further than this many moves from the start
+    #[arg(long, value_name = "N", value_parser = amounts::count)]
+    max_moves: Option<u64>,
+    /// Stop each instance after this long, such as 500ms, 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = amounts::time)]
+    max_time: Option<Duration>,
+    /// Stop rather than use more, such as 500M or 2G [default: most of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = amounts::bytes)]
+    max_memory: Option<u64>,
+    /// Turn shortcuts off; never changes an answer
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    without: Vec<Shortcut>,
+    /// Say on standard error how the search was made, and what it took
+    #[arg(long)]
+    pub stats: bool,
+}
+
+/// The hidden ones are refused with a reason, not as misspellings.
+#[derive(Clone, Copy, ValueEnum)]
+enum AlgorithmName {
+    Auto,
+    Bfs,
+    Dijkstra,
+    #[value(hide = true)]
+    Bidirectional,
+    #[value(hide = true)]
+    Astar,
+    #[value(hide = true)]
+    Ida,
+    #[value(hide = true)]
+    Dfs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    Auto,
+    Interpreter,
+    Native,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Shortcut {
+    Dense,
+    Narrowing,
+}
+
+impl SearchFlags {
+    pub fn settings(&self) -> Settings {
+        let allows = |shortcut| !self.without.contains(&shortcut);
+        Settings {
+            algorithm: match self.algorithm {
+                AlgorithmName::Auto => Algorithm::Auto,
+                AlgorithmName::Bfs => Algorithm::Bfs,
+                AlgorithmName::Dijkstra => Algorithm::Dijkstra,
+                AlgorithmName::Bidirectional => Algorithm::Bidirectional,
+                AlgorithmName::Astar => Algorithm::Astar,
+                AlgorithmName::Ida => Algorithm::Ida,
+                AlgorithmName::Dfs => Algorithm::Dfs,
+            },
+            engine: match self.engine {
+                EngineName::Auto => EngineChoice::Auto,
+                EngineName::Interpreter => EngineChoice::Interpreter,
+                EngineName::Native => EngineChoice::Native,
+            },
+            threads: self.threads.map(NonZeroUsize::get),
+            max_states: self.max_states,
+            max_moves: self.max_moves,
+            max_time: self.max_time,
+            max_memory: self.max_memory,
+            dense: allows(Shortcut::Dense),
+            shortcuts: Shortcuts {
+                narrowing: allows(Shortcut::Narrowing),
+            },
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
+        _ => Err("expected `name=value` or `name=@file`"),
+    }
+}

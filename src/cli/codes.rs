@@ -1,0 +1,9 @@
+//! The codes of mistakes in a command, and of tests that fail.
+
+crate::diagnostic::codes! {
+    UNREADABLE_FILE = "unreadable-file",
+    UNWRITABLE_OUTPUT = "unwritable-output",
+    NO_PUZZLES = "no-puzzles",
+    NO_START = "no-start",
+    FAILED_EXPECT = "failed-expect",
+}

@@ -1,0 +1,103 @@
+//! `wend explore`
+
+use super::Status;
+use super::args::ExploreArgs;
+use super::console::Console;
+use super::files::Extras;
+use super::instances::{Request, Subject};
+use super::machine::Machine;
+use super::print::Printer;
+use crate::check::Puzzle;
+use crate::model::{ExprKind, ResultName};
+use crate::plan::{Exploration, Gather, Limit, Mistake, Planner, Question, Results, Run};
+use crate::report::json;
+
+pub fn run(args: &ExploreArgs, console: &Console) -> Status {
+    let (machine, settings) = (Machine::new(console), args.search.settings());
+    let algorithm = settings.algorithm;
+    let mut planner = Planner::new(settings, &machine);
+    let request = Request {
+        console,
+        machine: &machine,
+        file: &args.file,
+        chosen: &args.instance,
+        extras: Extras {
+            print: args.output.print.as_deref(),
+            eval: None,
+        },
+        json: args.output.json,
+    };
+    let admit = |puzzle: &Puzzle| match Question::new(&puzzle.print).needs_solving() {
+        true => algorithm.for_solving(&puzzle.program).map(drop),
+        false => algorithm.for_exploring().map(drop),
+    };
+    request.for_each_instance(admit, |subject| {
+        let mut run = planner.run(subject.instance);
+        let otherwise = args.output.otherwise.as_deref();
+        let status = match &subject.puzzle.print {
+            Some(expr) => print(
+                &Printer {
+                    subject,
+                    expr,
+                    otherwise,
+                },
+                &mut run,
+            ),
+            None if args.output.json => as_json(subject, &mut run),
+            None => for_people(subject, &mut run),
+        };
+        if args.search.stats {
+            subject.tell_stats(&run);
+        }
+        status
+    })
+}
+
+fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+    let (console, reporter) = (subject.console, subject.reporter());
+    let exploration = run.explore(Gather::default())?;
+    subject.print_heading();
+    if !exploration.layers.is_empty() {
+        console.paragraph(&reporter.layers(&exploration.layers));
+    }
+    console.paragraph(&reporter.extent(&exploration));
+    Ok(status_of(&exploration))
+}
+
+fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+    let goals = true;
+    let exploration = run.explore(Gather {
+        goals,
+        ..Gather::default()
+    })?;
+    subject.print_json(json::Explore::new(&exploration));
+    Ok(status_of(&exploration))
+}
+
+/// At a limit, the finished layers are printed where they cannot be taken for the whole space:
+/// where `--max-moves` asked for just those, or the value is a list that merely stops short.
+fn print(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
+    let (question, subject) = (printer.question(), printer.subject);
+    let Some(gather) = question.gather().filter(|_| !question.needs_solving()) else {
+        return printer.search_and_print(run);
+    };
+    let exploration = run.explore(gather)?;
+    let Some(limit) = exploration.limit else {
+        return printer.print(&Results::of_space(exploration));
+    };
+    let stops_short = matches!(
+        printer.expr.kind,
+        ExprKind::Result(ResultName::Layers | ResultName::Reached)
+    );
+    if !stops_short && !matches!(limit, Limit::Moves(_)) {
+        return Ok(printer.give_up(limit));
+    }
+    let extent = subject.aside().extent(&exploration);
+    printer.print(&Results::of_space(exploration))?;
+    subject.tell(&extent);
+    Ok(Status::Limit)
+}
+
+fn status_of(exploration: &Exploration) -> Status {
+    exploration.limit.map_or(Status::Done, |_| Status::Limit)
+}

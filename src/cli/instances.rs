@@ -1,0 +1,208 @@
+//! Loads a puzzle, and puts a command to each instance that the flags choose.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Status;
+use super::args::InstanceFlags;
+use super::console::Console;
+use super::files::{Extras, Reader};
+use super::machine::Machine;
+use crate::check::{Puzzle, Round};
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::model::Instance;
+use crate::plan::{Mistake, Run};
+use crate::report::{Ink, Reporter, clean, json};
+
+/// What a command is asked to work on.
+pub struct Request<'a> {
+    pub console: &'a Console,
+    pub machine: &'a Machine<'a>,
+    pub file: &'a Path,
+    pub chosen: &'a InstanceFlags,
+    pub extras: Extras<'a>,
+    pub json: bool,
+}
+
+/// One instance, with what a command needs to speak of it.
+pub struct Subject<'a> {
+    pub console: &'a Console,
+    pub puzzle: &'a Puzzle,
+    pub instance: &'a Instance,
+    sources: &'a Sources,
+    name: &'a Name<'a>,
+}
+
+#[derive(Default)]
+struct Name<'a> {
+    case: Option<&'a str>,
+    /// Its place from 1 among several instances, and their number.
+    place: Option<(usize, usize)>,
+    title: Option<String>,
+}
+
+impl Request<'_> {
+    /// `admit` may refuse the puzzle, once for all its instances.
+    pub fn for_each_instance(
+        &self,
+        admit: impl FnOnce(&Puzzle) -> Result<(), Diagnostic>,
+        mut command: impl FnMut(&Subject) -> Result<Status, Mistake>,
+    ) -> Status {
+        let mut reader = Reader::default();
+        let status = self.load_and_run(&mut reader, admit, &mut command);
+        status.unwrap_or_else(|| self.fail(&reader.diagnostics, &reader.sources, &Name::default()))
+    }
+
+    fn load_and_run(
+        &self,
+        reader: &mut Reader,
+        admit: impl FnOnce(&Puzzle) -> Result<(), Diagnostic>,
+        command: &mut dyn FnMut(&Subject) -> Result<Status, Mistake>,
+    ) -> Option<Status> {
+        let puzzle = reader.puzzle(self.file, self.chosen, self.extras)?;
+        reader.note(admit(&puzzle))?;
+        let case_name = self.chosen.case.as_deref();
+        let case = reader.note(case_name.map(|name| puzzle.case(name)).transpose())?;
+        let name = |place, title| Name {
+            case: case_name,
+            place,
+            title,
+        };
+        let Some(input) = &self.chosen.input else {
+            let instance = reader.note(puzzle.instance(case))?;
+            self.console.diagnose(&reader.diagnostics, &reader.sources);
+            return Some(self.run_one(
+                &puzzle,
+                Ok(instance),
+                &reader.sources,
+                &name(None, None),
+                command,
+            ));
+        };
+        let data = reader.data(input)?;
+        let rounds = reader.note(puzzle.rounds(case, &data, self.chosen.counted))?;
+        self.console.diagnose(&reader.diagnostics, &reader.sources);
+        let (total, mut status) = (rounds.len(), Status::Done);
+        for (number, Round { title, instance }) in (1..).zip(rounds) {
+            let name = name((total > 1).then_some((number, total)), title);
+            status = match self.run_one(&puzzle, instance, &reader.sources, &name, command) {
+                // In a batch "unsolvable" is an answer like any other.
+                Status::No => status,
+                other => status.max(other),
+            };
+            if self.console.is_closed() {
+                break;
+            }
+            if self.machine.is_interrupted() && number < total {
+                self.console
+                    .tell(&format!("Interrupted at instance {number} of {total}.\n"));
+                return Some(status.max(Status::Limit));
+            }
+        }
+        Some(status)
+    }
+
+    fn run_one(
+        &self,
+        puzzle: &Puzzle,
+        instance: Result<Instance, Diagnostic>,
+        sources: &Sources,
+        name: &Name,
+        command: &mut dyn FnMut(&Subject) -> Result<Status, Mistake>,
+    ) -> Status {
+        let outcome = instance.and_then(|instance| {
+            let (console, instance) = (self.console, &instance);
+            let subject = Subject {
+                console,
+                puzzle,
+                instance,
+                sources,
+                name,
+            };
+            command(&subject).map_err(|mistake| subject.aside().mistake(&mistake))
+        });
+        outcome.unwrap_or_else(|mut diagnostic| {
+            if let Some(name) = name.in_batch() {
+                diagnostic = diagnostic.with_note(format!("in {name}"));
+            }
+            self.fail(&[diagnostic], sources, name)
+        })
+    }
+
+    fn fail(&self, diagnostics: &[Diagnostic], sources: &Sources, name: &Name) -> Status {
+        self.console.diagnose(diagnostics, sources);
+        if let Some(error) = diagnostics.iter().find(|it| self.json && it.is_error()) {
+            self.console.print(&name.json(json::Error::new(error)));
+        }
+        Status::Mistake
+    }
+}
+
+impl Name<'_> {
+    fn in_batch(&self) -> Option<String> {
+        let place = self
+            .place
+            .map(|(number, total)| format!("instance {number} of {total}"));
+        match (place, &self.title) {
+            (Some(place), Some(title)) => Some(format!("{place}: {title}")),
+            (place, title) => place.or(title.clone()),
+        }
+    }
+
+    fn json(&self, object: impl Serialize) -> String {
+        let title = self.title.as_deref();
+        json::line(&json::Titled { object, title })
+    }
+}
+
+impl<'a> Subject<'a> {
+    /// Writes for standard output.
+    pub fn reporter(&self) -> Reporter<'a> {
+        Reporter {
+            look: self.console.look,
+            sources: self.sources,
+            instance: self.instance,
+        }
+    }
+
+    /// Writes for standard error.
+    pub fn aside(&self) -> Reporter<'a> {
+        let look = self.console.error_look;
+        Reporter {
+            look,
+            ..self.reporter()
+        }
+    }
+
+    /// Prints the names of the puzzle, the case and the instance, if it has any.
+    pub fn print_heading(&self) {
+        let case = self.name.case.map(|name| format!("case \"{name}\""));
+        let names = [
+            self.puzzle.program.title.clone(),
+            case,
+            self.name.in_batch(),
+        ];
+        let heading = names.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        if !heading.is_empty() {
+            self.console
+                .paragraph(&(self.console.look.paint(Ink::Strong, clean(&heading)) + "\n"));
+        }
+    }
+
+    pub fn print_json(&self, object: impl Serialize) {
+        self.console.print(&self.name.json(object));
+    }
+
+    /// Says something on standard error, and which instance of a batch it is about.
+    pub fn tell(&self, text: &str) {
+        let name = self.name.in_batch().map(|name| clean(&name) + "\n");
+        self.console.tell(&(name.unwrap_or_default() + text));
+    }
+
+    pub fn tell_stats(&self, run: &Run) {
+        for account in &run.accounts {
+            self.tell(&format!("\n{}", self.aside().stats(account)));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The `wend` command: the only code that touches the console and the disk.
+
+mod amounts;
+mod args;
+mod check;
+pub mod codes;
+mod console;
+mod eval;
+mod explore;
+mod files;
+mod instances;
+mod machine;
+mod print;
+mod progress;
+mod solve;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Arguments, Command};
+use console::Console;
+
+/// The limits on nesting assume this much. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// How a command ends. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Done,
+    Limit,
+    /// The answer is no.
+    No,
+    Mistake,
+}
+
+/// Runs the command that the process was given.
+pub fn run() -> ExitCode {
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => stacker::grow(STACK_BYTES, || dispatch(&arguments.command)),
+        Err(refusal) => {
+            // There is no one left to tell of a closed pipe.
+            refusal.print().ok();
+            if refusal.use_stderr() {
+                Status::Mistake
+            } else {
+                Status::Done
+            }
+        }
+    };
+    ExitCode::from(match status {
+        Status::Done => 0,
+        Status::No => 1,
+        Status::Mistake => 2,
+        Status::Limit => 3,
+    })
+}
+
+fn dispatch(command: &Command) -> Status {
+    let console = Console::new();
+    let status = match command {
+        Command::Solve(args) => solve::run(args, &console),
+        Command::Explore(args) => explore::run(args, &console),
+        Command::Check(args) => check::run(args, &console),
+        Command::Test(args) => test::run(args, &console),
+        Command::Eval(args) => eval::run(args, &console),
+    };
+    status.max(console.finish())
+}

@@ -1,0 +1,152 @@
+//! `wend solve`
+
+use std::ops::ControlFlow;
+
+use super::Status;
+use super::args::SolveArgs;
+use super::console::Console;
+use super::files::Extras;
+use super::instances::{Request, Subject};
+use super::machine::Machine;
+use super::print::Printer;
+use crate::check::Puzzle;
+use crate::model::ResultName;
+use crate::plan::{Answer, Halt, Mistake, Planner, Question, Run, Solution, Solving, Wanted};
+use crate::report::json;
+
+pub fn run(args: &SolveArgs, console: &Console) -> Status {
+    let (machine, settings) = (Machine::new(console), args.search.settings());
+    let algorithm = settings.algorithm;
+    let mut planner = Planner::new(settings, &machine);
+    let request = Request {
+        console,
+        machine: &machine,
+        file: &args.file,
+        chosen: &args.instance,
+        extras: Extras {
+            print: args.output.print.as_deref(),
+            eval: None,
+        },
+        json: args.output.json,
+    };
+    let admit = |puzzle: &Puzzle| match &puzzle.print {
+        Some(expr) if !args.all && !Question::new([expr]).needs_solving() => algorithm.must_exist(),
+        _ => algorithm.for_solving(&puzzle.program).map(drop),
+    };
+    request.for_each_instance(admit, |subject| {
+        let mut run = planner.run(subject.instance);
+        let otherwise = args.output.otherwise.as_deref();
+        let status = match &subject.puzzle.print {
+            Some(expr) if args.all => print_each(
+                &Printer {
+                    subject,
+                    expr,
+                    otherwise,
+                },
+                &mut run,
+            ),
+            Some(expr) => Printer {
+                subject,
+                expr,
+                otherwise,
+            }
+            .search_and_print(&mut run),
+            None if args.output.json => as_json(args, subject, &mut run),
+            None => for_people(args, subject, &mut run),
+        };
+        if args.search.stats {
+            subject.tell_stats(&run);
+        }
+        status
+    })
+}
+
+fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+    let (console, reporter) = (subject.console, subject.reporter());
+    let mut listed = 0;
+    let mut list = |solution: &Solution| {
+        listed += 1;
+        let line = reporter.listed(listed, solution)?;
+        if listed == 1 {
+            subject.print_heading();
+            console.paragraph(&line);
+        } else {
+            console.print(&line);
+        }
+        Ok(while_open(console))
+    };
+    let count = args.count || args.all;
+    let solving = run.solve(Wanted {
+        count,
+        each: args.all.then_some(&mut list),
+    })?;
+    let steps = match &solving.answer {
+        Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.trail)?),
+        _ => None,
+    };
+    if listed == 0 {
+        subject.print_heading();
+    }
+    steps.inspect(|steps| console.paragraph(steps));
+    console.paragraph(&reporter.verdict(&solving));
+    Ok(status_of(&solving))
+}
+
+fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+    let count = args.count || args.all;
+    let (solving, paths) = match args.all {
+        true => run
+            .all_paths()
+            .map(|(solving, paths)| (solving, Some(paths)))?,
+        false => (run.solve(Wanted { count, each: None })?, None),
+    };
+    let mut object = json::Solve::new(&solving, count, subject.instance)?;
+    object.paths = paths;
+    subject.print_json(object);
+    Ok(status_of(&solving))
+}
+
+/// `--all --print`: the value for each optimal solution in turn.
+fn print_each(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
+    let (question, subject) = (printer.question(), printer.subject);
+    let of_space = match run.answer_of_space(&question) {
+        Ok(results) => results,
+        Err(halt) => return Ok(printer.give_up(halt.into_limit()?)),
+    };
+    let mut print = |solution: &Solution| -> Result<_, Halt> {
+        printer.print(
+            &of_space
+                .clone()
+                .with_solution(solution, &question, subject.instance)?,
+        )?;
+        Ok(while_open(subject.console))
+    };
+    let count = question.mentions(ResultName::Solutions);
+    let solving = run.solve(Wanted {
+        count,
+        each: Some(&mut print),
+    })?;
+    match status_of(&solving) {
+        Status::No => return printer.print(&of_space.without_solution()),
+        Status::Limit => subject.tell(&subject.aside().verdict(&solving)),
+        _ => {}
+    }
+    Ok(status_of(&solving))
+}
+
+fn while_open(console: &Console) -> ControlFlow<()> {
+    match console.is_closed() {
+        true => ControlFlow::Break(()),
+        false => ControlFlow::Continue(()),
+    }
+}
+
+fn status_of(solving: &Solving) -> Status {
+    match solving.answer {
+        Answer::Solved {
+            cut_short: None, ..
+        } => Status::Done,
+        Answer::Unsolvable => Status::No,
+        Answer::Solved { .. } | Answer::Stopped { .. } => Status::Limit,
+    }
+}

@@ -1,0 +1,160 @@
+//! Runs a search on the engine that suits it, starting again on another where one gives up.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::replay::Stage;
+use super::{Algorithm, Halt, Method, Run, Starts, codes};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::engine::{Abandonment, Engine, Refusal};
+use crate::eval::Interrupt;
+use crate::search::{Control, Stats};
+
+/// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
+const ALLOWANCE: u64 = 4000;
+/// Where the code is probably in the cache, and only the lowering is still to pay.
+const WARM_ALLOWANCE: u64 = 500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineChoice {
+    Auto,
+    Interpreter,
+    Native,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EngineUsed {
+    /// The interpreter, because it was asked for.
+    Interpreter,
+    /// The interpreter, which finished before compiling could pay.
+    Tiny,
+    /// The interpreter, because the puzzle could not be compiled.
+    Fallback {
+        span: Option<Span>,
+        reason: String,
+    },
+    Native {
+        compiling: Duration,
+    },
+}
+
+/// How one search was made, and what it took.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub method: Method,
+    pub engine: EngineUsed,
+    pub bits_per_state: u64,
+    pub derivations: Vec<String>,
+    pub stats: Stats,
+    pub searching: Duration,
+    pub memory_limit: Option<u64>,
+}
+
+impl Run<'_> {
+    /// Calls `search` until an engine sees it through, so it must be safe to start again.
+    pub(super) fn on_some_engine<T>(
+        &mut self,
+        method: Method,
+        mut search: impl FnMut(&Stage) -> (T, Stats),
+    ) -> Result<T, Halt> {
+        let (instance, settings, mut control) =
+            (self.instance, self.settings, self.control.clone());
+        let limits = control.clone();
+        let interrupt: Interrupt = &|| limits.check().is_err();
+        let interrupted = || settings.interruption(&limits);
+        let starts = Starts::of(instance, interrupt)?
+            .ok_or_else(interrupted)?
+            .kept;
+        let interpreted = || Engine::interpreted(instance, &starts, interrupt);
+        let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
+            let began = Instant::now();
+            let (found, stats) = search(&Stage {
+                instance,
+                starts: &starts,
+                engine,
+                settings,
+                control,
+                interrupt,
+            });
+            let account = Account {
+                method,
+                engine: used,
+                bits_per_state: engine.bits_per_state(),
+                derivations: engine.derivations(),
+                stats,
+                searching: began.elapsed(),
+                memory_limit: control.max_memory,
+            };
+            let stands = matches!(engine.abandonment(), None | Some(Abandonment::Interrupted));
+            stands.then_some((found, account))
+        };
+
+        let mut finished = None;
+        if settings.engine == EngineChoice::Auto {
+            let engine = interpreted()?.with_allowance(self.allowance());
+            finished = attempt(&engine, EngineUsed::Tiny, &control);
+        }
+        if finished.is_none() {
+            self.outgrew_interpreter = true;
+            self.equip(&mut control, method);
+        }
+        while finished.is_none() {
+            let (engine, used) = self.full_engine(interpreted()?)?.ok_or_else(interrupted)?;
+            finished = attempt(&engine, used, &control);
+            if finished.is_none() && !std::mem::take(&mut self.shortcuts.narrowing) {
+                return Err(super::Mistake::internal("a state does not fit its packing").into());
+            }
+        }
+        let (found, account) = finished.expect("the loop ends with a search");
+        self.accounts.push(account);
+        Ok(found)
+    }
+
+    fn allowance(&self) -> u64 {
+        match self.outgrew_interpreter || self.cache.is_warm() {
+            true => WARM_ALLOWANCE,
+            false => ALLOWANCE,
+        }
+    }
+
+    /// Gives a search that is not tiny the machine's threads and memory.
+    fn equip(&self, control: &mut Control, method: Method) {
+        control.threads = self.settings.threads.unwrap_or_else(|| self.host.cores());
+        control.max_memory = self.settings.max_memory.or_else(|| self.host.memory());
+        control.progress = Arc::default();
+        let by_cost = method.algorithm == Algorithm::Dijkstra;
+        self.host.watch(&control.progress, by_cost);
+    }
+
+    /// The engine for a search that is not tiny, unless compiling is interrupted.
+    fn full_engine<'e>(
+        &mut self,
+        interpreted: Engine<'e>,
+    ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
+        if self.settings.engine == EngineChoice::Interpreter {
+            return Ok(Some((interpreted, EngineUsed::Interpreter)));
+        }
+        let began = Instant::now();
+        match interpreted.compiled(self.shortcuts, self.cache) {
+            Ok(native) => {
+                let compiling = began.elapsed();
+                Ok(Some((native, EngineUsed::Native { compiling })))
+            }
+            Err(Refusal::Interrupted) => Ok(None),
+            Err(Refusal::Unsupported { span, reason }) => match self.settings.engine {
+                EngineChoice::Native => Err(not_compiled(span, &reason)),
+                _ => Ok(Some((interpreted, EngineUsed::Fallback { span, reason }))),
+            },
+        }
+    }
+}
+
+fn not_compiled(span: Option<Span>, reason: &str) -> Diagnostic {
+    let message = format!("this puzzle cannot run as native code: {reason}");
+    let refusal = Diagnostic::error(codes::NOT_COMPILED, message)
+        .with_help("without `--engine native` it runs on the interpreter, with the same answer");
+    match span {
+        Some(span) => refusal.with_label(span, "this cannot be compiled"),
+        None => refusal,
+    }
+}

@@ -1,0 +1,86 @@
+//! The ways in which a search can end without its answer.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use super::{Played, Trail, codes};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Fault;
+use crate::model::Instance;
+
+#[derive(Debug)]
+pub enum Halt {
+    Limit(Limit),
+    Mistake(Mistake),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    States(u64),
+    Moves(u64),
+    Time(Duration),
+    /// With the bytes allowed, where that is known.
+    Memory(Option<u64>),
+    Interrupt,
+}
+
+/// A diagnostic, and the state that shows it if there is one.
+#[derive(Debug)]
+pub struct Mistake {
+    pub diagnostic: Diagnostic,
+    pub scene: Option<Box<Scene>>,
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    /// Ends in the state.
+    pub trail: Trail,
+    /// The move that was being tried there.
+    pub attempt: Option<Played>,
+}
+
+impl Mistake {
+    pub fn at(diagnostic: Diagnostic, trail: Trail, attempt: Option<Played>) -> Self {
+        let scene = Some(Box::new(Scene { trail, attempt }));
+        Self { diagnostic, scene }
+    }
+
+    pub fn of_fault(
+        fault: &Fault,
+        instance: &Instance,
+        trail: Trail,
+        attempt: Option<Played>,
+    ) -> Self {
+        Self::at(fault.to_diagnostic(instance.printer()), trail, attempt)
+    }
+
+    pub(super) fn internal(what: impl Display) -> Self {
+        Diagnostic::error(codes::INTERNAL_ERROR, format!("internal error: {what}"))
+            .with_note("this is a bug in Wend, not in the puzzle, so no answer is given")
+            .with_help("please report it with this file; `--engine interpreter` may get round it")
+            .into()
+    }
+}
+
+impl From<Diagnostic> for Mistake {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let scene = None;
+        Self { diagnostic, scene }
+    }
+}
+
+impl<T: Into<Mistake>> From<T> for Halt {
+    fn from(mistake: T) -> Self {
+        Self::Mistake(mistake.into())
+    }
+}
+
+impl Halt {
+    /// Passes a mistake on, for a caller that has something to say at a limit.
+    pub fn into_limit(self) -> Result<Limit, Mistake> {
+        match self {
+            Self::Limit(limit) => Ok(limit),
+            Self::Mistake(mistake) => Err(mistake),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What `solve` found, in a sentence or two.
+
+use super::Reporter;
+use super::look::{Ink, clean};
+use super::words::{bytes, counted, duration, number};
+use crate::plan::{Answer, Limit, Mistake, Solution, Solving};
+
+impl Reporter<'_> {
+    pub fn verdict(&self, solving: &Solving) -> String {
+        match &solving.answer {
+            Answer::Solved {
+                solution,
+                cut_short,
+            } => {
+                let unfinished = cut_short.map(|limit| {
+                    format!(
+                        "{} Not all the optimal solutions were found.\n",
+                        self.stopped(limit)
+                    )
+                });
+                self.solved(solution) + &unfinished.unwrap_or_default()
+            }
+            Answer::Unsolvable => self.unsolvable(solving.visited),
+            Answer::Stopped {
+                limit,
+                lower_bound,
+                best,
+            } => format!(
+                "{} {}\n{}",
+                self.stopped(*limit),
+                self.proven(solving.visited, *lower_bound, *best),
+                self.advice(*limit),
+            ),
+        }
+    }
+
+    /// One line of `--all`.
+    pub fn listed(&self, position: u64, solution: &Solution) -> Result<String, Mistake> {
+        let trail = &solution.trail;
+        let labels = match trail.moves.as_slice() {
+            [] => "no moves".into(),
+            _ => clean(&trail.labels(self.instance)?.join(", ")),
+        };
+        let start = match self.instance.starts.len() {
+            1 => String::new(),
+            _ => format!(
+                "from {}: ",
+                clean(&trail.prefix(0, self.instance).shown(self.instance)?[0])
+            ),
+        };
+        let total = solution
+            .count
+            .as_ref()
+            .map_or(1, |count| count.to_string().len());
+        let position = self.look.paint(Ink::Faint, format!("{position:>total$}."));
+        Ok(format!("  {position}  {start}{labels}\n"))
+    }
+
+    fn solved(&self, solution: &Solution) -> String {
+        let (program, trail) = (&self.instance.program, &solution.trail);
+        let moves = counted(trail.moves.len(), "move");
+        let effort = match program.has_costs() {
+            true => format!("at cost {} in {moves}", number(trail.cost)),
+            false => format!("in {moves}"),
+        };
+        let (headline, rest) = match (&program.objective, solution.best) {
+            (Some(objective), Some(best)) => {
+                let extreme = if objective.maximize {
+                    "greatest"
+                } else {
+                    "least"
+                };
+                (
+                    format!("The {extreme} value is {best}"),
+                    format!(", reached {effort}"),
+                )
+            }
+            _ if trail.moves.is_empty() => {
+                (format!("Solved in {moves}"), ": the start is a goal".into())
+            }
+            _ if program.has_costs() => (
+                format!("Solved {effort}"),
+                ", the least cost possible".into(),
+            ),
+            _ => (format!("Solved {effort}"), ", the fewest possible".into()),
+        };
+        let others = solution.count.as_ref().map(|count| {
+            let verb = if *count == 1u8.into() { "is" } else { "are" };
+            format!("There {verb} {}.\n", counted(count, "optimal solution"))
+        });
+        format!(
+            "{}{rest}.\n{}",
+            self.look.paint(Ink::Good, headline),
+            others.unwrap_or_default()
+        )
+    }
+
+    fn unsolvable(&self, visited: u64) -> String {
+        let program = &self.instance.program;
+        let wanted = match (&program.objective, program.goals.is_empty()) {
+            (None, _) => "a goal",
+            (Some(_), false) => "a goal with a defined value",
+            (Some(_), true) => "one with a defined value",
+        };
+        let proof = match (visited, self.instance.starts.len()) {
+            (0, 0) => "There is no start.".into(),
+            (0, 1) => "The start breaks a constraint.".into(),
+            (0, _) => "Every start breaks a constraint.".into(),
+            (1, _) => format!("No move leads away from the start, and it is not {wanted}."),
+            _ => format!(
+                "All {} reachable states were visited, and none is {wanted}.",
+                number(visited)
+            ),
+        };
+        let mut text = format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."));
+        for promise in program.unordered.iter().filter(|_| visited > 0) {
+            text += &format!(
+                "That rests on the promise of `unordered` at {}.\n",
+                self.place(promise.span)
+            );
+        }
+        text
+    }
+
+    fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {
+        let after = format!("After {}", counted(visited, "state"));
+        if let Some(best) = best {
+            return format!("{after} the best value met is {best}; there may be a better one.");
+        }
+        let unknown = format!("{after} it is not known whether there is a solution.");
+        match (lower_bound, self.instance.program.has_costs()) {
+            (0, _) => unknown,
+            (_, true) => format!(
+                "{unknown}\nAny solution costs at least {}.",
+                number(lower_bound)
+            ),
+            (_, false) => format!(
+                "{unknown}\nAny solution takes at least {}.",
+                counted(lower_bound, "move")
+            ),
+        }
+    }
+
+    /// For a limit that leaves no answer to print.
+    pub fn no_answer(&self, limit: Limit) -> String {
+        format!(
+            "{} The answer is not known.\n{}",
+            self.stopped(limit),
+            self.advice(limit)
+        )
+    }
+
+    pub(super) fn stopped(&self, limit: Limit) -> String {
+        let sentence = match limit {
+            Limit::States(most) => format!("Stopped at the limit of {}.", counted(most, "state")),
+            Limit::Moves(most) => format!("Stopped at the limit of {}.", counted(most, "move")),
+            Limit::Time(most) => format!("Stopped at the time limit of {}.", duration(most)),
+            Limit::Memory(Some(most)) => format!("Stopped at the memory limit of {}.", bytes(most)),
+            Limit::Memory(None) => "Stopped for lack of memory.".into(),
+            Limit::Interrupt => "Interrupted.".into(),
+        };
+        self.look.paint(Ink::Caution, sentence)
+    }
+
+    pub(super) fn advice(&self, limit: Limit) -> String {
+        let flag = match limit {
+            Limit::States(_) => "--max-states",
+            Limit::Moves(_) => "--max-moves",
+            Limit::Time(_) => "--max-time",
+            Limit::Memory(_) => "--max-memory",
+            Limit::Interrupt => return String::new(),
+        };
+        self.look
+            .paint(Ink::Faint, format!("`{flag}` sets that limit."))
+            + "\n"
+    }
+}
