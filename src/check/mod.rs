@@ -2,10 +2,41 @@
 //!
 //! Run these on a 64 MB stack: the limits on nesting assume one.
 
+mod advice;
+mod builtins;
+mod calls;
+mod checker;
+pub mod codes;
+mod comparisons;
+mod conversion;
+mod declarations;
+mod domains;
+mod expressions;
+mod instance;
+mod limits;
+mod lints;
+mod lookup;
+mod names;
+mod operators;
+mod order;
+mod places;
+mod reach;
+mod recipe;
+mod rules;
+mod scope;
+mod settings;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod typing;
+
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{Expr, Instance, Program};
+use crate::syntax;
+use checker::Checker;
+use recipe::{Needs, Recipe, Setting};
 
 /// What the command line adds to a file.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +75,7 @@ pub struct Puzzle {
     pub cases: Vec<Case>,
     pub print: Option<Expr>,
     pub eval: Option<Expr>,
+    recipe: Recipe,
 }
 
 #[derive(Debug)]
@@ -52,6 +84,9 @@ pub struct Case {
     pub name_span: Span,
     /// Bools that read results and constants, but not the state.
     pub expects: Vec<Expr>,
+    settings: Vec<Setting>,
+    /// What its `expect` lines read.
+    needs: Needs,
 }
 
 /// One round of `input`.
@@ -63,19 +98,33 @@ pub struct Round {
 }
 
 /// Parses and checks a file together with its flags.
-pub fn check(_source: &Source, _flags: &Flags) -> Checked {
-    todo!()
+pub fn check(source: &Source, flags: &Flags) -> Checked {
+    let (file, mistakes) = syntax::parse_file(source);
+    if file.declarations.is_empty() && !mistakes.is_empty() {
+        return Checked {
+            puzzle: None,
+            diagnostics: mistakes,
+        };
+    }
+    Checker::new(source, &file, flags, mistakes).run()
 }
 
 impl Puzzle {
     /// The case that `--case` names.
-    pub fn case(&self, _name: &str) -> Result<&Case, Diagnostic> {
-        todo!()
+    pub fn case(&self, name: &str) -> Result<&Case, Diagnostic> {
+        let found = self.cases.iter().find(|case| case.name == name);
+        found.ok_or_else(|| {
+            advice::unknown(
+                "case",
+                name,
+                self.cases.iter().map(|case| case.name.as_str()),
+            )
+        })
     }
 
     /// The instance that the defaults, a case and `--set` make; later in that list wins.
-    pub fn instance(&self, _case: Option<&Case>) -> Result<Instance, Diagnostic> {
-        todo!()
+    pub fn instance(&self, case: Option<&Case>) -> Result<Instance, Diagnostic> {
+        instance::Builder::new(self, case).instance()
     }
 
     /// One instance for each round of `input` in `data`, each made when it is asked for. The data
@@ -83,15 +132,15 @@ impl Puzzle {
     /// still come. It is an error if there is no `input`, no round, or an unheeded leading count.
     pub fn rounds<'a>(
         &'a self,
-        _case: Option<&'a Case>,
-        _data: &'a Source,
-        _counted: bool,
+        case: Option<&'a Case>,
+        data: &'a Source,
+        counted: bool,
     ) -> Result<impl ExactSizeIterator<Item = Round> + 'a, Diagnostic> {
-        Ok(std::iter::empty())
+        instance::rounds(self, case, data, counted)
     }
 
     /// Warnings of comparisons that are false in every state of every one of these instances.
-    pub fn false_comparisons(&self, _instances: &[Instance]) -> Vec<Diagnostic> {
-        todo!()
+    pub fn false_comparisons(&self, instances: &[Instance]) -> Vec<Diagnostic> {
+        lints::false_comparisons(self, instances)
     }
 }

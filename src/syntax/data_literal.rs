@@ -20,8 +20,8 @@ pub struct Literal {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LiteralKind {
-    /// A number or a name, which means what the type that is read makes of it.
-    Token,
+    Number,
+    Word,
     /// In quotes of either kind.
     Quoted(String),
     Tuple(Vec<Literal>),
@@ -40,12 +40,13 @@ pub enum LiteralError {
     TooLong,
 }
 
-/// Parses the literal that `text` starts with, leaving the rest.
-pub fn parse_literal(text: &str) -> Result<Literal, LiteralError> {
+/// Parses the literal at the offset `start`, leaving the rest.
+pub fn parse_literal(text: &str, start: usize) -> Result<Literal, LiteralError> {
+    let text = &text[start..];
     let head = &text[..text.floor_char_boundary(MAX_LITERAL_BYTES)];
     let mut pairs = Grammar::parse(Rule::lone_literal, head).map_err(|_| LiteralError::TooDeep)?;
     match pairs.next().and_then(|pair| Parts::of(pair).next()) {
-        Some(pair) => literal(pair, 0),
+        Some(pair) => literal(pair, start, 0),
         None if head.len() < text.len() && !closes(head) => Err(LiteralError::TooLong),
         None => Err(LiteralError::Malformed),
     }
@@ -60,18 +61,18 @@ fn closes(text: &str) -> bool {
     })
 }
 
-fn literal(pair: Pair, depth: usize) -> Result<Literal, LiteralError> {
+fn literal(pair: Pair, offset: usize, depth: usize) -> Result<Literal, LiteralError> {
     if depth > MAX_NESTING {
         return Err(LiteralError::TooDeep);
     }
     let (rule, text) = (pair.as_rule(), pair.as_str());
-    let bytes = pair.as_span().start()..pair.as_span().end();
+    let bytes = offset + pair.as_span().start()..offset + pair.as_span().end();
     let (mut items, mut entries) = (Vec::new(), Vec::new());
     let mut parts = Parts::of(pair);
     while let Some(item) = parts.next() {
-        let item = literal(item, depth + 1)?;
+        let item = literal(item, offset, depth + 1)?;
         match parts.accept(Rule::COLON) {
-            Some(_) => entries.push((item, literal(parts.any(), depth + 1)?)),
+            Some(_) => entries.push((item, literal(parts.any(), offset, depth + 1)?)),
             None => items.push(item),
         }
     }
@@ -84,7 +85,8 @@ fn literal(pair: Pair, depth: usize) -> Result<Literal, LiteralError> {
         Rule::literal_text => {
             LiteralKind::Quoted(unescape(&text[1..text.len() - 1]).ok_or(LiteralError::Malformed)?)
         }
-        _ => LiteralKind::Token,
+        Rule::literal_number => LiteralKind::Number,
+        _ => LiteralKind::Word,
     };
     Ok(Literal { kind, bytes })
 }

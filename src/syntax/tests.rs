@@ -251,14 +251,14 @@ fn any_mix_of_tokens_is_parsed_to_the_end() {
 
 #[test]
 fn a_data_literal_ends_at_its_bracket() {
-    let literal = parse_literal("[[1,-2],\n \"a{b\"] [3]").unwrap();
+    let literal = parse_literal("[[1,-2],\n \"a{b\"] [3]", 0).unwrap();
     assert_eq!(literal.bytes, 0..16);
     assert!(
         matches!(&literal.kind, LiteralKind::List(items) if items[1].kind == LiteralKind::Quoted("a{b".into()))
     );
-    assert_eq!(parse_literal("[1, 2"), Err(LiteralError::Malformed));
+    assert_eq!(parse_literal("[1, 2", 0), Err(LiteralError::Malformed));
     assert_eq!(
-        on_big_stack(|| parse_literal(&"[".repeat(1_000_000))),
+        on_big_stack(|| parse_literal(&"[".repeat(1_000_000), 0)),
         Err(LiteralError::TooDeep)
     );
 }
