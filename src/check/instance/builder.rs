@@ -317,7 +317,16 @@ impl<'a> Builder<'a> {
                 self.origin_span(&self.origins[id.0], id),
             ),
         };
-        let members: Vec<_> = members.collect();
+        let mut members: Vec<_> = members.collect();
+        // The board works its grid out itself, but to the author that is a step of its own.
+        if let Some(at) = members.iter().position(|&need| need == Need::Board)
+            && let Some((grid, _)) = self.recipe.sizing_grid()
+            && let Origin::Given(given) = self.origins[grid.0]
+            && given.needs().contains(&members[(at + 1) % members.len()])
+            && !members.contains(&Need::Constant(grid))
+        {
+            members.insert(at + 1, Need::Constant(grid));
+        }
         cycle_error(&members.iter().copied().map(link).collect::<Vec<_>>()).with_help(if members.contains(&Need::Board) {
             "cells and grids exist only once the board does; give the grid of `board like` a picture or a list of rows directly"
         } else {

@@ -155,15 +155,10 @@ impl Layouts<'_> {
     /// round each, those are the rounds.
     fn salvage(&mut self, mut split: Split, bytes: Range<usize>) -> Vec<Found> {
         let text = &self.source.text;
-        let by_lines = (!split.open_ended)
-            .then(|| self.piecewise(pieces(text, bytes.clone(), false)))
-            .flatten();
-        let may_use_paragraphs = !split.open_ended;
-        if let Some(rounds) = by_lines.or_else(|| {
-            may_use_paragraphs
-                .then(|| self.piecewise(pieces(text, bytes.clone(), true)))
-                .flatten()
-        }) {
+        let by_pieces = |paragraphs| self.piecewise(pieces(text, bytes.clone(), paragraphs));
+        if !split.open_ended
+            && let Some(rounds) = [false, true].into_iter().find_map(by_pieces)
+        {
             return rounds;
         }
         let first_failure = split
@@ -204,12 +199,12 @@ impl Layouts<'_> {
                 .with_label(self.source.span(excess.bytes), "this is left over"));
             }
             failures += usize::from(round.extents.is_err());
-            if failures * 2 > pieces.len() {
+            if failures * 2 >= pieces.len() {
                 return None;
             }
             rounds.push(round);
         }
-        (failures * 2 <= rounds.len() && rounds.len() > 1).then_some(rounds)
+        (failures * 2 < rounds.len() && rounds.len() > 1).then_some(rounds)
     }
 }
 

@@ -100,7 +100,6 @@ fn each_mistake_gives_what_its_first_line_says() {
         "data-too-large",
         "encoding",
         "leading-count",
-        "always-false",
     ];
     let all = [
         crate::syntax::codes::ALL,
