@@ -4,6 +4,7 @@ mod conversions;
 mod files;
 mod input;
 mod limits;
+mod soundness;
 mod types;
 
 use super::*;
@@ -104,7 +105,10 @@ impl Trial {
 
     /// The same for each round of some data, after its title.
     fn rounds(mut self, text: &str, expression: &str, data: &str, counted: bool) -> Vec<String> {
-        let puzzle = self.puzzle(text, expression).unwrap();
+        let puzzle = match self.puzzle(text, expression) {
+            Ok(puzzle) => puzzle,
+            Err(mistakes) => return vec![mistakes],
+        };
         let data = self.sources.add("data", data);
         let show = |round: Round| {
             round.title.map_or(String::new(), |title| title + ": ")
