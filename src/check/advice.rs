@@ -118,6 +118,9 @@ impl Checker<'_> {
             {
                 as_text(text)
             }
+            (_, Type::Bool, Some(Value::Int(_) | Value::Char(_) | Value::Member(_))) => {
+                return mistake.with_help("each side of `and` or `or` is a whole test: write `x == a or x == b`, or `x in {a, b}`");
+            }
             (Type::Int, Type::Bool, _) => format!("{written} != 0"),
             (Type::List(item), Type::Bool, _) if **item == Type::Bool => {
                 return mistake.with_help("to make one bool of several, use `all(…)` or `any(…)`");

@@ -10,7 +10,7 @@ use super::typing::{fits, is_sequence};
 use crate::data::a_value_of;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Type, Value};
-use crate::syntax::ast::{self, ExprKind as Written, Name};
+use crate::syntax::ast::{self, BinaryOp, ExprKind as Written, Name};
 use crate::syntax::nearest;
 
 const TYPE_WORDS: [&str; 6] = ["bool", "int", "char", "cell", "offset", "text"];
@@ -199,6 +199,26 @@ impl DomainChecker<'_, '_> {
     fn members(&mut self, written: &ast::Expr) -> Typed<(Type, DomainExpr)> {
         if let Some(mistake) = self.foreign_type(written) {
             return Err(mistake);
+        }
+        if let Written::List(items) | Written::Set(items) = &written.kind
+            && let [
+                ast::Expr {
+                    kind: Written::Binary(operator, ..),
+                    span,
+                },
+            ] = items[..]
+            && matches!(operator.kind, BinaryOp::Range | BinaryOp::RangeBelow)
+        {
+            let mistake = Diagnostic::error(codes::BAD_DOMAIN, "a range is a domain as it stands")
+                .with_label(
+                    written.span,
+                    "this allows only one value: the whole range, as a set",
+                );
+            return Err(suggest(
+                mistake,
+                written.span,
+                self.checker.text(span).to_owned(),
+            ));
         }
         let members = self.checker.expr(written);
         if !is_sequence(&members.ty) {

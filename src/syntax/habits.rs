@@ -162,6 +162,9 @@ fn first_word(snag: &Snag) -> Option<Diagnostic> {
             "var" | "val" | "const" | "int" | "bool" | "char" | "auto" | "local" => instead("let"),
             "assert" | "when" | "guard" => instead("require"),
             "foreach" => instead("for"),
+            "else" if snag.after.trim_start().starts_with(':') => {
+                unknown("a block has braces, not `:`".into()).with_help("write `} else {`")
+            }
             "else" => unknown("this `else` follows no `if`".into())
                 .with_help("it goes right after the `}` of an `if`"),
             "match" | "switch" => unknown(format!("Wend has no `{word}`"))
@@ -230,6 +233,9 @@ fn replaced_token(snag: &Snag) -> Option<Diagnostic> {
         "::" if after_value => (".", "for a member"),
         "elif" if snag.mark == Rule::no_else => ("else if", "for a further condition"),
         ":" | "=" | "of" if snag.mark == Rule::no_in => (" in ", "before what the name runs over"),
+        "in" if snag.mark == Rule::no_equals && snag.within != Rule::local => {
+            (":", "before a domain")
+        }
         "x" | "," if snag.mark == Rule::no_by => (" by ", "between rows and columns"),
         "//" if !after_value => ("#", "to start a comment"),
         _ => return None,
@@ -313,12 +319,32 @@ fn construct(snag: &Snag) -> Option<Diagnostic> {
             "a `for` after a value needs brackets or a function around both",
             "write `all(… for x in xs)`, `any(… for x in xs)` or `[… for x in xs]`",
         ),
+        (",", Rule::no_in, _) if snag.before.starts_with("move") => (
+            "each parameter needs its own `in`",
+            "write `a in xs, b in ys`, or `(a, b) in pairs`",
+        ),
         (",", Rule::no_in, _) | (",", Rule::no_equals, Rule::local) => {
             ("several names need brackets", "write them as `(a, b)`")
         }
         (_, Rule::no_closer, Rule::tuple_pattern) if snag.before.starts_with("for") => (
             "a `for` runs over a collection",
             "write `for i in 0 ..< n { … }`",
+        ),
+        (",", Rule::excess, _) if snag.before.starts_with("require") => (
+            "a reason follows `because`",
+            "write `require condition because \"reason\"`, and join conditions with `and`",
+        ),
+        ("(", Rule::no_statement, _) if snag.after.contains(") =") => (
+            "several places need no brackets",
+            "write `a, b = 1, 2`, or `let (a, b) = pair` for new names",
+        ),
+        (_, Rule::no_equals, Rule::local) if snag.before.ends_with(" mut") => (
+            "Wend has no `mut`",
+            "leave it out: any local name may be assigned again",
+        ),
+        _ if snag.before.ends_with("lambda") => (
+            "Wend has no `lambda`",
+            "declare a `def`, or write a comprehension such as `[2 * x for x in xs]`",
         ),
         ("=", Rule::no_closer, Rule::arguments) => (
             "arguments have no names",

@@ -61,6 +61,15 @@ fn form(snag: &Snag) -> Option<&'static str> {
         Rule::declaration if snag.mark == Rule::no_declaration => {
             "a line outside a block starts with a word such as `param`, `const`, `state`, `move` or `goal`"
         }
+        Rule::declaration if snag.found == "}" => {
+            "this `}` closes nothing; a block above may lack its `{`"
+        }
+        Rule::declaration if snag.found == "," => {
+            "each declaration takes a line of its own, with its keyword"
+        }
+        Rule::declaration | Rule::statement if snag.found == "because" => {
+            "only `require`, `always` and `never` take a reason"
+        }
         Rule::state => "a state variable needs a start value, as in `state x: 0..5 = 0`",
         Rule::constant => "write it as in `const size = 3` or `param size: 1..9 = 3`",
         Rule::enumeration | Rule::members => "write it as in `enum Thing { wolf, goat }`",

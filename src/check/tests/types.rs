@@ -108,6 +108,8 @@ fn declarations_are_held_to_their_rules() {
             "state a = f\ndef f = b\nstate b = 1",
             "only the state variables above",
         ),
+        ("state x: [0..5] = 0\ngoal x == 1", "write `0..5`"),
+        ("state x = 0\ngoal x == 1 or 2", "x in {a, b}"),
         ("param xs = []", "needs a domain"),
         ("state xs: list of int = []", "needs its lengths"),
         ("state s: set of (int, bool) = {}", "possible members"),
