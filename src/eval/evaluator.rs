@@ -80,6 +80,11 @@ impl<'a> Evaluator<'a> {
         (value, self.trace.take().unwrap_or_default())
     }
 
+    /// The work done so far, in rounds of a loop.
+    pub fn work(&self) -> u64 {
+        self.meter.rounds()
+    }
+
     pub fn printer(&self) -> Printer<'a> {
         Printer {
             board: self.board.map(|board| &**board),
