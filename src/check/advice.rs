@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::typing::{fits, is_pair};
-use super::{builtins, codes, lookup};
+use super::{codes, lookup, signatures};
 use crate::data::a_value_of;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expr, ExprKind, Type, Value};
@@ -166,7 +166,7 @@ impl Checker<'_> {
             let name = self.text(label.span);
             let is_call = mistake.code == codes::ARGUMENT_COUNT;
             let is_built_in = if is_call {
-                builtins::signature(name).is_some()
+                signatures::find(name).is_some()
             } else {
                 lookup::BUILT_IN_VALUES.contains(&name)
             };

@@ -8,7 +8,7 @@ use super::limits::{MAX_INLINED, MAX_TYPINGS};
 use super::names::Meaning;
 use super::scope::Role;
 use super::typing::{coerce, mistaken};
-use super::{builtins, codes, reach};
+use super::{codes, reach, signatures};
 use crate::data::plural;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expr, ExprKind, Function, FunctionBody, StatementKind, Type};
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         let is_in_doubt = self.names.is_in_doubt(&name.text)
             && (def.is_some() || self.names.get(&name.text).is_none());
         if let Some(signature) =
-            builtins::signature(&name.text).filter(|_| def.is_none() && !is_in_doubt)
+            signatures::find(&name.text).filter(|_| def.is_none() && !is_in_doubt)
         {
             return self.call_built_in(signature, name, written, span);
         }
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
                 let (typing, arguments) = self.enter(def, name.span, arguments, span)?;
                 Ok(Some(StatementKind::Run(Arc::clone(&typing.function), arguments)))
             }
-            _ if def.is_some() || builtins::signature(&name.text).is_some() || is_known && span == name.span => {
+            _ if def.is_some() || signatures::find(&name.text).is_some() || is_known && span == name.span => {
                 Err(Diagnostic::error(codes::MISPLACED, "this gives a value, and nothing is done with it")
                     .with_label(span, "not an action")
                     .with_help("a function changes nothing: store its value with `=`, or test it with `require`"))
@@ -333,7 +333,7 @@ impl<'a> Checker<'a> {
             _ if self.is_patient()
                 && let Some(near) = nearest(
                     text,
-                    defs.chain(builtins::names()).chain(["require", "break"]),
+                    defs.chain(signatures::names()).chain(["require", "break"]),
                 ) =>
             {
                 return did_you_mean(mistake, name.span, near);

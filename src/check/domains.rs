@@ -188,9 +188,12 @@ impl DomainChecker<'_, '_> {
 
     fn counts(&mut self, written: &ast::Expr) -> Typed<Formula> {
         let counts = self.checker.expr(written);
-        if !fits(&counts.ty, &Type::Int)
-            && !(is_sequence(&counts.ty) && fits(counts.ty.element(), &Type::Int))
-        {
+        let count = if is_sequence(&counts.ty) {
+            counts.ty.element()
+        } else {
+            &counts.ty
+        };
+        if !fits(count, &Type::Int) {
             return Err(mismatch("a length is an int, or a range of ints", &counts));
         }
         self.checker.constant(counts, "a domain")

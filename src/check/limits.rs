@@ -24,6 +24,9 @@ pub const MAX_SQUARES: u64 = 100_000_000;
 /// Values in all the constants and starts of an instance.
 pub const MAX_VALUES: u64 = 25_000_000;
 
+/// Rounds of loops in all the constants and starts of an instance.
+pub const MAX_WORK: u64 = 100_000_000;
+
 pub const MAX_STARTS: usize = 1_000_000;
 
 /// Instances in one data file.

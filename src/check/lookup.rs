@@ -5,7 +5,7 @@ use super::checker::{Checker, Typed};
 use super::names::Meaning;
 use super::scope::Role;
 use super::typing::mistaken;
-use super::{builtins, codes};
+use super::{codes, signatures};
 use crate::data::{a_value_of, chess_square};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{BoardProperty, Expr, ExprKind, Offset, Op, ResultName, Type, Value};
@@ -209,7 +209,7 @@ impl Checker<'_> {
             _ if look_up(&RESULTS, name).is_some() => {
                 "that is a result, which only `expect` and `--print` can read"
             }
-            _ if let Some(signature) = builtins::signature(name) => {
+            _ if let Some(signature) = signatures::find(name) => {
                 return mistake.with_help(format!(
                     "that is a function; call it as `{}`",
                     signature.usage

@@ -3,6 +3,7 @@
 //! Run these on a 64 MB stack: the limits on nesting assume one.
 
 mod advice;
+mod board;
 mod builtins;
 mod calls;
 mod checker;
@@ -12,6 +13,7 @@ mod conversion;
 mod declarations;
 mod domains;
 mod expressions;
+mod indexing;
 mod instance;
 mod limits;
 mod lints;
@@ -25,6 +27,7 @@ mod recipe;
 mod rules;
 mod scope;
 mod settings;
+mod signatures;
 mod statements;
 #[cfg(test)]
 mod tests;

@@ -127,13 +127,11 @@ struct Mentions<'n, 'a> {
 
 impl Mentions<'_, '_> {
     fn note_keywords(&mut self, part: &ast::Expr, owner: &Name) {
-        match &part.kind {
-            ExprKind::Of(head, _) => drop(self.keywords.insert(head.span.start)),
-            ExprKind::Name(word) if is_type_word(word, owner, self.names) => {
-                drop(self.keywords.insert(part.span.start))
-            }
-            _ => {}
-        }
+        self.keywords.extend(match &part.kind {
+            ExprKind::Of(head, _) => Some(head.span.start),
+            ExprKind::Name(word) if is_type_word(word, owner, self.names) => Some(part.span.start),
+            _ => None,
+        });
     }
 
     fn expr(&mut self, expr: &ast::Expr) {

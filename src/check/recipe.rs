@@ -127,7 +127,6 @@ pub struct Input {
 pub struct InputItem {
     pub param: ConstantId,
     pub count: Option<Formula>,
-    pub span: Span,
 }
 
 impl Recipe {

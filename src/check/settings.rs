@@ -146,11 +146,10 @@ impl Checker<'_> {
                 self.countable(param, &item.param)
                     .and_then(|()| self.constant(count, "a count"))
             });
-            items.extend(self.recover(count.transpose()).map(|count| InputItem {
-                param,
-                count,
-                span: item.param.span,
-            }));
+            items.extend(
+                self.recover(count.transpose())
+                    .map(|count| InputItem { param, count }),
+            );
         }
         let until = written
             .until

@@ -81,8 +81,9 @@ impl Reader<'_> {
             Some(Ok(literal)) => self.whole_literal(&literal, shape, count, standing),
             Some(Err(error)) => self.tolerate(error, shape).map(|()| None)?,
         };
-        if value.is_none() {
-            self.at = start;
+        match &value {
+            Some(value) => self.pay_for(value.weight())?,
+            None => self.at = start,
         }
         Ok(value)
     }

@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn value(&mut self, shape: Shape, count: Option<u64>, standing: Standing) -> Read {
-        self.pay_for_value()?;
+        self.pay_for(1)?;
         if let Some(value) = self.literal(shape, count, standing)? {
             return Ok(value);
         }
@@ -154,8 +154,8 @@ impl<'a> Reader<'a> {
         (0..parts).map(part).collect::<Read<_>>().map(Value::Tuple)
     }
 
-    pub(super) fn pay_for_value(&mut self) -> Read<()> {
-        self.values_read += 1;
+    pub(super) fn pay_for(&mut self, values: u64) -> Read<()> {
+        self.values_read += values;
         if self.values_read <= MAX_ELEMENTS {
             return Ok(());
         }

@@ -8,6 +8,9 @@ use super::{DataError, Shape, plural};
 use crate::model::{MAX_ELEMENTS, Set, Type, Value};
 use crate::syntax::LiteralKind;
 
+/// How far into a paragraph a `Title:` is looked for.
+const MOST_TITLE_LINES: usize = 100;
+
 /// A grid of any size, before there is a board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rectangle {
@@ -143,7 +146,9 @@ impl<'a> Reader<'a> {
             if self.text[start..self.at].matches('\n').count() > 1 {
                 paragraph.clear();
             }
-            paragraph.push(line.trim());
+            if paragraph.len() < MOST_TITLE_LINES {
+                paragraph.push(line.trim());
+            }
             self.at = self.line_end();
         }
     }

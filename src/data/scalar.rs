@@ -80,6 +80,9 @@ impl Reader<'_> {
             return Err(self.ends_early(self.expected(shape), ""));
         };
         self.at = token.end;
+        if shape.ty.is_text() {
+            self.pay_for(token.len() as u64)?;
+        }
         if matches!(shape.ty, Type::Cell | Type::Offset)
             && number(&self.text[token.clone()]).is_some()
         {

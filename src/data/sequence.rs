@@ -127,7 +127,7 @@ impl Reader<'_> {
                 && index % row_length > 0
                 && self.rest().chars().next().is_none_or(|next| next == '\n')
             {
-                self.pay_for_value().map(|()| Value::Char(' '))
+                self.pay_for(1).map(|()| Value::Char(' '))
             } else if run.packs() {
                 self.packed(run.item)
             } else {
@@ -160,7 +160,7 @@ impl Reader<'_> {
 
     /// Reads one character as a value.
     pub(super) fn packed(&mut self, item: Shape) -> Read {
-        self.pay_for_value()?;
+        self.pay_for(1)?;
         let plain = |letter| if letter == '\u{a0}' { ' ' } else { letter };
         self.skip_while(|reader, letter| reader.is_separator(letter) && !item.lists(plain(letter)));
         let Some(letter) = self.rest().chars().next() else {

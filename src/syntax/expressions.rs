@@ -4,7 +4,7 @@ use super::ast::{
     BinaryOp, Clause, Comprehension, Expr, ExprKind, Link, Name, Operator, Relation, Yield,
 };
 use super::parser::{Builder, Built, Pair, Parts, Rule};
-use super::{codes, habits};
+use super::{codes, habits, methods};
 use crate::diagnostic::{Diagnostic, Span};
 
 const NOT: u8 = 3;
@@ -173,7 +173,7 @@ impl Builder<'_> {
             },
             ExprKind::Field(receiver, method) => {
                 let inside = &arguments.as_str()[1..arguments.as_str().len() - 1];
-                return Err(habits::method_call(
+                return Err(methods::method_call(
                     self.text(receiver.span),
                     &method,
                     inside.trim(),

@@ -1,8 +1,8 @@
 //! What people bring from other languages and other keyboards, and how Wend says it.
 
-use super::ast::Name;
 use super::codes;
 use super::mistakes::{Snag, is_word_part};
+use super::nearest;
 use super::parser::Rule;
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -42,28 +42,6 @@ pub(super) fn long_operator(text: &str) -> Option<&'static str> {
     LONG_OPERATORS
         .into_iter()
         .find(|operator| text.starts_with(operator))
-}
-
-/// The candidate that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST_WORD: usize = 64;
-    let length = word.chars().count();
-    let tolerance = if length < 3 { 0 } else { (length / 3).max(1) };
-    let word = word.to_lowercase();
-    candidates
-        .into_iter()
-        .filter(|candidate| {
-            length <= LONGEST_WORD && candidate.chars().count().abs_diff(length) <= tolerance
-        })
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&word, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min()
-        .map(|(_, candidate)| candidate)
 }
 
 /// Whether the token found is being assigned to, as if it were a variable.
@@ -398,49 +376,4 @@ pub(super) fn decimal(span: Span) -> Diagnostic {
     Diagnostic::error(codes::BAD_NUMBER, "every number in Wend is an int")
         .with_label(span, "not a whole number")
         .with_help("count in a smaller unit, such as tenths, so that an int will do; a range is written `1..5`")
-}
-
-pub(super) fn method_call(
-    receiver: &str,
-    method: &Name,
-    arguments: &str,
-    whole: Span,
-) -> Diagnostic {
-    let name = method.text.as_str();
-    let mistake = Diagnostic::error(
-        codes::FOREIGN_SYNTAX,
-        format!("Wend has no methods such as `.{name}(…)`"),
-    )
-    .with_label(method.span, "a method call");
-    let right = match name {
-        "append" | "push" | "push_back" => format!("{receiver} += [{arguments}]"),
-        "extend" => format!("{receiver} += {arguments}"),
-        "add" => format!("{receiver} |= {{{arguments}}}"),
-        "remove" | "discard" | "erase" => format!("{receiver} -= {{{arguments}}}"),
-        "pop" | "pop_back" if arguments.is_empty() => {
-            format!("{receiver} = drop_last({receiver}, 1)")
-        }
-        "sort" => format!("{receiver} = sorted({receiver})"),
-        "contains" | "includes" | "has" => format!("{arguments} in {receiver}"),
-        "size" | "length" => format!("len({receiver})"),
-        "is_empty" | "empty" => format!("len({receiver}) == 0"),
-        "index" | "indexOf" => format!("find({receiver}, {arguments})"),
-        "count" => format!("count(item == {arguments} for item in {receiver})"),
-        "join" => format!("join({arguments}, {receiver})"),
-        "copy" | "clone" => receiver.to_owned(),
-        "items" => format!("zip(keys({receiver}), values({receiver}))"),
-        "get" => return mistake.with_help(format!("write `{receiver}[key] ?? default`")),
-        "len" | "keys" | "values" | "upper" | "lower" | "first" | "last" | "sum" | "min"
-        | "max" | "abs" => {
-            format!("{name}({receiver})")
-        }
-        _ => {
-            return mistake.with_help(format!(
-                "a function takes the value as an argument, as in `len({receiver})`"
-            ));
-        }
-    };
-    mistake
-        .with_help(format!("write `{right}`"))
-        .with_fix(whole, right)
 }

@@ -189,7 +189,7 @@ impl<'a> Builder<'a> {
     fn declared_words(&self, line: &Pair) -> Vec<Name> {
         let (start, text) = (line.as_span().start(), line.as_str());
         let lists_members =
-            habits::nearest(token(text), ["enum"]).is_some() || text.starts_with("enum");
+            super::nearest(token(text), ["enum"]).is_some() || text.starts_with("enum");
         let head = if lists_members {
             text
         } else {
@@ -305,7 +305,7 @@ impl<'a> Builder<'a> {
     /// The last visible character of `line` before the offset `end`, comments aside.
     fn last_token_before(&self, line: &Pair, end: usize) -> Span {
         let is_token =
-            |pair: &Pair| pair.as_span().end() <= end && pair.clone().into_inner().len() == 0;
+            |pair: &Pair| pair.as_span().end() <= end && pair.clone().into_inner().is_empty();
         let tokens = line
             .clone()
             .into_inner()

@@ -9,8 +9,10 @@ mod declarations;
 mod expressions;
 mod habits;
 mod literals;
+mod methods;
 mod mistakes;
 mod parser;
+mod spelling;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -20,7 +22,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use parser::{Builder, Rule};
 
 pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
-pub use habits::nearest;
+pub use spelling::nearest;
 
 /// The size of the largest puzzle file.
 pub const MAX_FILE_BYTES: usize = 4 << 20;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::check::limits::MAX_VALUES;
+use crate::check::limits::{MAX_VALUES, MAX_WORK};
 use crate::check::order::cycle_error;
 use crate::check::recipe::{BoardSize, Formula, Given, Need, Recipe};
 use crate::check::{Case, Puzzle, codes};
@@ -52,6 +52,7 @@ pub struct Builder<'a> {
     /// For each constant, and last for the board.
     progress: Vec<Progress>,
     weight: u64,
+    work: u64,
     /// Whether data is taken as it stands, whatever the domains allow.
     pub(super) lenient: bool,
 }
@@ -80,6 +81,7 @@ impl<'a> Builder<'a> {
             origins,
             board: None,
             weight: 0,
+            work: 0,
             lenient: false,
         }
     }
@@ -118,6 +120,7 @@ impl<'a> Builder<'a> {
 
     /// Forgets what depends on the last round of data, and keeps the rest.
     pub(super) fn forget_data(&mut self) {
+        self.work = 0;
         for progress in &mut self.progress {
             if let Progress::Done {
                 from_data: true,
@@ -155,7 +158,17 @@ impl<'a> Builder<'a> {
     /// The value of a formula, which must be defined. `state` is the start so far.
     pub(super) fn evaluate(&mut self, formula: &Formula, state: &[Value]) -> Built {
         self.resolve(&formula.needs)?;
-        match self.evaluator().evaluate(&formula.expr, state) {
+        if self.work > MAX_WORK {
+            let message = format!(
+                "the constants and starts are past the limit of about {MAX_WORK} rounds of loops in all"
+            );
+            return Err(Diagnostic::error(codes::INSTANCE_TOO_LARGE, message)
+                .with_label(formula.expr.span, "the limit was reached before this"));
+        }
+        let mut evaluator = self.evaluator();
+        let value = evaluator.evaluate(&formula.expr, state);
+        self.work += evaluator.work();
+        match value {
             Ok(Value::Undefined) => Err(Diagnostic::error(
                 codes::UNDEFINED_CONSTANT,
                 "a constant or a start may not be undefined",

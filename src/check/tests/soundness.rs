@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Trial, builtins, check};
+use super::{Trial, check, signatures};
 use crate::eval::Evaluator;
 use crate::model::{Type, Value};
 
@@ -36,7 +36,7 @@ fn expression(random: &mut Rng, depth: u32) -> String {
     match random.u8(..if depth == 0 { 1 } else { 4 }) {
         0 => pick(random, ATOMS, inner),
         1 => {
-            let names: Vec<_> = builtins::names().collect();
+            let names: Vec<_> = signatures::names().collect();
             format!(
                 "{}{}",
                 names[random.usize(..names.len())],
