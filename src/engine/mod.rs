@@ -1,6 +1,8 @@
 //! An instance as a `Space`, on either engine.
 
 mod interpreted;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;

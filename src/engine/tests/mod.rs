@@ -1,0 +1,1 @@
+//! Holds native code to the interpreter.
