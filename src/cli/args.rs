@@ -166,8 +166,8 @@ pub struct SearchFlags {
     #[arg(long, value_name = "SIZE", value_parser = amounts::bytes)]
     max_memory: Option<u64>,
     /// Turn shortcuts off; never changes an answer
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    without: Vec<Shortcut>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = shortcut_names())]
+    without: Vec<String>,
     /// Say on standard error how the search was made, and what it took
     #[arg(long)]
     pub stats: bool,
@@ -196,15 +196,15 @@ enum EngineName {
     Native,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Shortcut {
-    Dense,
-    Narrowing,
+/// The search's own shortcut. The others are the engine's.
+const DENSE: &str = "dense";
+
+fn shortcut_names() -> clap::builder::PossibleValuesParser {
+    [DENSE].iter().chain(Shortcuts::NAMES).copied().into()
 }
 
 impl SearchFlags {
     pub fn settings(&self) -> Settings {
-        let allows = |shortcut| !self.without.contains(&shortcut);
         Settings {
             algorithm: match self.algorithm {
                 AlgorithmName::Auto => Algorithm::Auto,
@@ -225,10 +225,10 @@ impl SearchFlags {
             max_moves: self.max_moves,
             max_time: self.max_time,
             max_memory: self.max_memory,
-            dense: allows(Shortcut::Dense),
-            shortcuts: Shortcuts {
-                narrowing: allows(Shortcut::Narrowing),
-            },
+            dense: !self.without.iter().any(|name| name == DENSE),
+            shortcuts: (self.without.iter()).fold(Shortcuts::default(), |left, name| {
+                left.without(name).unwrap_or(left)
+            }),
         }
     }
 }

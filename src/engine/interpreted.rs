@@ -31,7 +31,7 @@ impl<'a> InterpretedWorker<'a> {
         let stopped = self.interpreter.attempts(&layout.decode(words), |attempt| {
             match attempt.outcome {
                 Outcome::Legal(successor) => {
-                    if !layout.encode(&successor.state, &mut out.states) {
+                    if !self.engine.encode(&successor.state, &mut out.states) {
                         return ControlFlow::Break(Abandonment::TooNarrow);
                     }
                     out.costs.extend(has_costs.then_some(successor.cost));

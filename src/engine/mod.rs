@@ -1,13 +1,20 @@
 //! An instance as a `Space`, on either engine.
 
+mod compiled;
+mod derivations;
 mod interpreted;
+mod shortcuts;
 #[cfg(test)]
 mod tests;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+pub use crate::native::CodeCache;
+use compiled::{Compiled, NativeWorker};
 use interpreted::InterpretedWorker;
+pub use shortcuts::Shortcuts;
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::Interrupt;
@@ -24,6 +31,8 @@ pub struct Engine<'a> {
     /// How much more the interpreter may work, in rounds of a loop.
     allowance: AtomicU64,
     abandoned: OnceLock<Abandonment>,
+    compiled: Option<Compiled>,
+    bailouts: AtomicU64,
 }
 
 /// Why an engine gave `Abandoned`.
@@ -31,7 +40,8 @@ pub struct Engine<'a> {
 pub enum Abandonment {
     /// The search is not tiny after all: compile, and start again.
     AllowanceSpent,
-    /// A state came up that the narrowed packing cannot hold: start again without narrowing.
+    /// The interpreter made a state that the proofs did not foresee: start again with
+    /// `Shortcuts::for_any_state`.
     TooNarrow,
     Interrupted,
 }
@@ -43,29 +53,6 @@ pub enum Refusal {
     Interrupted,
 }
 
-/// The shortcuts that native code may take. None changes an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shortcuts {
-    pub narrowing: bool,
-}
-
-impl Default for Shortcuts {
-    fn default() -> Self {
-        Self { narrowing: true }
-    }
-}
-
-/// Native code kept from one instance for the next.
-#[derive(Default)]
-pub struct CodeCache {}
-
-impl CodeCache {
-    /// Whether an earlier instance was compiled, so that the next may cost almost nothing.
-    pub fn is_warm(&self) -> bool {
-        false
-    }
-}
-
 impl<'a> Engine<'a> {
     /// `starts` are those of the instance that break no constraint.
     pub fn interpreted(
@@ -74,17 +61,31 @@ impl<'a> Engine<'a> {
         interrupt: Interrupt<'a>,
     ) -> Result<Self, Diagnostic> {
         let layout = Layout::new(instance)?;
+        let starts: Vec<Vec<u64>> = starts.iter().map(|start| layout.fields(start)).collect();
+        Ok(Self::new(instance, layout, &starts, interrupt))
+    }
+
+    fn new(
+        instance: &'a Instance,
+        layout: Layout,
+        starts: &[Vec<u64>],
+        interrupt: Interrupt<'a>,
+    ) -> Self {
         let mut words = Vec::new();
-        let fit = starts.iter().all(|start| layout.encode(start, &mut words));
-        assert!(fit, "a packing that is not narrowed holds every state");
-        Ok(Self {
+        let fit = starts
+            .iter()
+            .all(|start| layout.packing.pack(start, &mut words));
+        assert!(fit, "every packing has room for the starts");
+        Self {
             instance,
             layout,
             starts: words,
             interrupt,
             allowance: AtomicU64::new(u64::MAX),
             abandoned: OnceLock::new(),
-        })
+            compiled: None,
+            bailouts: AtomicU64::new(0),
+        }
     }
 
     /// Abandons the search once the interpreter has done this much `Interpreter::work`.
@@ -92,14 +93,6 @@ impl<'a> Engine<'a> {
     pub fn with_allowance(mut self, rounds: u64) -> Self {
         self.allowance = AtomicU64::new(rounds);
         self
-    }
-
-    /// The same space on native code. Its states may be packed differently.
-    pub fn compiled(&self, _: Shortcuts, _: &mut CodeCache) -> Result<Self, Refusal> {
-        Err(Refusal::Unsupported {
-            span: None,
-            reason: "there is no compiler".into(),
-        })
     }
 
     pub fn decode(&self, words: &[u64]) -> State {
@@ -110,9 +103,17 @@ impl<'a> Engine<'a> {
         self.layout.packing.bits()
     }
 
-    /// What the compiler derived and what that bought, a sentence each.
-    pub fn derivations(&self) -> Vec<String> {
-        Vec::new()
+    /// How many states native code has handed to the interpreter.
+    pub fn bailouts(&self) -> u64 {
+        self.bailouts.load(Relaxed)
+    }
+
+    /// Appends a state's words, unless it is not as native code expects states to be.
+    #[must_use]
+    fn encode(&self, state: &State, words: &mut Vec<u64>) -> bool {
+        let fields = self.layout.fields(state);
+        let mut permutations = self.compiled.iter().flat_map(|it| &it.permutations);
+        permutations.all(|it| it.holds_in(&fields)) && self.layout.packing.pack(&fields, words)
     }
 
     pub fn abandonment(&self) -> Option<Abandonment> {
@@ -142,7 +143,14 @@ impl Space for Engine<'_> {
         !self.layout.symmetry.groups.is_empty()
     }
 
+    fn rank_count(&self) -> Option<u64> {
+        Some(self.compiled.as_ref()?.native.rank.as_ref()?.1)
+    }
+
     fn worker(&self) -> Box<dyn Worker + '_> {
-        Box::new(InterpretedWorker::new(self))
+        match &self.compiled {
+            Some(compiled) => Box::new(NativeWorker::new(self, &compiled.native)),
+            None => Box::new(InterpretedWorker::new(self)),
+        }
     }
 }

@@ -98,11 +98,15 @@ impl<'a> Evaluator<'a> {
 }
 
 fn collect(collector: Collector, elements: Vec<Value>) -> Value {
-    let entry = |pair: &Value| (part(pair, 0, None), part(pair, 1, None));
     match collector {
         _ if !elements.iter().all(Value::is_defined) => Value::Undefined,
         Collector::Set => Value::set(elements),
-        Collector::Map => elements.iter().map(entry).collect::<Map>().into(),
+        Collector::Map => map_of_pairs(elements.into_iter()),
         _ => Value::list(elements),
     }
+}
+
+pub fn map_of_pairs(pairs: impl Iterator<Item = Value>) -> Value {
+    let entries = pairs.map(|pair| (part(&pair, 0, None), part(&pair, 1, None)));
+    entries.collect::<Map>().into()
 }

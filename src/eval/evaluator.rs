@@ -69,6 +69,17 @@ impl<'a> Evaluator<'a> {
         self.value(expr)
     }
 
+    /// The value of an expression that does not read the state.
+    pub fn evaluate_with_locals(
+        &mut self,
+        expr: &'a Expr,
+        locals: Vec<Value>,
+    ) -> Result<Value, Fault> {
+        self.begin(&[]);
+        self.locals = locals;
+        self.value(expr)
+    }
+
     /// Like `evaluate`, and gives the values of the expression's parts, innermost first.
     pub fn evaluate_traced(
         &mut self,

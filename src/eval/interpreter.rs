@@ -287,7 +287,7 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn without_repeats(collection: Value) -> Value {
+pub fn without_repeats(collection: Value) -> Value {
     let Value::List(elements) = &collection else {
         return collection;
     };

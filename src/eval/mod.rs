@@ -14,9 +14,12 @@ mod rejection;
 mod statement;
 mod store;
 
+pub use comprehension::map_of_pairs;
 pub use evaluator::Evaluator;
 pub use fault::{Fault, Problem, Seen};
+pub use interpreter::without_repeats;
 pub use interpreter::{Attempt, Described, Interpreter, Outcome, Successor};
 pub use meter::{Interrupt, MAX_WHILE_ROUNDS, Meter};
 pub use ops::{Operations, compare, part};
 pub use rejection::{Obstacle, Rejection};
+pub use store::store_within;

@@ -46,22 +46,34 @@ impl<'a> Evaluator<'a> {
                 (&mut self.state[id.0], false)
             }
         };
-        let Some((last, path)) = indices.split_last().filter(|_| value.is_defined()) else {
+        if indices.is_empty() || !value.is_defined() {
             *root = value;
             return Ok(());
-        };
-        let nests = value.weight() > 1;
-        let collection = path.iter().try_fold(&mut *root, item_mut)?;
-        let length = collection.elements().len();
-        match place.scatter {
-            None => put(collection, last, value, may_add_key)?,
-            Some(scatter) => put_several(collection, last, scatter, &value, may_add_key)?,
         }
-        let grew = collection.elements().len() > length;
+        let nests = value.weight() > 1;
+        let grew = store_within(root, indices, place.scatter, value, may_add_key)?;
         // A new key moves those after it, and a nested value can multiply the whole.
         let work = if grew || nests { root.weight() } else { 0 };
         self.meter.reserve(work)
     }
+}
+
+/// Stores at one or more indices, and says whether that added a key.
+pub fn store_within(
+    root: &mut Value,
+    indices: &[Value],
+    scatter: Option<Scatter>,
+    value: Value,
+    may_add_key: bool,
+) -> Result<bool, Problem> {
+    let (last, path) = indices.split_last().expect("there is an index");
+    let collection = path.iter().try_fold(root, item_mut)?;
+    let length = collection.elements().len();
+    match scatter {
+        None => put(collection, last, value, may_add_key)?,
+        Some(scatter) => put_several(collection, last, scatter, &value, may_add_key)?,
+    }
+    Ok(collection.elements().len() > length)
 }
 
 fn put_several(

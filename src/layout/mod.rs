@@ -58,10 +58,18 @@ impl Layout {
         fields
     }
 
-    /// Appends a state's words, unless the packing was narrowed too far for it.
-    #[must_use]
-    pub fn encode(&self, state: &[Value], words: &mut Vec<u64>) -> bool {
-        self.packing.pack(&self.fields(state), words)
+    /// The fields that hold the bits of sets.
+    pub fn bit_fields(&self) -> Vec<usize> {
+        let mut fields = Vec::new();
+        let mut waiting: Vec<(&Shape, usize)> = self.variables().collect();
+        while let Some((shape, first)) = waiting.pop() {
+            match shape {
+                Shape::Bits { .. } => fields.extend(first..first + shape.field_count()),
+                Shape::Tuple(parts) => waiting.extend(shape::with_first_fields(parts, first)),
+                _ => waiting.extend(shape.placed_items(first)),
+            }
+        }
+        fields
     }
 
     pub fn decode(&self, words: &[u64]) -> State {

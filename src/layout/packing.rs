@@ -11,7 +11,7 @@ pub struct Place {
     pub shift: u32,
     /// The greatest number stored here.
     pub max: u64,
-    /// For a narrowed field, the values that it can take, ascending. The position is stored.
+    /// For a narrowed field, the values that it can take, ascending as ints. The position is stored.
     pub values: Option<Arc<[u64]>>,
 }
 
@@ -21,6 +21,8 @@ pub struct Packing {
     pub places: Vec<Place>,
     /// Words in a state, at least 1.
     pub width: usize,
+    /// For each word, how many of its lowest bits are in use.
+    used: Vec<u32>,
 }
 
 impl Place {
@@ -31,6 +33,14 @@ impl Place {
     /// Its bits, not shifted into place.
     pub fn mask(&self) -> u64 {
         u64::MAX.checked_shr(self.max.leading_zeros()).unwrap_or(0)
+    }
+
+    pub fn is_followed_by(&self, next: &Self) -> bool {
+        self.word == next.word && self.shift + self.bits() == next.shift
+    }
+
+    pub fn stores_like(&self, other: &Self) -> bool {
+        self.max == other.max && self.values == other.values
     }
 
     pub fn read(&self, words: &[u64]) -> u64 {
@@ -44,7 +54,10 @@ impl Place {
     /// The number stored for a field's value.
     pub fn stored(&self, value: u64) -> Option<u64> {
         match &self.values {
-            Some(values) => values.binary_search(&value).ok().map(|at| at as u64),
+            Some(values) => values
+                .binary_search_by_key(&(value as i64), |&it| it as i64)
+                .ok()
+                .map(|at| at as u64),
             None => Some(value).filter(|&value| value <= self.max),
         }
     }
@@ -88,7 +101,17 @@ impl Packing {
             used[place.word] += place.bits();
         }
         let width = used.len();
-        Self { places, width }
+        Self {
+            places,
+            width,
+            used,
+        }
+    }
+
+    pub fn used_bits(&self, word: usize) -> u64 {
+        u64::MAX
+            .checked_shr(u64::BITS - self.used[word])
+            .unwrap_or(0)
     }
 
     pub fn bits(&self) -> u64 {

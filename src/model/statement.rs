@@ -57,7 +57,7 @@ pub enum Root {
     Local(LocalId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scatter {
     /// The value is a list or set, with one element for each key.
     Each,

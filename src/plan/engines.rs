@@ -101,7 +101,8 @@ impl Run<'_> {
         while finished.is_none() {
             let (engine, used) = self.full_engine(interpreted()?)?.ok_or_else(interrupted)?;
             finished = attempt(&engine, used, &control);
-            if finished.is_none() && !std::mem::take(&mut self.shortcuts.narrowing) {
+            let wary = self.shortcuts.for_any_state();
+            if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
                 return Err(super::Mistake::internal("a state does not fit its packing").into());
             }
         }

@@ -1,0 +1,54 @@
+//! Says what the compiler derived, and what that bought.
+
+use super::Engine;
+use crate::search::Space;
+
+impl Engine<'_> {
+    /// A sentence each.
+    pub fn derivations(&self) -> Vec<String> {
+        let Some(compiled) = &self.compiled else {
+            return Vec::new();
+        };
+        let mut said = vec![format!(
+            "the moves compile to {} operations",
+            compiled.native.expand.size
+        )];
+        let (before, after) = (compiled.declared_bits, self.bits_per_state());
+        if after < before {
+            said.push(format!(
+                "the values that can be reached narrow a state from {before} bits to {after}"
+            ));
+        }
+        for permutation in &compiled.permutations {
+            let (name, count) = (
+                self.variable_of(permutation.fields[0]),
+                permutation.fields.len(),
+            );
+            said.push(format!("moves only rearrange {count} different values of `{name}`, so they take {count}! ranks"));
+        }
+        if let Some(ranks) = self.rank_count() {
+            said.push(format!(
+                "states have {ranks} ranks, so a bit array can replace the hash store"
+            ));
+        }
+        if compiled.native.expand.makes_calls {
+            said.push("some operations have no native form, and call the interpreter's".into());
+        }
+        if self.bailouts() > 0 {
+            said.push(format!(
+                "{} states were handed to the interpreter",
+                self.bailouts()
+            ));
+        }
+        said
+    }
+
+    pub(super) fn variable_of(&self, field: usize) -> &str {
+        let earlier = self
+            .layout
+            .variables()
+            .take_while(|&(_, first)| first <= field)
+            .count();
+        &self.instance.program.variables[earlier - 1].name
+    }
+}

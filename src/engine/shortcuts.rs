@@ -1,0 +1,40 @@
+//! The off switches of native code's shortcuts.
+
+/// None changes an answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shortcuts {
+    /// A bit for each `Shortcut` that is switched off.
+    off: u16,
+}
+
+/// In the order of `Shortcuts::NAMES`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Unrolling,
+    Tables,
+    Narrowing,
+    Permutations,
+}
+
+impl Shortcuts {
+    pub const NAMES: &[&str] = &["unrolling", "tables", "narrowing", "permutations"];
+
+    pub fn allows(self, shortcut: Shortcut) -> bool {
+        self.off >> shortcut as u16 & 1 == 0
+    }
+
+    pub fn without(self, name: &str) -> Option<Self> {
+        let place = Self::NAMES.iter().position(|known| *known == name)?;
+        Some(Self {
+            off: self.off | 1 << place,
+        })
+    }
+
+    /// Without those that count on what the reachable states are like.
+    #[must_use]
+    pub fn for_any_state(self) -> Self {
+        Self {
+            off: self.off | 1 << Shortcut::Narrowing as u16 | 1 << Shortcut::Permutations as u16,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What lowering gives: a puzzle's moves and goal as steps over a graph.
+
+use super::Site;
+use super::graph::{Graph, NodeId, Run};
+
+#[derive(Debug)]
+pub struct Rules {
+    pub graph: Graph,
+    /// Each `Emit` is a successor, unless it leaves the state as it was.
+    pub moves: Vec<Step>,
+    /// An `Emit` says that the state is a goal, with the score as its cost.
+    pub goal: Vec<Step>,
+    pub sites: Vec<Site>,
+}
+
+/// `E` is what a step emits: an `Effect` on fields, or words once the rules are packed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Step<E = Effect> {
+    /// The rest of the enclosing block runs only where this holds.
+    Need(NodeId),
+    /// Where this holds the interpreter must take the whole state: there may be an error.
+    Bail(NodeId),
+    Block(Vec<Step<E>>),
+    /// Runs its body as a block for `counter` = 0, then `next`, as long as that is below `count`.
+    Repeat {
+        counter: NodeId,
+        next: NodeId,
+        count: NodeId,
+        body: Vec<Step<E>>,
+    },
+    Emit(E),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Effect {
+    /// Made in order. Their operands read the state as it was before the move.
+    pub writes: Vec<Write>,
+    pub cost: NodeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Write {
+    pub when: NodeId,
+    pub fields: Run,
+    /// Which of `fields`. It is among them where the write is made.
+    pub at: NodeId,
+    pub value: NodeId,
+}
+
+/// Something that steps emit.
+pub trait Emitted {
+    fn nodes(&self) -> impl Iterator<Item = NodeId>;
+}
+
+impl Emitted for Effect {
+    fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let of_writes = self.writes.iter().flat_map(|it| [it.when, it.at, it.value]);
+        of_writes.chain([self.cost])
+    }
+}
+
+impl<E: Emitted> Step<E> {
+    /// Visits steps and all those within them.
+    pub fn walk<'a>(steps: &'a [Self], visit: &mut impl FnMut(&'a Self)) {
+        for step in steps {
+            visit(step);
+            if let Self::Block(body) | Self::Repeat { body, .. } = step {
+                Self::walk(body, visit);
+            }
+        }
+    }
+
+    /// The nodes that steps name.
+    pub fn nodes(steps: &[Self]) -> Vec<NodeId> {
+        let mut nodes = Vec::new();
+        Self::walk(steps, &mut |step| match step {
+            Self::Need(condition) | Self::Bail(condition) => nodes.push(*condition),
+            Self::Block(_) => {}
+            Self::Repeat {
+                counter,
+                next,
+                count,
+                ..
+            } => nodes.extend([counter, next, count]),
+            Self::Emit(emitted) => nodes.extend(emitted.nodes()),
+        });
+        nodes
+    }
+
+    pub fn emits(steps: &[Self]) -> Vec<&E> {
+        let mut emits = Vec::new();
+        Self::walk(steps, &mut |step| {
+            if let Self::Emit(emitted) = step {
+                emits.push(emitted);
+            }
+        });
+        emits
+    }
+}
