@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::statement::Halt;
-use super::{Evaluator, Fault, Interrupt, Obstacle, Problem, Rejection, Seen};
+use super::{Evaluator, Fault, Interrupt, Obstacle, Problem, Rejection, Seen, Store};
 use crate::model::{Cell, Expr, Instance, Move, Pattern, Program, State, Value, VariableId};
 
 pub struct Interpreter<'a> {
@@ -89,6 +89,34 @@ impl<'a> Interpreter<'a> {
         let label = (self.evaluator.effects.label.take())
             .unwrap_or_else(|| Ok(self.default_label(move_index, arguments)));
         Described { label, outcome }
+    }
+
+    /// Like `describe`, and gives what the move stores to the state, in order.
+    pub fn describe_with_stores(
+        &mut self,
+        state: &[Value],
+        move_index: usize,
+        arguments: &[Value],
+    ) -> (Described, Vec<Store>) {
+        self.evaluator.effects.stores = Some(Vec::new());
+        let described = self.describe(state, move_index, arguments);
+        (
+            described,
+            self.evaluator.effects.stores.take().unwrap_or_default(),
+        )
+    }
+
+    /// The label that a move would have if no `require` stopped it before its `label` line.
+    pub fn intended_label(
+        &mut self,
+        state: &[Value],
+        move_index: usize,
+        arguments: &[Value],
+    ) -> Option<String> {
+        self.evaluator.effects.lenient = true;
+        let described = self.describe(state, move_index, arguments);
+        self.evaluator.effects.lenient = false;
+        described.label.ok()
     }
 
     /// `name` or `name(argument, argument)`.

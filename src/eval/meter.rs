@@ -9,6 +9,7 @@ pub const MAX_ROUNDS: u64 = 30_000_000;
 /// A round of a loop, or a call, takes about as long as this many elements take to copy.
 const WORK_OF_A_ROUND: u64 = 16;
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
+pub const ROUNDS_BETWEEN_POLLS: u64 = WORK_BETWEEN_POLLS / WORK_OF_A_ROUND;
 
 /// Asked now and then during a long evaluation: true stops it.
 pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);

@@ -1,5 +1,6 @@
 //! Runs statements.
 
+use super::store::Store;
 use super::{Evaluator, Fault, MAX_WHILE_ROUNDS, Obstacle, Problem, Rejection};
 use crate::diagnostic::Span;
 use crate::model::{Expr, Pattern, Statement, StatementKind, Value};
@@ -12,6 +13,10 @@ pub struct Effects {
     pub label: Option<Result<String, Fault>>,
     /// For each state variable, the last place that stored to it.
     pub last_stores: Vec<Option<Span>>,
+    /// Every store to the state, where they are asked for.
+    pub stores: Option<Vec<Store>>,
+    /// Whether `require` is passed over, to learn what an illegal move would be called.
+    pub lenient: bool,
 }
 
 pub enum Flow {
@@ -48,7 +53,7 @@ impl<'a> Evaluator<'a> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Require { condition, because } => {
-                if !self.holds(condition)? {
+                if !self.effects.lenient && !self.holds(condition)? {
                     let rejection = self.reject(Obstacle::Require, span, because.as_ref());
                     return Err(Halt::Illegal(rejection));
                 }

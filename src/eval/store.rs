@@ -5,7 +5,17 @@ use std::sync::Arc;
 use super::statement::Halt;
 use super::{Evaluator, Obstacle, Problem, Seen};
 use crate::diagnostic::Span;
-use crate::model::{Assignment, MAX_ELEMENTS, Place, Root, Scatter, Value};
+use crate::model::{Assignment, MAX_ELEMENTS, Place, Root, Scatter, Value, VariableId};
+
+/// A value put into the state in the course of a move.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub variable: VariableId,
+    /// How many indices lead from the variable to the place.
+    pub depth: usize,
+    pub value: Value,
+    pub span: Span,
+}
 
 impl<'a> Evaluator<'a> {
     pub(super) fn assign(&mut self, assignments: &'a [Assignment], span: Span) -> Result<(), Halt> {
@@ -20,6 +30,7 @@ impl<'a> Evaluator<'a> {
             if self.falls_off(place, &indices, &value) {
                 return Err(Halt::Illegal(self.reject(Obstacle::Edge, span, None)));
             }
+            self.log_store(place, &value, span);
             self.store(place, &indices, value).map_err(|problem| {
                 let seen = std::iter::zip(&place.indices, indices)
                     .map(|(expr, index)| Seen::new(expr, index));
@@ -27,6 +38,21 @@ impl<'a> Evaluator<'a> {
             })?;
         }
         Ok(())
+    }
+
+    fn log_store(&mut self, place: &Place, value: &Value, span: Span) {
+        if let (Some(stores), Root::State(variable)) = (&mut self.effects.stores, place.root) {
+            let store = |value| Store {
+                variable,
+                depth: place.indices.len(),
+                value,
+                span,
+            };
+            match place.scatter {
+                Some(Scatter::Each) => stores.extend(value.elements().iter().map(store)),
+                _ => stores.push(store(value.clone())),
+            }
+        }
     }
 
     /// Whether the place is undefined, or an undefined value would enter the state.

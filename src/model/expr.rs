@@ -1,8 +1,9 @@
 //! Typed expressions, with every name resolved and every conversion spelled out.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{ConstantId, Function, Op, Type, Value, VariableId};
+use super::{ConstantId, Function, FunctionBody, Op, Statement, Type, Value, VariableId};
 use crate::diagnostic::Span;
 
 /// A local name within its move, function or declaration, counted from 0.
@@ -160,6 +161,27 @@ impl Expr {
 
     pub fn reads_state(&self) -> bool {
         self.reads_state
+    }
+
+    /// The state variables that it reads, through calls too.
+    pub fn variables_read(&self) -> BTreeSet<VariableId> {
+        let (mut read, mut entered) = (BTreeSet::new(), BTreeSet::<*const Function>::new());
+        let mut pending = vec![self];
+        while let Some(expr) = pending.pop() {
+            expr.walk(&mut |part| match &part.kind {
+                ExprKind::State(variable) => drop(read.insert(*variable)),
+                ExprKind::Call(function, _) if entered.insert(&**function) => {
+                    match &function.body {
+                        FunctionBody::Expr(body) => pending.push(body),
+                        FunctionBody::Block(body) => {
+                            Statement::walk(body, &mut |it| pending.extend(it.exprs()))
+                        }
+                    }
+                }
+                _ => {}
+            });
+        }
+        read
     }
 
     /// Visits this expression and all within it, but not the bodies of the functions it calls.
