@@ -26,6 +26,8 @@ mod engine;
 
 mod plan;
 
+mod explain;
+
 mod report;
 
 mod cli;

@@ -37,6 +37,8 @@ pub enum Command {
     Test(TestArgs),
     /// Print a value: a constant, a param as it was read, or something of the start state
     Eval(EvalArgs),
+    /// Judge a sequence of moves, and compare it with the best
+    Verify(VerifyArgs),
 }
 
 #[derive(Args)]
@@ -49,6 +51,9 @@ pub struct SolveArgs {
     /// Count the optimal solutions
     #[arg(long, conflicts_with = "print")]
     pub count: bool,
+    /// Show which lines stopped each move and how often, as is done where there is no solution
+    #[arg(long, conflicts_with_all = ["print", "json"])]
+    pub explain: bool,
     #[command(flatten)]
     pub instance: InstanceFlags,
     #[command(flatten)]
@@ -100,6 +105,31 @@ pub struct EvalArgs {
     pub expr: String,
     #[command(flatten)]
     pub instance: InstanceFlags,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "The verdict needs no search. Comparing with the best does, and unless a limit is given each such search stops after 5 seconds."
+)]
+pub struct VerifyArgs {
+    /// The puzzle
+    pub file: PathBuf,
+    /// The moves by their labels, as `solve --print path` gives them. Put `--` before one that starts with a hyphen
+    #[arg(value_name = "MOVE", allow_negative_numbers = true)]
+    pub labels: Vec<String>,
+    /// Read the moves from a file, one a line; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "labels")]
+    pub moves: Option<PathBuf>,
+    /// With `one of`, the start: its `show` text, or else its number from 1 [default: the one that suits the moves best]
+    #[arg(long, allow_hyphen_values = true)]
+    pub start: Option<String>,
+    /// Print one JSON object a line for each instance
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
+    #[command(flatten)]
+    pub search: SearchFlags,
 }
 
 #[derive(Args, Default)]

@@ -1,15 +1,18 @@
 //! `wend check`
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Status;
 use super::args::{CheckArgs, InstanceFlags};
 use super::console::Console;
 use super::files::{Extras, Reader, puzzles_in};
-use crate::check::Puzzle;
+use crate::check::{Case, Puzzle};
 use crate::diagnostic::{Diagnostic, Sources};
+use crate::explain::{Finding, review};
+use crate::model::{ExprKind, ResultName};
 use crate::report::words::counted;
-use crate::report::{Ink, json};
+use crate::report::{Ink, Look, Reporter, json};
 
 pub fn run(args: &CheckArgs, console: &Console) -> Status {
     let (mut errors, mut warnings) = (0, 0);
@@ -51,30 +54,65 @@ pub fn run(args: &CheckArgs, console: &Console) -> Status {
 fn check_file(path: &Path) -> Reader {
     let mut reader = Reader::default();
     if let Some(puzzle) = reader.puzzle(path, &InstanceFlags::default(), Extras::default()) {
-        reader.diagnostics.extend(check_instances(&puzzle));
+        reader
+            .diagnostics
+            .extend(check_instances(&puzzle, &reader.sources));
     }
     reader.diagnostics.sort_by_key(Diagnostic::span);
     reader
 }
 
-/// A mistake that several instances share is reported for the first.
-fn check_instances(puzzle: &Puzzle) -> Vec<Diagnostic> {
-    let (mut instances, mut found) = (Vec::new(), Vec::<Diagnostic>::new());
-    for case in std::iter::once(None).chain(puzzle.cases.iter().map(Some)) {
-        match (puzzle.instance(case), case) {
-            (Ok(instance), _) => instances.push(instance),
-            (Err(error), _)
-                if found
-                    .iter()
-                    .any(|it| (it.code, it.span()) == (error.code, error.span())) => {}
-            (Err(error), Some(case)) => {
-                found.push(error.with_note(format!("in the case \"{}\"", case.name)))
+/// Makes the instance of the defaults and of each case, and searches them all a little.
+fn check_instances(puzzle: &Puzzle, sources: &Sources) -> Vec<Diagnostic> {
+    let cases = Vec::from_iter(std::iter::once(None).chain(puzzle.cases.iter().map(Some)));
+    let (mut instances, mut errors, mut places) = (Vec::new(), Vec::new(), BTreeSet::new());
+    for &case in &cases {
+        match puzzle.instance(case) {
+            Ok(instance) => instances.push(instance),
+            Err(error) if places.insert((error.code, error.span())) => {
+                errors.push(in_case(error, case))
             }
-            (Err(error), None) => found.push(error),
+            Err(_) => {}
         }
     }
-    if found.is_empty() {
-        found = puzzle.false_comparisons(&instances);
+    if !errors.is_empty() {
+        return errors;
+    }
+    let mut found = puzzle.false_comparisons(&instances);
+    for Finding { mistake, instance } in review(&instances, expects_unsolvable(puzzle)) {
+        found.push(match instance {
+            Some(place) => {
+                let (look, instance) = (Look::PLAIN, &instances[place]);
+                in_case(
+                    Reporter {
+                        look,
+                        sources,
+                        instance,
+                    }
+                    .mistake(&mistake),
+                    cases[place],
+                )
+            }
+            None => mistake.diagnostic,
+        });
+    }
+    found
+}
+
+fn in_case(diagnostic: Diagnostic, case: Option<&Case>) -> Diagnostic {
+    match case {
+        Some(case) => diagnostic.with_note(format!("in the case \"{}\"", case.name)),
+        None => diagnostic,
+    }
+}
+
+/// Whether some case says `not solvable`.
+fn expects_unsolvable(puzzle: &Puzzle) -> bool {
+    let mut found = false;
+    for expect in puzzle.cases.iter().flat_map(|case| &case.expects) {
+        expect.walk(&mut |part| {
+            found |= matches!(&part.kind, ExprKind::Not(it) if matches!(it.kind, ExprKind::Result(ResultName::Solvable)));
+        });
     }
     found
 }

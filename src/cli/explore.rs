@@ -46,9 +46,7 @@ pub fn run(args: &ExploreArgs, console: &Console) -> Status {
             None if args.output.json => as_json(subject, &mut run),
             None => for_people(subject, &mut run),
         };
-        if args.search.stats {
-            subject.tell_stats(&run);
-        }
+        subject.tell_asides(&run, &args.output, &args.search);
         status
     })
 }
@@ -60,7 +58,8 @@ fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
     if !exploration.layers.is_empty() {
         console.paragraph(&reporter.layers(&exploration.layers));
     }
-    console.paragraph(&reporter.extent(&exploration));
+    console
+        .paragraph(&(reporter.extent(&exploration) + &reporter.broken_starts(&run.broken_starts)));
     Ok(status_of(&exploration))
 }
 

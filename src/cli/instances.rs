@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Status;
-use super::args::InstanceFlags;
+use super::args::{InstanceFlags, OutputFlags, SearchFlags};
 use super::console::Console;
 use super::files::{Extras, Reader};
 use super::machine::Machine;
@@ -51,7 +51,12 @@ impl Request<'_> {
     ) -> Status {
         let mut reader = Reader::default();
         let status = self.load_and_run(&mut reader, admit, &mut command);
-        status.unwrap_or_else(|| self.fail(&reader.diagnostics, &reader.sources, &Name::default()))
+        status.unwrap_or_else(|| self.refuse(&reader))
+    }
+
+    /// Reports what kept the command from reaching any instance.
+    pub fn refuse(&self, reader: &Reader) -> Status {
+        self.fail(&reader.diagnostics, &reader.sources, &Name::default())
     }
 
     fn load_and_run(
@@ -200,8 +205,16 @@ impl<'a> Subject<'a> {
         self.console.tell(&(name.unwrap_or_default() + text));
     }
 
-    pub fn tell_stats(&self, run: &Run) {
-        for account in &run.accounts {
+    pub fn batch_size(&self) -> usize {
+        self.name.place.map_or(1, |(_, total)| total)
+    }
+
+    /// What goes to standard error after a run. Output for people has named broken starts already.
+    pub fn tell_asides(&self, run: &Run, output: &OutputFlags, search: &SearchFlags) {
+        if !run.broken_starts.is_empty() && (output.json || output.print.is_some()) {
+            self.tell(&self.aside().broken_starts(&run.broken_starts));
+        }
+        for account in run.accounts.iter().filter(|_| search.stats) {
             self.tell(&format!("\n{}", self.aside().stats(account)));
         }
     }

@@ -14,6 +14,7 @@ mod print;
 mod progress;
 mod solve;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -64,6 +65,7 @@ fn dispatch(command: &Command) -> Status {
         Command::Explore(args) => explore::run(args, &console),
         Command::Check(args) => check::run(args, &console),
         Command::Test(args) => test::run(args, &console),
+        Command::Verify(args) => verify::run(args, &console),
         Command::Eval(args) => eval::run(args, &console),
     };
     status.max(console.finish())

@@ -10,6 +10,7 @@ use super::instances::{Request, Subject};
 use super::machine::Machine;
 use super::print::Printer;
 use crate::check::Puzzle;
+use crate::explain::explain;
 use crate::model::ResultName;
 use crate::plan::{Answer, Halt, Mistake, Planner, Question, Run, Solution, Solving, Wanted};
 use crate::report::json;
@@ -54,9 +55,7 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
             None if args.output.json => as_json(args, subject, &mut run),
             None => for_people(args, subject, &mut run),
         };
-        if args.search.stats {
-            subject.tell_stats(&run);
-        }
+        subject.tell_asides(&run, &args.output, &args.search);
         status
     })
 }
@@ -88,7 +87,12 @@ fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Stat
         subject.print_heading();
     }
     steps.inspect(|steps| console.paragraph(steps));
-    console.paragraph(&reporter.verdict(&solving));
+    console.paragraph(&(reporter.verdict(&solving) + &reporter.broken_starts(&run.broken_starts)));
+    if solving.visited > 0 && (args.explain || matches!(solving.answer, Answer::Unsolvable)) {
+        let explanation = explain(subject.instance, subject.batch_size());
+        let is_solved = matches!(solving.answer, Answer::Solved { .. });
+        console.paragraph(&reporter.explanation(&explanation, is_solved));
+    }
     Ok(status_of(&solving))
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::replay::Stage;
-use super::{Algorithm, Halt, Method, Run, Starts, codes};
+use super::{Algorithm, Halt, Method, Mistake, Run, codes};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::{Abandonment, Engine, Refusal};
 use crate::eval::Interrupt;
@@ -45,6 +45,8 @@ pub struct Account {
     pub engine: EngineUsed,
     pub bits_per_state: u64,
     pub derivations: Vec<String>,
+    /// How many states native code handed to the interpreter.
+    pub bailouts: u64,
     pub stats: Stats,
     pub searching: Duration,
     pub memory_limit: Option<u64>,
@@ -62,9 +64,7 @@ impl Run<'_> {
         let limits = control.clone();
         let interrupt: Interrupt = &|| limits.check().is_err();
         let interrupted = || settings.interruption(&limits);
-        let starts = Starts::of(instance, interrupt)?
-            .ok_or_else(interrupted)?
-            .kept;
+        let starts = self.starts(interrupt)?;
         let interpreted = || Engine::interpreted(instance, &starts, interrupt);
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
             let began = Instant::now();
@@ -81,6 +81,7 @@ impl Run<'_> {
                 engine: used,
                 bits_per_state: engine.bits_per_state(),
                 derivations: engine.derivations(),
+                bailouts: engine.bailouts(),
                 stats,
                 searching: began.elapsed(),
                 memory_limit: control.max_memory,
@@ -103,7 +104,7 @@ impl Run<'_> {
             finished = attempt(&engine, used, &control);
             let wary = self.shortcuts.for_any_state();
             if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
-                return Err(super::Mistake::internal("a state does not fit its packing").into());
+                return Err(Mistake::internal("a state does not fit its packing").into());
             }
         }
         let (found, account) = finished.expect("the loop ends with a search");

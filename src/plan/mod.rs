@@ -24,10 +24,10 @@ pub use explore::{Exploration, Gather};
 pub use outcome::{Halt, Limit, Mistake};
 pub use results::{Question, Reply, Results};
 pub use solve::{Answer, Solution, Solving, Wanted};
-pub use starts::Starts;
 pub use trail::{Played, Trail};
 
 use crate::engine::{CodeCache, Shortcuts};
+use crate::eval::Rejection;
 use crate::model::Instance;
 use crate::search::{Control, Progress};
 
@@ -71,6 +71,8 @@ pub struct Run<'a> {
     pub instance: &'a Instance,
     /// How each search so far was made.
     pub accounts: Vec<Account>,
+    /// If every start breaks a constraint, each such constraint once.
+    pub broken_starts: Vec<Rejection>,
     settings: &'a Settings,
     host: &'a dyn Host,
     cache: &'a mut CodeCache,
@@ -95,6 +97,7 @@ impl<'a> Planner<'a> {
         Run {
             instance,
             accounts: Vec::new(),
+            broken_starts: Vec::new(),
             settings,
             host: self.host,
             cache: &mut self.cache,

@@ -1,39 +1,32 @@
 //! Sets aside the starts that break a constraint.
 
-use super::{Mistake, Trail};
-use crate::eval::{Fault, Interpreter, Interrupt, Rejection};
-use crate::model::{Instance, State};
+use super::{Halt, Mistake, Run, Trail};
+use crate::eval::{Interpreter, Interrupt, Rejection};
+use crate::model::State;
 
-#[derive(Debug, Default)]
-pub struct Starts {
-    pub kept: Vec<State>,
-    /// For each constraint that is the first that some start breaks, the first such start.
-    pub skipped: Vec<(State, Rejection)>,
-}
-
-impl Starts {
-    /// Gives `None` if it is interrupted.
-    pub fn of(instance: &Instance, interrupt: Interrupt) -> Result<Option<Self>, Mistake> {
+impl Run<'_> {
+    /// The starts to search from. If none is left, `broken_starts` says why.
+    pub(super) fn starts(&mut self, interrupt: Interrupt) -> Result<Vec<State>, Halt> {
+        let instance = self.instance;
         let mut interpreter = Interpreter::new(instance).with_interrupt(interrupt);
-        let mut starts = Self::default();
+        let (mut kept, mut broken) = (Vec::new(), Vec::<Rejection>::new());
         for start in &instance.starts {
             match interpreter.broken_constraint(start) {
-                Ok(None) => starts.kept.push(start.clone()),
-                Ok(Some(rejection)) => starts.skip(start, rejection),
-                Err(fault) if fault.is_interruption() => return Ok(None),
-                Err(fault) => return Err(failed(&fault, instance, start)),
+                Ok(None) => kept.push(start.clone()),
+                Ok(Some(rejection)) if broken.iter().any(|it| it.span == rejection.span) => {}
+                Ok(Some(rejection)) => broken.push(rejection),
+                Err(fault) if fault.is_interruption() => {
+                    return Err(self.settings.interruption(&self.control));
+                }
+                Err(fault) => {
+                    let trail = Trail::new(start.clone());
+                    return Err(Mistake::of_fault(&fault, instance, trail, None).into());
+                }
             }
         }
-        Ok(Some(starts))
-    }
-
-    fn skip(&mut self, start: &State, rejection: Rejection) {
-        if (self.skipped.iter()).all(|(_, earlier)| earlier.obstacle != rejection.obstacle) {
-            self.skipped.push((start.clone(), rejection));
+        if kept.is_empty() {
+            self.broken_starts = broken;
         }
+        Ok(kept)
     }
-}
-
-fn failed(fault: &Fault, instance: &Instance, start: &State) -> Mistake {
-    Mistake::of_fault(fault, instance, Trail::new(start.clone()), None)
 }

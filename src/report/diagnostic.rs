@@ -7,7 +7,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, Th
 use super::excerpt::Excerpt;
 use super::look::{Ink, Look, clean, clean_lines, indented};
 use super::words::brief;
-use crate::diagnostic::{Diagnostic, Fix, Label, Severity, SourceId, Sources};
+use crate::diagnostic::{Diagnostic, Fix, Label, Severity, SourceId, Sources, Span};
 
 /// A message can quote a name or a token of any length.
 const LONGEST_TEXT: usize = 600;
@@ -77,8 +77,17 @@ fn mended(fix: &Fix, sources: &Sources) -> String {
 
 /// The labels that lie in one source.
 fn snippet(diagnostic: &Diagnostic, source: SourceId, sources: &Sources, look: Look) -> String {
-    let labels: Vec<&Label> = (diagnostic.labels.iter())
-        .filter(|label| label.span.source == source)
+    let here = || {
+        diagnostic
+            .labels
+            .iter()
+            .filter(|label| label.span.source == source)
+    };
+    // miette runs nested labels into one line, so one that only points gives way to those within.
+    let is_around_another =
+        |outer: Span| here().any(|it| it.span != outer && outer.to(it.span) == outer);
+    let labels: Vec<&Label> = here()
+        .filter(|label| label.text != "here" || !is_around_another(label.span))
         .collect();
     let spans: Vec<_> = labels.iter().map(|label| label.span).collect();
     let source = sources.get(source);

@@ -52,7 +52,7 @@ impl Reporter<'_> {
             }
             Some(limit) if exploration.layers.is_empty() => self.no_answer(limit),
             Some(limit) => format!(
-                "{} That is not the whole space, only the {states} within {depth} of {start}.\n{}",
+                "{}\nThat is not the whole space, only the {states} within {depth} of {start}.\n{}",
                 self.stopped(limit),
                 self.advice(limit),
             ),

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::look::is_unruly;
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::explain::{Ending, Hindsight, Verification};
 use crate::model::Instance;
 use crate::plan::{Answer, Exploration, Limit, Mistake, Solving};
 
@@ -130,6 +131,50 @@ impl<'a> Explore<'a> {
             layers: &exploration.layers,
             goals: exploration.goals.unwrap_or(0),
             limit: exploration.limit.map(limit_name),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Verify {
+    status: &'static str,
+    /// The illegal step, from 1. Step 0 is the start.
+    step: Option<usize>,
+    reason: Option<String>,
+    /// Of the moves that were legal.
+    moves: usize,
+    cost: u64,
+    optimal_moves: Option<usize>,
+    optimal_cost: Option<u64>,
+    /// The first step after which no optimal solution was left, and the first after which none was.
+    lost_ground: Option<usize>,
+    dead_end: Option<usize>,
+}
+
+impl Verify {
+    pub fn new(
+        verification: &Verification,
+        reason: Option<String>,
+        hindsight: Option<&Hindsight>,
+    ) -> Self {
+        let (moves, cost) = (verification.trail.moves.len(), verification.trail.cost);
+        let (status, step) = match verification.ending {
+            Ending::Solved(_) => ("solved", None),
+            Ending::Unfinished(_) => ("unfinished", None),
+            Ending::BrokenStart(_) => ("illegal", Some(0)),
+            Ending::Illegal { .. } | Ending::Unknown { .. } => ("illegal", Some(moves + 1)),
+        };
+        let optimum = hindsight.and_then(|it| it.optimum);
+        Self {
+            status,
+            step,
+            reason,
+            moves,
+            cost,
+            optimal_moves: optimum.map(|it| it.moves),
+            optimal_cost: optimum.map(|it| it.cost),
+            lost_ground: hindsight.and_then(|it| it.lost_ground),
+            dead_end: hindsight.and_then(|it| it.dead_end),
         }
     }
 }

@@ -3,17 +3,20 @@
 mod changes;
 mod diagnostic;
 mod excerpt;
+mod explaining;
 mod exploring;
 pub mod json;
 mod look;
 mod painter;
 mod picture;
+mod reasons;
 mod route;
 mod scene;
 mod solving;
 mod stats;
 mod steps;
 pub mod value;
+mod verifying;
 pub mod words;
 
 pub use diagnostic::draw_diagnostic;

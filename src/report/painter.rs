@@ -5,12 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::look::{Ink, clean};
 use super::picture::{Picture, Square};
 use crate::eval::{Fault, Interpreter};
-use crate::model::{
-    Board, Cell, Expr, ExprKind, Function, FunctionBody, Instance, Statement, Type, Value,
-};
+use crate::model::{Board, Cell, Instance, Type, Value};
 
 const FLOOR: &str = ".";
-const HOLE: &str = "#";
+const WALL: &str = "#";
 
 pub struct Painter<'a> {
     instance: &'a Instance,
@@ -48,7 +46,9 @@ impl<'a> Painter<'a> {
             drawn: BTreeSet::new(),
         };
         match &instance.program.draw {
-            Some(draw) => painter.drawn = variables_read(&draw.look),
+            Some(draw) => {
+                painter.drawn = draw.look.variables_read().iter().map(|it| it.0).collect()
+            }
             None => painter.find_pieces(start),
         }
         (!painter.drawn.is_empty()).then_some(painter)
@@ -186,25 +186,32 @@ impl<'a> Painter<'a> {
 }
 
 fn ground<'a>(instance: &Instance, board: &'a Board) -> Picture<'a> {
-    let squares = board
-        .squares()
-        .map(|_| Square::new(HOLE, Ink::Faint))
-        .collect();
-    let mut ground = Picture { board, squares };
-    for (place, cell) in (0..).zip(cells(board)) {
-        *ground.at(cell) = match instance.picture.as_ref().map(|it| it.items().nth(place)) {
-            Some(Value::Char(ch)) => square(&ch.to_string()),
-            Some(Value::Int(number)) => square(&number.to_string()),
-            Some(Value::Bool(true)) => square("#"),
-            _ => square(FLOOR),
-        };
-    }
-    ground
+    let look = |place| match instance.picture.as_ref().map(|it| it.items().nth(place)) {
+        Some(Value::Char(ch)) => square(&ch.to_string()),
+        Some(Value::Int(number)) => square(&number.to_string()),
+        Some(Value::Bool(true)) => square(WALL),
+        _ => square(FLOOR),
+    };
+    // Around empty floor the holes are walls. Around cells that are drawn in, they are blank.
+    let drawn_in = (0..board.cell_count()).filter(|&place| look(place).ink != Ink::Faint);
+    let hole = match drawn_in.count() as u64 > board.cell_count() / 4 * 3
+        && instance.program.draw.is_none()
+    {
+        true => " ",
+        false => WALL,
+    };
+    let of_square = |cell| {
+        board
+            .position(cell)
+            .map_or_else(|| Square::new(hole, Ink::Faint), look)
+    };
+    let squares = board.squares().map(of_square).collect();
+    Picture { board, squares }
 }
 
 fn look_of(value: &Value, ty: &Type, instance: &Instance) -> String {
     match value {
-        Value::Bool(truth) => if *truth { "#" } else { FLOOR }.into(),
+        Value::Bool(truth) => if *truth { WALL } else { FLOOR }.into(),
         _ => instance.printer().bare(value, ty),
     }
 }
@@ -231,22 +238,4 @@ fn cells_of(value: &Value) -> impl Iterator<Item = Cell> {
     single
         .into_iter()
         .chain(value.items().iter().map(|item| item.cell()))
-}
-
-fn variables_read(expr: &Expr) -> BTreeSet<usize> {
-    let (mut read, mut entered) = (BTreeSet::new(), BTreeSet::<*const Function>::new());
-    let mut pending = vec![expr];
-    while let Some(expr) = pending.pop() {
-        expr.walk(&mut |part| match &part.kind {
-            ExprKind::State(variable) => drop(read.insert(variable.0)),
-            ExprKind::Call(function, _) if entered.insert(&**function) => match &function.body {
-                FunctionBody::Expr(body) => pending.push(body),
-                FunctionBody::Block(body) => {
-                    Statement::walk(body, &mut |it| pending.extend(it.exprs()))
-                }
-            },
-            _ => {}
-        });
-    }
-    read
 }

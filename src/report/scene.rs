@@ -78,7 +78,7 @@ impl Reporter<'_> {
 }
 
 /// Items with commas between, on as few lines of this width as will hold them.
-fn filled(items: &[String], columns: usize) -> Vec<String> {
+pub(super) fn filled(items: &[String], columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
         match lines.last_mut() {

@@ -26,7 +26,7 @@ impl Reporter<'_> {
                 lower_bound,
                 best,
             } => format!(
-                "{} {}\n{}",
+                "{}\n{}\n{}",
                 self.stopped(*limit),
                 self.proven(solving.visited, *lower_bound, *best),
                 self.advice(*limit),
@@ -58,11 +58,7 @@ impl Reporter<'_> {
 
     fn solved(&self, solution: &Solution) -> String {
         let (program, trail) = (&self.instance.program, &solution.trail);
-        let moves = counted(trail.moves.len(), "move");
-        let effort = match program.has_costs() {
-            true => format!("at cost {} in {moves}", number(trail.cost)),
-            false => format!("in {moves}"),
-        };
+        let effort = self.effort(trail.cost, trail.moves.len());
         let (headline, rest) = match (&program.objective, solution.best) {
             (Some(objective), Some(best)) => {
                 let extreme = if objective.maximize {
@@ -76,7 +72,7 @@ impl Reporter<'_> {
                 )
             }
             _ if trail.moves.is_empty() => {
-                (format!("Solved in {moves}"), ": the start is a goal".into())
+                (format!("Solved {effort}"), ": the start is a goal".into())
             }
             _ if program.has_costs() => (
                 format!("Solved {effort}"),
@@ -93,6 +89,14 @@ impl Reporter<'_> {
             self.look.paint(Ink::Good, headline),
             others.unwrap_or_default()
         )
+    }
+
+    pub(super) fn effort(&self, cost: u64, moves: usize) -> String {
+        let moves = counted(moves, "move");
+        match self.instance.program.has_costs() {
+            true => format!("at cost {} in {moves}", number(cost)),
+            false => format!("in {moves}"),
+        }
     }
 
     fn unsolvable(&self, visited: u64) -> String {

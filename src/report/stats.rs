@@ -36,6 +36,10 @@ impl Reporter<'_> {
                 .iter()
                 .map(|fact| ("derived", clean(fact))),
         );
+        if account.bailouts > 0 {
+            let states = counted(account.bailouts, "state");
+            rows.push(("declined", format!("{states}, left to the interpreter")));
+        }
         rows.extend([
             ("store", store.into()),
             ("threads", number(stats.threads)),

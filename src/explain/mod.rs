@@ -1,0 +1,23 @@
+//! Why an answer is what it is, and what a short search shows to be wrong with a puzzle.
+//!
+//! All of it runs on the interpreter within a budget of work, never of time, so that it
+//! says the same on every machine.
+
+mod bounds;
+pub mod codes;
+mod gauge;
+mod hindsight;
+mod impasse;
+mod probe;
+mod promises;
+mod review;
+mod slips;
+mod survey;
+mod verify;
+mod warnings;
+
+pub use hindsight::{Hindsight, Worth, look_back};
+pub use impasse::{Explanation, Nearest, Unmet, explain};
+pub use review::{Finding, review};
+pub use survey::{Coverage, Tally};
+pub use verify::{Ending, Verification, choose_start, verify};
