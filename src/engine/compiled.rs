@@ -14,6 +14,7 @@ use crate::search::{Abandoned, Finding, Space, Successors, Verdict, Worker};
 pub struct Compiled {
     pub native: Native,
     pub rules: Rules,
+    pub shortcuts: Shortcuts,
     pub permutations: Vec<Permutation>,
     /// What a state took before narrowing.
     pub declared_bits: u64,
@@ -47,6 +48,7 @@ impl Engine<'_> {
         engine.compiled = Some(Compiled {
             native,
             rules,
+            shortcuts,
             permutations,
             declared_bits: self.bits_per_state(),
         });

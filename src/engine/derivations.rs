@@ -1,6 +1,7 @@
 //! Says what the compiler derived, and what that bought.
 
 use super::Engine;
+use super::sweep::Swept;
 use crate::search::Space;
 
 impl Engine<'_> {
@@ -31,6 +32,7 @@ impl Engine<'_> {
                 "states have {ranks} ranks, so a bit array can replace the hash store"
             ));
         }
+        said.extend(self.swept.get().into_iter().flat_map(Swept::sentences));
         if compiled.native.expand.makes_calls {
             said.push("some operations have no native form, and call the interpreter's".into());
         }
@@ -43,12 +45,43 @@ impl Engine<'_> {
         said
     }
 
-    pub(super) fn variable_of(&self, field: usize) -> &str {
+    fn variable_of(&self, field: usize) -> &str {
         let earlier = self
             .layout
             .variables()
             .take_while(|&(_, first)| first <= field)
             .count();
         &self.instance.program.variables[earlier - 1].name
+    }
+}
+
+impl Swept {
+    fn sentences(&self) -> impl Iterator<Item = String> {
+        let groups = self.sizes.iter().filter(|&&size| size > 1).count();
+        let states: u64 = self.sizes.iter().map(|&size| u64::from(size)).product();
+        let tables = format!(
+            "{groups} groups move independently, so {} rules are move tables over {states} states",
+            self.rules
+        );
+        let techniques = [
+            (
+                self.used.whole_words,
+                "moves were made on 64 states at once",
+            ),
+            (
+                self.used.backward,
+                "late layers were found backward, from the states still unseen",
+            ),
+            (self.used.thin_lists, "thin layers were kept as lists"),
+            (
+                self.used.wide_instructions,
+                "this processor's vector instructions were used",
+            ),
+        ];
+        let used = techniques
+            .into_iter()
+            .filter(|it| it.0)
+            .map(|it| it.1.into());
+        std::iter::once(tables).chain(used)
     }
 }

@@ -4,6 +4,7 @@ mod compiled;
 mod derivations;
 mod interpreted;
 mod shortcuts;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -33,6 +34,7 @@ pub struct Engine<'a> {
     abandoned: OnceLock<Abandonment>,
     compiled: Option<Compiled>,
     bailouts: AtomicU64,
+    swept: OnceLock<sweep::Swept>,
 }
 
 /// Why an engine gave `Abandoned`.
@@ -85,6 +87,7 @@ impl<'a> Engine<'a> {
             abandoned: OnceLock::new(),
             compiled: None,
             bailouts: AtomicU64::new(0),
+            swept: OnceLock::new(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The off switches of native code's shortcuts.
 
+use crate::search::factored::Techniques;
+
 /// None changes an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shortcuts {
@@ -14,10 +16,25 @@ pub enum Shortcut {
     Tables,
     Narrowing,
     Permutations,
+    Products,
+    ThinLists,
+    WholeWords,
+    Backward,
+    Vectors,
 }
 
 impl Shortcuts {
-    pub const NAMES: &[&str] = &["unrolling", "tables", "narrowing", "permutations"];
+    pub const NAMES: &[&str] = &[
+        "unrolling",
+        "tables",
+        "narrowing",
+        "permutations",
+        "products",
+        "thin-lists",
+        "whole-words",
+        "backward",
+        "vectors",
+    ];
 
     pub fn allows(self, shortcut: Shortcut) -> bool {
         self.off >> shortcut as u16 & 1 == 0
@@ -28,6 +45,15 @@ impl Shortcuts {
         Some(Self {
             off: self.off | 1 << place,
         })
+    }
+
+    pub fn techniques(self) -> Techniques {
+        Techniques {
+            thin_lists: self.allows(Shortcut::ThinLists),
+            whole_words: self.allows(Shortcut::WholeWords),
+            backward: self.allows(Shortcut::Backward),
+            wide_instructions: self.allows(Shortcut::Vectors),
+        }
     }
 
     /// Without those that count on what the reachable states are like.

@@ -50,7 +50,7 @@ impl Run<'_> {
             let mut gatherer = Gatherer::new(stage, gather.reached, walker);
             let found = match gather.reached || gather.distances {
                 true => gatherer.explore(options),
-                false => count_layers(stage, options),
+                false => stage.engine.count_layers(options, stage.control),
             };
             let stats = found.stats;
             (gatherer.finish(found), stats)
@@ -62,11 +62,6 @@ impl Run<'_> {
             })
         })
     }
-}
-
-/// Explores where no state need be seen, and so in any order.
-fn count_layers(stage: &Stage, options: ExploreOptions) -> search::Exploration {
-    search::explore(stage.engine, options, stage.control)
 }
 
 /// The variable whose `distances` are wanted.

@@ -3,12 +3,15 @@
 //! The proofs cover what the rules do themselves. A state that they hand to the interpreter
 //! may lead anywhere, so its successors are tested against the facts.
 
+mod atoms;
 mod classes;
 mod columns;
 mod permutation;
+mod product;
 mod values;
 
 pub use permutation::{Permutation, permutations};
+pub use product::{Factored, factored};
 pub use values::narrowed;
 
 use crate::lower::graph::NodeId;
