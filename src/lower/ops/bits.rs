@@ -50,7 +50,8 @@ impl Lowerer<'_> {
         for collection in collections.iter().filter(|form| **form != Form::Absent) {
             let possible = self.possible_members(collection)?;
             if !possible.is_subset(&universe) {
-                (universe.len() + possible.len() <= 2 * LARGEST_UNIVERSE).then_some(())?;
+                let size = universe.len().saturating_add(possible.len());
+                (size <= 2 * LARGEST_UNIVERSE).then_some(())?;
                 universe = universe.iter().chain(possible.iter()).collect();
             }
         }

@@ -41,8 +41,8 @@ impl Lowerer<'_> {
                 let back = self.on_board(&Op::Negate, std::slice::from_ref(by))?.form;
                 return self.on_board(&Op::Add, &[cell.clone(), back]);
             }
-            (Op::Add | Op::Subtract, [shape, other], [Other, _])
-            | (Op::Add, [other, shape], [_, Other]) => {
+            (Op::Add | Op::Subtract, [shape, other], [Other, Cell | Offset])
+            | (Op::Add, [other, shape], [Cell | Offset, Other]) => {
                 return self.move_shape(op, shape, other);
             }
             (Op::Neighbours, [cell, offsets @ ..], _) => {
