@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 pub use budget::Abort;
 pub use ops::sorting_network;
 pub use rules::{Effect, Emitted, Rules, Step, Write};
-pub use site::{Boxes, Site};
+pub use site::{Boxes, Site, handle};
 
 use crate::eval::{Evaluator, Interrupt};
 use crate::layout::Layout;

@@ -49,6 +49,9 @@ pub mod handle {
     pub const MISSING: i64 = 1;
     pub const FAILED: i64 = 2;
     pub const FIRST_VALUE: i64 = 3;
+    /// Any call may give this, even one that cannot fail, so native code bails out on the spot.
+    /// A `Task::Number` that happens to equal it only costs time.
+    pub const NO_ROOM: i64 = i64::MIN + 0xF011;
 }
 
 impl Task {
@@ -148,7 +151,7 @@ impl<'a> Boxes<'a> {
     fn keep(&mut self, value: Value) -> i64 {
         self.elements += 1 + value.elements().len().min(crate::model::MAX_ELEMENTS);
         if self.elements > 2 * crate::model::MAX_ELEMENTS {
-            return handle::FAILED;
+            return handle::NO_ROOM;
         }
         self.values.push(value);
         handle::FIRST_VALUE + self.values.len() as i64 - 1

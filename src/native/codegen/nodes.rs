@@ -8,6 +8,7 @@ use cranelift_codegen::ir::{InstBuilder, StackSlot, StackSlotData, StackSlotKind
 
 use super::{Coder, TRUSTED, load};
 use crate::lower::graph::{Binary, Interval, Node, NodeId, Unary};
+use crate::lower::handle;
 use crate::native::function::call_site;
 
 impl Coder<'_> {
@@ -251,7 +252,12 @@ impl Coder<'_> {
             self.code.ins().stack_addr(I64, array, 0),
         ];
         let call = self.call_rust(call_site as *const (), &arguments, 1);
-        let returned = self.code.inst_results(call)[0];
+        let (returned, no_room) = (
+            self.code.inst_results(call)[0],
+            self.number(handle::NO_ROOM),
+        );
+        let has_no_room = self.code.ins().icmp(IntCC::Equal, returned, no_room);
+        self.leave_if(has_no_room, self.bailed);
         self.code.ins().jump(after, &[returned.into()]);
         self.code.switch_to_block(after);
         result
