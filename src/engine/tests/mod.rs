@@ -1,1 +1,126 @@
-//! Holds native code to the interpreter.
+//! Holds native code to the interpreter, state by state.
+//!
+//! `WEND_SEEDS=1000..2000 cargo test engine::tests` tries other generated puzzles.
+
+mod comparison;
+mod generator;
+mod reference;
+mod shrink;
+mod trial;
+
+use std::ops::Range;
+use std::path::Path;
+
+use trial::{Tally, Trouble, settings, try_text};
+
+/// Past this many, a run stops and reports.
+const MOST_FAILURES: usize = 5;
+
+#[test]
+fn engines_agree_on_free_puzzles() {
+    let tally = try_seeds(0..40, generator::free_puzzle);
+    assert!(
+        tally.with_dozens_of_states * 10 >= tally.instances * 7,
+        "{tally:?}"
+    );
+    assert!(
+        tally.failing_states > 0 && tally.failing_states * 2 < tally.states,
+        "{tally:?}"
+    );
+}
+
+#[test]
+fn engines_agree_where_shortcuts_apply_or_nearly_do() {
+    let tally = try_seeds(0..42, generator::family_puzzle);
+    assert!(
+        tally.with_dozens_of_states * 10 >= tally.instances * 7,
+        "{tally:?}"
+    );
+}
+
+#[test]
+fn engines_agree_on_the_gallery() {
+    try_folder("puzzles");
+}
+
+#[test]
+fn engines_agree_on_the_semantics() {
+    try_folder("tests/semantics");
+}
+
+fn try_seeds(usual: Range<u64>, generate: fn(u64) -> String) -> Tally {
+    let seeds = std::env::var("WEND_SEEDS").map_or(usual, |seeds| {
+        let ends = seeds
+            .split_once("..")
+            .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
+        ends.expect("WEND_SEEDS is like 0..100")
+    });
+    try_all(seeds.map(|seed| (format!("seed {seed}"), generate(seed))))
+}
+
+fn try_folder(folder: &str) {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|it| it == "puzzle"));
+    paths.sort();
+    let tally = try_all(paths.iter().map(|path| {
+        (
+            path.display().to_string(),
+            std::fs::read_to_string(path).unwrap(),
+        )
+    }));
+    assert!(tally.states > 10 * paths.len(), "{tally:?}");
+}
+
+/// Fails unless every named text checks, compiles and gives the interpreter's answers.
+fn try_all(texts: impl Iterator<Item = (String, String)> + Send) -> Tally {
+    let run = || {
+        let mut tally = Tally::default();
+        let failures = texts.filter_map(|(name, text)| {
+            // A crash in native code leaves no report, but `--nocapture` shows this.
+            println!("trying {name}");
+            let trouble = try_text(&text, &settings(), &mut tally).err()?;
+            println!("{name}: {}", report(&text, trouble));
+            Some(name)
+        });
+        let failures: Vec<_> = failures.take(MOST_FAILURES).collect();
+        (tally, failures)
+    };
+    let (tally, failures) = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20);
+        thread.spawn_scoped(scope, run).unwrap().join().unwrap()
+    });
+    println!("{tally:?}");
+    assert!(failures.is_empty(), "see above for {failures:?}");
+    assert!(
+        tally.needless_bailouts * 20 <= tally.states as u64,
+        "{tally:?}"
+    );
+    tally
+}
+
+fn report(text: &str, trouble: Trouble) -> String {
+    let how = match trouble {
+        Trouble::Rejected(why) => return format!("rejected: {why}\n{text}"),
+        Trouble::Difference(how) => how,
+    };
+    let mut settings = settings();
+    if let Some(at) = settings
+        .iter()
+        .position(|(name, _)| how.contains(&format!("\nwith {name}")))
+    {
+        settings = vec![settings.remove(at)];
+    }
+    let same_difference = |text: &str| match try_text(text, &settings, &mut Tally::default()) {
+        Err(Trouble::Difference(found)) if found.lines().next() == how.lines().next() => {
+            Some(found)
+        }
+        _ => None,
+    };
+    let shrunk = shrink::shrink(text, |text| same_difference(text).is_some());
+    let how = same_difference(&shrunk).unwrap_or_else(|| how.clone());
+    format!(
+        "{how}\nin this puzzle, cut down from {} bytes:\n{shrunk}",
+        text.len()
+    )
+}
