@@ -1,5 +1,8 @@
 //! Bounds the work of one evaluation, so that no file can hang the program.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::Problem;
 use crate::model::{MAX_ELEMENTS, Sequence, Value};
 
@@ -9,10 +12,16 @@ pub const MAX_ROUNDS: u64 = 30_000_000;
 /// A round of a loop, or a call, takes about as long as this many elements take to copy.
 const WORK_OF_A_ROUND: u64 = 16;
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
-pub const ROUNDS_BETWEEN_POLLS: u64 = WORK_BETWEEN_POLLS / WORK_OF_A_ROUND;
 
 /// Asked now and then during a long evaluation: true stops it.
 pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// An `Interrupt` that stops work soon after so many rounds. A meter asks when it starts and
+/// then at fixed amounts of work, so counting the questions needs no clock.
+pub fn fuse(rounds: u64) -> impl Fn() -> bool + Sync {
+    let polls = AtomicU64::new(0);
+    move || polls.fetch_add(1, Relaxed) > rounds * WORK_OF_A_ROUND / WORK_BETWEEN_POLLS
+}
 
 #[derive(Default)]
 pub struct Meter<'a> {
