@@ -79,7 +79,12 @@ fn check_instances(puzzle: &Puzzle, sources: &Sources) -> Vec<Diagnostic> {
         return errors;
     }
     let mut found = puzzle.false_comparisons(&instances);
+    let known: BTreeSet<_> = found.iter().map(Diagnostic::span).collect();
     for Finding { mistake, instance } in review(&instances, expects_unsolvable(puzzle)) {
+        // A comparison that is always false may be the very goal that cannot hold.
+        if known.contains(&mistake.diagnostic.span()) && !mistake.diagnostic.is_error() {
+            continue;
+        }
         found.push(match instance {
             Some(place) => {
                 let (look, instance) = (Look::PLAIN, &instances[place]);

@@ -10,7 +10,7 @@ use super::instances::{Request, Subject};
 use super::machine::Machine;
 use super::print::Printer;
 use crate::check::Puzzle;
-use crate::explain::explain;
+use crate::explain::{Explanation, explain};
 use crate::model::ResultName;
 use crate::plan::{Answer, Halt, Mistake, Planner, Question, Run, Solution, Solving, Wanted};
 use crate::report::json;
@@ -83,17 +83,39 @@ fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Stat
         Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.trail)?),
         _ => None,
     };
+    let explanation = explanation(args, subject, &solving)?;
     if listed == 0 {
         subject.print_heading();
     }
     steps.inspect(|steps| console.paragraph(steps));
     console.paragraph(&(reporter.verdict(&solving) + &reporter.broken_starts(&run.broken_starts)));
-    if solving.visited > 0 && (args.explain || matches!(solving.answer, Answer::Unsolvable)) {
-        let explanation = explain(subject.instance, subject.batch_size());
+    if let Some(explanation) = explanation {
         let is_solved = matches!(solving.answer, Answer::Solved { .. });
         console.paragraph(&reporter.explanation(&explanation, is_solved));
     }
     Ok(status_of(&solving))
+}
+
+fn explanation(
+    args: &SolveArgs,
+    subject: &Subject,
+    solving: &Solving,
+) -> Result<Option<Explanation>, Mistake> {
+    let is_unsolvable = matches!(solving.answer, Answer::Unsolvable);
+    if solving.visited == 0 || !(args.explain || is_unsolvable) {
+        return Ok(None);
+    }
+    let mut explanation = explain(subject.instance, subject.batch_size());
+    // It takes no shortcut and trusts no promise, so a goal that it meets is real.
+    if let Some(goal) = explanation.goal.take().filter(|_| is_unsolvable) {
+        let error = Mistake::inconsistent(subject.instance).diagnostic;
+        return Err(Mistake::at(
+            error.with_note("the search missed the goal below"),
+            goal,
+            None,
+        ));
+    }
+    Ok(Some(explanation))
 }
 
 fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {

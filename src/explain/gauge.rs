@@ -1,7 +1,7 @@
 //! A rough measure of how far a state is from the goal, read off the goal's own wording.
 
-use super::probe::{Probe, fuse};
-use crate::eval::{Interpreter, compare};
+use super::probe::Probe;
+use crate::eval::{Interpreter, compare, fuse};
 use crate::model::{
     Collector, Comparison, Comprehension, Expr, ExprKind, FunctionBody, Instance, Op, Program,
     Type, Value,

@@ -1,15 +1,14 @@
 //! What stands in a puzzle's way: the lines that stop its moves, and how near the goal it gets.
 
 use super::gauge::conjuncts;
-use super::probe::fuse;
 use super::survey::{Coverage, Survey, Tally};
 use crate::diagnostic::Span;
-use crate::eval::{Evaluator, Seen};
+use crate::eval::{Evaluator, Seen, fuse};
 use crate::model::{Instance, Value};
 use crate::plan::Trail;
 
 /// About a tenth of a second, in `Interpreter::work`.
-const BUDGET: u64 = 300_000;
+const BUDGET: u64 = 150_000;
 const LEAST_BUDGET: u64 = 2000;
 
 pub struct Explanation {
@@ -17,6 +16,8 @@ pub struct Explanation {
     /// For each of the program's moves.
     pub tallies: Vec<Tally>,
     pub nearest: Option<Nearest>,
+    /// The path to a goal, if one was met.
+    pub goal: Option<Trail>,
 }
 
 /// The state that comes nearest the goal without being one.
@@ -44,7 +45,9 @@ pub fn explain(instance: &Instance, batch_size: usize) -> Explanation {
             trail: survey.trail_to(node),
             unmet: unmet(instance, &survey.nodes[node].state),
         });
+    let goal = survey.nodes.iter().position(|node| node.is_goal);
     Explanation {
+        goal: goal.map(|node| survey.trail_to(node)),
         coverage: survey.coverage,
         tallies: survey.tallies,
         nearest,

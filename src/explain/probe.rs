@@ -1,10 +1,8 @@
 //! An interpreter with a budget of work.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use crate::eval::{Interpreter, Interrupt, Outcome, ROUNDS_BETWEEN_POLLS};
+use crate::eval::{Interpreter, Interrupt, Outcome};
 use crate::model::{Instance, Value};
 use crate::plan::Played;
 
@@ -20,15 +18,9 @@ pub struct Probe<'a> {
     overhead: u64,
 }
 
-/// Stops an evaluation that would run far past a budget by itself. The interpreter asks at
-/// fixed amounts of work, so counting its questions measures that.
-pub fn fuse(budget: u64) -> impl Fn() -> bool + Sync {
-    let polls = AtomicU64::new(0);
-    move || polls.fetch_add(1, Relaxed) > budget / ROUNDS_BETWEEN_POLLS
-}
-
 impl<'a> Probe<'a> {
-    /// The budget is in rounds of a loop, as `Interpreter::work` is.
+    /// The budget is in rounds of a loop, as `Interpreter::work` is. The `fuse` stops an
+    /// evaluation that would run far past it by itself.
     pub fn new(instance: &'a Instance, budget: u64, fuse: Interrupt<'a>) -> Self {
         Self {
             interpreter: Interpreter::new(instance).with_interrupt(fuse),

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use super::codes;
-use super::probe::{Probe, fuse};
+use super::probe::Probe;
 use super::survey::Survey;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Outcome, Seen};
+use crate::eval::{Outcome, Seen, fuse};
 use crate::model::{Expr, Map, State, Unordered, Value};
 use crate::plan::Mistake;
 

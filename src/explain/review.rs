@@ -8,7 +8,7 @@ use crate::model::Instance;
 use crate::plan::Mistake;
 
 /// For a whole file, in `Interpreter::work`: about a fifth of a second.
-const BUDGET: u64 = 400_000;
+const BUDGET: u64 = 250_000;
 /// For one instance, however many there are.
 const LEAST_BUDGET: u64 = 3000;
 

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::bounds::{of_items, stray};
 use super::codes;
-use super::probe::{Probe, fuse};
+use super::probe::Probe;
 use super::survey::Survey;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Interpreter, Seen, Store};
+use crate::eval::{Interpreter, Seen, Store, fuse};
 use crate::model::{Instance, Statement, StatementKind, Value};
 use crate::plan::{Mistake, Played};
 

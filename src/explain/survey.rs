@@ -8,9 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bounds::stray;
 use super::gauge::Gauge;
-use super::probe::{Probe, fuse};
+use super::probe::Probe;
 use crate::diagnostic::Span;
-use crate::eval::{Fault, Obstacle, Outcome, Rejection, Successor};
+use crate::eval::{Fault, Obstacle, Outcome, Rejection, Successor, fuse};
 use crate::model::{Instance, State, Type};
 use crate::plan::{Mistake, Played, Trail};
 
@@ -165,12 +165,14 @@ impl Surveyor<'_, '_> {
             }
             self.probe.handle(start);
             match self.probe.interpreter.broken_constraint(start) {
-                Ok(None) => drop(self.meet(start.clone(), None)),
+                Ok(None) => {
+                    let node = self.meet(start.clone(), None);
+                    self.judge(node);
+                }
                 Ok(Some(rejection)) => self.survey.broken_starts.push(rejection),
                 Err(fault) => self.fail(&fault, None, |_| Trail::new(start.clone())),
             }
         }
-        (0..self.survey.nodes.len()).for_each(|start| self.judge(start));
     }
 
     fn go_on(&mut self, order: Order, until: u64) {

@@ -10,9 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::codes;
 use super::impasse::{Unmet, unmet};
-use super::probe::fuse;
 use crate::diagnostic::Diagnostic;
-use crate::eval::{Fault, Interpreter, Outcome, Rejection, Successor};
+use crate::eval::{Fault, Interpreter, Outcome, Rejection, Successor, fuse};
 use crate::model::{Instance, State};
 use crate::plan::{Mistake, Played, Trail};
 

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::codes;
 use super::gauge::conjuncts;
-use super::probe::{Probe, fuse};
+use super::probe::Probe;
 use super::survey::{Survey, Tally};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::eval::Obstacle;
+use crate::eval::{Obstacle, fuse};
 use crate::model::{
     Clause, Constraint, Expr, ExprKind, Instance, Program, Set, Type, Value, VariableId,
 };

@@ -7,13 +7,15 @@ use super::replay::Stage;
 use super::{Algorithm, Halt, Method, Mistake, Run, codes};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::{Abandonment, Engine, Refusal};
-use crate::eval::Interrupt;
+use crate::eval::{Interrupt, fuse};
 use crate::search::{Control, Stats};
 
 /// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
-const ALLOWANCE: u64 = 4000;
+const ALLOWANCE: u64 = 2000;
 /// Where the code is probably in the cache, and only the lowering is still to pay.
 const WARM_ALLOWANCE: u64 = 500;
+/// An allowance is looked at between states. This much work ends even the first one.
+const OVERDRAFT: u64 = 150_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EngineChoice {
@@ -65,7 +67,6 @@ impl Run<'_> {
         let interrupt: Interrupt = &|| limits.check().is_err();
         let interrupted = || settings.interruption(&limits);
         let starts = self.starts(interrupt)?;
-        let interpreted = || Engine::interpreted(instance, &starts, interrupt);
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
             let began = Instant::now();
             let (found, stats) = search(&Stage {
@@ -86,13 +87,20 @@ impl Run<'_> {
                 searching: began.elapsed(),
                 memory_limit: control.max_memory,
             };
-            let stands = matches!(engine.abandonment(), None | Some(Abandonment::Interrupted));
+            let stands = match engine.abandonment() {
+                None => true,
+                Some(Abandonment::Interrupted) => interrupt(),
+                Some(Abandonment::AllowanceSpent | Abandonment::TooNarrow) => false,
+            };
             stands.then_some((found, account))
         };
 
         let mut finished = None;
         if settings.engine == EngineChoice::Auto {
-            let engine = interpreted()?.with_allowance(self.allowance());
+            let is_overdrawn = fuse(OVERDRAFT);
+            let gives_up = || is_overdrawn() || interrupt();
+            let engine =
+                Engine::interpreted(instance, &starts, &gives_up)?.with_allowance(self.allowance());
             finished = attempt(&engine, EngineUsed::Tiny, &control);
         }
         if finished.is_none() {
@@ -100,7 +108,8 @@ impl Run<'_> {
             self.equip(&mut control, method);
         }
         while finished.is_none() {
-            let (engine, used) = self.full_engine(interpreted()?)?.ok_or_else(interrupted)?;
+            let interpreted = Engine::interpreted(instance, &starts, interrupt)?;
+            let (engine, used) = self.full_engine(interpreted)?.ok_or_else(interrupted)?;
             finished = attempt(&engine, used, &control);
             let wary = self.shortcuts.for_any_state();
             if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {

@@ -54,6 +54,24 @@ impl Mistake {
         Self::at(fault.to_diagnostic(instance.printer()), trail, attempt)
     }
 
+    /// The search has contradicted itself, as only a false `unordered` or a bug can make it.
+    pub fn inconsistent(instance: &Instance) -> Self {
+        let promises = &instance.program.unordered;
+        if promises.is_empty() {
+            return Self::internal("the search has contradicted itself");
+        }
+        let message = "states that `unordered` counts as one do not behave alike";
+        let error = Diagnostic::error(codes::BROKEN_PROMISE, message).with_help(
+            "remove the line; `wend check` looks for a state that shows why it is false",
+        );
+        let blame = |error: Diagnostic, span| error.with_label(span, "promised here");
+        promises
+            .iter()
+            .map(|promise| promise.span)
+            .fold(error, blame)
+            .into()
+    }
+
     pub(super) fn internal(what: impl Display) -> Self {
         Diagnostic::error(codes::INTERNAL_ERROR, format!("internal error: {what}"))
             .with_note("this is a bug in Wend, not in the puzzle, so no answer is given")

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Halt, Limit, Mistake, Played, Settings, Trail, codes};
+use super::{Halt, Limit, Mistake, Played, Settings, Trail};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
 use crate::eval::{self, Interpreter, Interrupt, Outcome, Successor};
@@ -96,7 +96,7 @@ impl<'a> Stage<'a> {
                 let message = "the cost of going any further does not fit in a 64-bit int";
                 return Diagnostic::error(eval::codes::OVERFLOW, message).into();
             }
-            Stop::Inconsistent => return self.broken_promise(),
+            Stop::Inconsistent => return Mistake::inconsistent(self.instance).into(),
         })
     }
 
@@ -109,22 +109,6 @@ impl<'a> Stage<'a> {
             "the search and the interpreter disagree on {about}"
         ))
         .into()
-    }
-
-    fn broken_promise(&self) -> Halt {
-        let promises = &self.instance.program.unordered;
-        if promises.is_empty() {
-            return Mistake::internal("a path could not be retraced").into();
-        }
-        let message = "states that `unordered` counts as one do not behave alike";
-        let diagnostic = Diagnostic::error(codes::BROKEN_PROMISE, message).with_help(
-            "remove the line; `wend check` looks for a state that shows why it is false",
-        );
-        (promises.iter())
-            .fold(diagnostic, |it, promise| {
-                it.with_label(promise.span, "promised here")
-            })
-            .into()
     }
 }
 

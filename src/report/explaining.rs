@@ -16,6 +16,7 @@ impl Reporter<'_> {
             coverage,
             tallies,
             nearest,
+            ..
         } = explanation;
         let parts = [
             Some(self.obstacles(*coverage, tallies)),

@@ -3,6 +3,7 @@
 use super::Reporter;
 use super::look::{Ink, clean};
 use super::words::{bytes, counted, duration, number};
+use crate::model::Unordered;
 use crate::plan::{Answer, Limit, Mistake, Solution, Solving};
 
 impl Reporter<'_> {
@@ -18,9 +19,10 @@ impl Reporter<'_> {
                         self.stopped(limit)
                     )
                 });
-                self.solved(solution) + &unfinished.unwrap_or_default()
+                self.solved(solution) + &self.promises() + &unfinished.unwrap_or_default()
             }
-            Answer::Unsolvable => self.unsolvable(solving.visited),
+            Answer::Unsolvable if solving.visited == 0 => self.unsolvable(0),
+            Answer::Unsolvable => self.unsolvable(solving.visited) + &self.promises(),
             Answer::Stopped {
                 limit,
                 lower_bound,
@@ -116,14 +118,22 @@ impl Reporter<'_> {
                 number(visited)
             ),
         };
-        let mut text = format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."));
-        for promise in program.unordered.iter().filter(|_| visited > 0) {
-            text += &format!(
-                "That rests on the promise of `unordered` at {}.\n",
-                self.place(promise.span)
-            );
-        }
-        text
+        format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."))
+    }
+
+    /// What a proof by search takes on trust.
+    fn promises(&self) -> String {
+        let rests_on = |promise: &Unordered| {
+            let line = self.sources.line(promise.span);
+            let sentence = format!("That rests on the promise of `unordered` on line {line}.");
+            self.look.paint(Ink::Faint, sentence) + "\n"
+        };
+        self.instance
+            .program
+            .unordered
+            .iter()
+            .map(rests_on)
+            .collect()
     }
 
     fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {
@@ -131,7 +141,10 @@ impl Reporter<'_> {
         if let Some(best) = best {
             return format!("{after} the best value met is {best}; there may be a better one.");
         }
-        let unknown = format!("{after} it is not known whether there is a solution.");
+        let unknown = match visited {
+            0 => "It is not known whether there is a solution.".into(),
+            _ => format!("{after} it is not known whether there is a solution."),
+        };
         match (lower_bound, self.instance.program.has_costs()) {
             (0, _) => unknown,
             (_, true) => format!(

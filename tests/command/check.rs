@@ -101,3 +101,11 @@ fn a_move_too_long_to_try_gives_no_warning() {
     let text = "state x = 0\nmove m { x = count(a < b for a in 0..5000 for b in 0..5000 + x) }\ngoal x > 0";
     assert!(codes(text).is_empty());
 }
+
+#[test]
+fn a_goal_is_held_to_the_domains_of_a_space_too_large_to_search() {
+    let text = "state x: 0..9 = 0\nstate n = 0\nmove add { x = (x + 1) % 10; n += 1 }\ngoal n > 5 and x * x == 50";
+    assert_eq!(codes(text), ["impossible-goal"]);
+    assert_eq!(codes(&text.replace("x * x", "x")), ["always-false"]);
+    assert!(codes(&text.replace("50", "49")).is_empty());
+}

@@ -69,3 +69,12 @@ fn no_solution_owns_up_to_resting_on_unordered() {
     let ran = wend("solve tests/semantics/unordered.puzzle --set total=7");
     ran.exits(1).says("rests on the promise of `unordered`");
 }
+
+#[test]
+fn a_goal_that_a_false_unordered_hides_is_not_called_no_solution() {
+    let ran =
+        wend("solve tests/mistakes/false-unordered-promise.puzzle --goal water==[0,1]").exits(2);
+    ran.prints("")
+        .complains("broken-promise")
+        .complains("water = [0, 1]");
+}
