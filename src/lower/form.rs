@@ -28,6 +28,8 @@ pub enum Form {
     Map(Set, Items),
     /// A list or set of those entries whose guard holds.
     Guarded(Order, Arc<[Entry]>),
+    /// A list of cells.
+    Line(Line),
     /// The ints from one to the other inclusive.
     Range(NodeId, NodeId),
     /// A set, as a bit for each member of a universe.
@@ -66,6 +68,14 @@ pub enum Order {
     Set,
     /// A set whose entries come in any order, and may repeat.
     Bag,
+}
+
+/// The cells that steps lead to, from a row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub from: [NodeId; 2],
+    pub by: [NodeId; 2],
+    pub length: NodeId,
 }
 
 /// Items with stores laid over them, so that storing at a varying index leaves the rest alone.
@@ -203,7 +213,9 @@ impl Form {
             Self::Lookup(values, _) => Class::of(&values[0], board),
             Self::Scalar(kind, _) => Class::Scalar(*kind),
             Self::Parts(compound, _) => Class::Parts(*compound),
-            Self::List(..) | Self::Guarded(Order::List | Order::Prefix, _) => Class::List,
+            Self::List(..) | Self::Line(_) | Self::Guarded(Order::List | Order::Prefix, _) => {
+                Class::List
+            }
             Self::Guarded(..) | Self::Range(..) | Self::Bits(..) => Class::Set,
             Self::Map(..) => Class::Map,
         }
@@ -239,6 +251,9 @@ impl Form {
                 visit(*guard);
                 element.for_each_node(visit);
             }),
+            Self::Line(line) => {
+                (line.from.into_iter().chain(line.by).chain([line.length])).for_each(visit)
+            }
             Self::Range(first, last) => [*first, *last].into_iter().for_each(visit),
             Self::Bits(_, words) => words.iter().copied().for_each(visit),
         }
@@ -281,6 +296,14 @@ impl Form {
                     Order::List | Order::Prefix => Value::list(elements),
                     Order::Set | Order::Bag => Value::set(elements),
                 }
+            }
+            Self::Line(line) => {
+                let (board, [from, by]) = (
+                    given.board()?,
+                    [line.from, line.by].map(|it| it.map(|id| given.node(id))),
+                );
+                let ray = board.ray(board.at(from[0], from[1])?, Offset::new(by[0], by[1]));
+                Value::list(ray.take(given.node(line.length) as usize).map(Value::Cell))
             }
             Self::Range(first, last) => {
                 Value::Set(Set::range(given.node(*first), given.node(*last)))

@@ -73,7 +73,7 @@ impl Lowerer<'_> {
             Form::List(length, _) if self.graph.as_constant(*length).is_none() => {
                 MOST_UNROLLED_IF_VARYING
             }
-            Form::Range(..) | Form::Lookup(..) => MOST_UNROLLED_IF_VARYING,
+            Form::Range(..) | Form::Lookup(..) | Form::Line(_) => MOST_UNROLLED_IF_VARYING,
             _ => MOST_UNROLLED,
         };
         self.capacity(collection)
@@ -89,6 +89,7 @@ impl Lowerer<'_> {
         match collection {
             Form::Known(value) => self.known_cursor(value),
             Form::Map(keys, _) => self.known_cursor(&Value::Set(keys.clone())),
+            Form::Line(line) => self.counting(line.length, |this, at| this.along(line, at).form),
             Form::List(length, items) => {
                 let length = self
                     .graph

@@ -100,11 +100,14 @@ impl Lowerer<'_> {
             }
             Class::Opaque => None,
             _ if matches!(how, Join::Carry(carrier) if carrier.boxes_collections) => None,
-            _ => self.join_constants(forms, how).or_else(|| match class {
-                Class::List => self.join_lists(forms, how),
-                Class::Set => self.join_sets(forms, how),
-                _ => self.join_maps(forms, how),
-            }),
+            _ => self
+                .carry_stores(forms, how)
+                .or_else(|| self.join_constants(forms, how))
+                .or_else(|| match class {
+                    Class::List => self.join_lists(forms, how),
+                    Class::Set => self.join_sets(forms, how),
+                    _ => self.join_maps(forms, how),
+                }),
         };
         joined.unwrap_or_else(|| {
             let handles = self.each(forms, |this, form| Some(this.boxed(form)));

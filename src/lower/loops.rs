@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{Escape, Flow};
-use super::form::{Form, Sym};
+use super::form::{Form, Items, Line, Store, Sym};
 use super::graph::{Binary, Carry, Graph, Interval, LARGEST_ROOT, Loop, NodeId, ZERO};
 use super::join::Join;
 use super::{Abort, Lowered, Lowerer};
@@ -35,7 +35,7 @@ pub struct Onward {
 }
 
 pub struct Carrier {
-    depth: u32,
+    pub depth: u32,
     pass: u32,
     pub boxes_collections: bool,
     made: FxHashSet<NodeId>,
@@ -156,7 +156,9 @@ impl Lowerer<'_> {
             .zip(inside)
             .for_each(|(slot, value)| *slot = value.clone());
         self.depth += 1;
+        let was_carried = std::mem::replace(&mut self.is_carried, true);
         let (onward, Flow { events, .. }) = self.scope(body);
+        self.is_carried = was_carried;
         self.depth -= 1;
         let mut round = Round {
             next: Vec::new(),
@@ -277,7 +279,6 @@ impl Form {
     fn with_nodes(&self, change: &impl Fn(NodeId) -> NodeId) -> Self {
         let mut changes = false;
         self.for_each_node(&mut |id| changes |= change(id) != id);
-        // What a loop carries has no stores laid over it.
         let each = |forms: &[Self]| {
             forms
                 .iter()
@@ -290,20 +291,43 @@ impl Form {
             Self::Scalar(kind, id) => Self::Scalar(*kind, change(*id)),
             Self::Parts(compound, parts) => Self::Parts(*compound, each(parts).into()),
             Self::Lookup(values, index) => Self::Lookup(values.clone(), change(*index)),
-            Self::List(length, items) => Self::List(change(*length), each(&items.base).into()),
-            Self::Map(keys, items) => Self::Map(keys.clone(), each(&items.base).into()),
+            Self::List(length, items) => Self::List(change(*length), items.with_nodes(change)),
+            Self::Map(keys, items) => Self::Map(keys.clone(), items.with_nodes(change)),
             Self::Guarded(order, entries) => {
                 let entries = entries
                     .iter()
                     .map(|(guard, it)| (change(*guard), it.with_nodes(change)));
                 Self::Guarded(*order, entries.collect())
             }
+            Self::Line(line) => Self::Line(Line {
+                from: line.from.map(change),
+                by: line.by.map(change),
+                length: change(line.length),
+            }),
             Self::Range(first, last) => Self::Range(change(*first), change(*last)),
             Self::Bits(universe, words) => Self::Bits(
                 universe.clone(),
                 words.iter().map(|&id| change(id)).collect(),
             ),
             Self::Boxed(handle) => Self::Boxed(change(*handle)),
+        }
+    }
+}
+
+impl Items {
+    fn with_nodes(&self, change: &impl Fn(NodeId) -> NodeId) -> Self {
+        let base: Vec<Form> = self.base.iter().map(|it| it.with_nodes(change)).collect();
+        let store = |store: &Store| Store {
+            value: store.value.with_nodes(change),
+            ..*store
+        };
+        Self {
+            base: if base == *self.base {
+                self.base.clone()
+            } else {
+                base.into()
+            },
+            stores: self.stores.iter().map(store).collect(),
         }
     }
 }

@@ -5,6 +5,7 @@
 //! Wherever the interpreter might report an error, the rules bail out and let it decide.
 
 mod budget;
+mod carrying;
 mod comprehension;
 mod expr;
 mod fields;
@@ -67,6 +68,8 @@ struct Lowerer<'a> {
     /// Where the locals of the function being inlined start.
     frame: usize,
     in_function: bool,
+    /// Whether a loop that runs at search time carries the state.
+    is_carried: bool,
     /// How many loops that run at search time are around this point.
     depth: u32,
     flow: Flow,
@@ -94,6 +97,7 @@ pub fn lower(
         env: Env::default(),
         frame: 0,
         in_function: false,
+        is_carried: false,
         depth: 0,
         flow: Flow::default(),
         outer_flows: Vec::new(),

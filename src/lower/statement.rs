@@ -116,7 +116,10 @@ impl<'a> Lowerer<'a> {
         let values = assignments.iter().map(|it| self.value(&it.value));
         let values = values.collect::<Lowered<Vec<_>>>()?;
         for ((assignment, indices), value) in assignments.iter().zip(indices).zip(values) {
-            let stored = self.stored(&assignment.place, &indices, value);
+            let mut stored = self.stored(&assignment.place, &indices, value);
+            if let (Root::State(id), true) = (assignment.place.root, self.is_carried) {
+                stored.form = self.within_capacity(&self.layout.shapes[id.0], &stored.form);
+            }
             *self.root(&assignment.place) = stored;
         }
         Ok(())

@@ -6,8 +6,6 @@ use crate::lower::form::{Class, Compound, Form, Kind, Order, Sym, numbers_its_ce
 use crate::lower::graph::{Binary, Carry, Interval, Loop, NodeId, TRUE, ZERO};
 use crate::model::{Offset, Op, Set, Value};
 
-/// A ray is spelled out on a board that is no longer than this.
-const LONGEST_LINE: u32 = 128;
 const LARGEST_FLOOD: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,8 +46,8 @@ impl Lowerer<'_> {
             (Op::Neighbours, [cell, offsets @ ..], _) => {
                 return self.neighbours(cell, offsets.first()).map(Sym::from);
             }
-            (Op::Ray, [cell, by], _) => return self.ray(cell, by).map(Sym::from),
-            (Op::Between, [from, to], _) => return self.between(from, to),
+            (Op::Ray, [cell, by], _) => return Some(self.ray(cell, by).into()),
+            (Op::Between, [from, to], _) => return Some(self.between(from, to)),
             (Op::Flood, [from, through, offsets @ ..], _) => {
                 return self.flood(from, through, offsets.first()).map(Sym::from);
             }
@@ -180,13 +178,14 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A sum that wraps around 64 bits is far off the board, as it should be.
     fn step(&mut self, cell: &Form, by: &Form) -> Sym {
-        let (board, from, by) = (
-            self.the_board(),
-            self.coordinates(cell),
-            self.coordinates(by),
-        );
+        let (from, by) = (self.coordinates(cell), self.coordinates(by));
+        self.step_by_parts(from, by)
+    }
+
+    /// A sum that wraps around 64 bits is far off the board, as it should be.
+    pub(super) fn step_by_parts(&mut self, from: [NodeId; 2], by: [NodeId; 2]) -> Sym {
+        let board = self.the_board();
         let [row, col] = [(0, board.rows), (1, board.cols)].map(|(part, size)| {
             if !board.options.wrap {
                 return self.graph.add(from[part], by[part]);
@@ -233,60 +232,6 @@ impl Lowerer<'_> {
             (*guard, *place) = (self.graph.and(*guard, next.defined), next.form);
         }
         Some(self.guarded(Order::Bag, entries))
-    }
-
-    fn ray(&mut self, from: &Form, by: &Form) -> Option<Form> {
-        let board = self.the_board();
-        let longest = if board.options.wrap {
-            board.rows.checked_mul(board.cols)?
-        } else {
-            board.rows.max(board.cols)
-        };
-        let (mut is_open, mut at, mut entries) = (TRUE, from.clone(), Vec::new());
-        for _ in 1..Some(longest).filter(|&it| it <= LONGEST_LINE)? {
-            let next = self.step(&at, by);
-            let is_back = self.equal(&next.form, from);
-            let goes_on = self.graph.and_not(next.defined, is_back);
-            (is_open, at) = (self.graph.and(is_open, goes_on), next.form);
-            entries.push((is_open, at.clone()));
-        }
-        Some(self.guarded(Order::Prefix, entries))
-    }
-
-    fn between(&mut self, from: &Form, to: &Form) -> Option<Sym> {
-        let board = self.the_board();
-        let longest = Some(board.rows.max(board.cols)).filter(|&it| it <= LONGEST_LINE)?;
-        let (start, end) = (self.coordinates(from), self.coordinates(to));
-        let apart = [0, 1].map(|part| self.graph.subtract(end[part], start[part]));
-        let (way, [down, across]) = (
-            apart.map(|it| self.sign(it)),
-            apart.map(|it| self.absolute(it)),
-        );
-        let lines =
-            [(down, ZERO), (across, ZERO), (down, across)].map(|(a, b)| self.graph.equal(a, b));
-        let (mut defined, distance) = (
-            self.graph.any(lines),
-            self.graph.binary(Binary::Max, down, across),
-        );
-        let (mut at, mut entries) = (start, Vec::new());
-        for steps in 1..longest.saturating_sub(1) as usize {
-            at = [0, 1].map(|part| self.graph.add(at[part], way[part]));
-            let (is_between, cell) = (
-                self.graph.is_among(steps, distance),
-                self.cell_at(at[0], at[1]),
-            );
-            let is_sound = self.graph.implies(is_between, cell.defined);
-            defined = if board.has_holes() {
-                self.graph.and(defined, is_sound)
-            } else {
-                defined
-            };
-            entries.push((is_between, cell.form));
-        }
-        Some(Sym {
-            defined,
-            form: self.guarded(Order::Prefix, entries),
-        })
     }
 
     /// Spreads all the bits one step at a time, until they stop spreading.

@@ -121,6 +121,7 @@ impl Lowerer<'_> {
         let (found, place) = self.locate(collection, key)?;
         let item = match collection {
             Form::List(_, items) | Form::Map(_, items) => self.read(items, place),
+            Form::Line(line) => self.along(line, place).form,
             Form::Known(Value::List(items)) => self.one_of(items, place),
             Form::Known(Value::Map(map)) => self.one_of(map.values(), place),
             Form::Known(Value::Set(set)) => self.nth_member(set, place),
@@ -280,7 +281,7 @@ impl Lowerer<'_> {
 }
 
 impl Form {
-    fn items(&self) -> Option<&Items> {
+    pub fn items(&self) -> Option<&Items> {
         match self {
             Self::List(_, items) | Self::Map(_, items) => Some(items),
             _ => None,

@@ -5,6 +5,7 @@ mod bits;
 mod board;
 mod compare;
 mod items;
+mod lines;
 mod lists;
 mod numbers;
 mod position;

@@ -2,8 +2,8 @@
 
 use crate::lower::Lowerer;
 use crate::lower::flow::Escape;
-use crate::lower::form::{Form, Kind};
-use crate::lower::graph::{Binary, Interval, NodeId, ONE, ZERO};
+use crate::lower::form::{Form, Kind, Order};
+use crate::lower::graph::{Binary, Carry, Interval, Loop, NodeId, ONE, ZERO};
 use crate::model::Op;
 
 impl Lowerer<'_> {
@@ -35,6 +35,7 @@ impl Lowerer<'_> {
             (Op::Until, Kind::Int, &[first, end]) => {
                 return Some(Form::Range(first, self.checked(Binary::Subtract, end, ONE)));
             }
+            (Op::Digits, _, &[number]) => return Some(self.digits(number)),
             (Op::Negate, _, &[number]) => self.checked(Binary::Subtract, ZERO, number),
             (Op::Abs, _, &[number]) => self.absolute(number),
             (Op::Sign, _, &[number]) => self.sign(number),
@@ -79,6 +80,7 @@ impl Lowerer<'_> {
                     _ => self.graph.binary(Binary::ShiftRightSigned, a, places),
                 }
             }
+            Op::Gcd => self.gcd(a, b),
             Op::Pow => {
                 let exponent = self
                     .graph
@@ -88,6 +90,54 @@ impl Lowerer<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn digits(&mut self, number: NodeId) -> Form {
+        let is_negative = self.graph.less(number, ZERO);
+        self.raise(is_negative, Escape::Bail);
+        let number = self.graph.with(Binary::Max, number, 0);
+        let digit = |place: u32| {
+            let leading = self.graph.with(Binary::Divide, number, 10i64.pow(place));
+            let is_there = if place == 0 {
+                ONE
+            } else {
+                self.graph.less(ZERO, leading)
+            };
+            let digit = self.graph.with(Binary::Remainder, leading, 10);
+            (is_there, self.scalar_form(Kind::Int, digit))
+        };
+        let entries = (0..=i64::MAX.ilog10()).rev().map(digit).collect();
+        self.guarded(Order::List, entries)
+    }
+
+    /// Euclid's algorithm always ends, so its loop may run anywhere.
+    fn gcd(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let firsts = [a, b].map(|number| self.absolute(number));
+        let range = Interval::new(
+            0,
+            self.graph
+                .range(firsts[0])
+                .hull(self.graph.range(firsts[1]))
+                .hi,
+        );
+        let insides = [(); 2].map(|()| self.graph.carried(self.depth, range));
+        let nexts = [
+            insides[1],
+            self.graph.binary(Binary::Remainder, insides[0], insides[1]),
+        ];
+        let euclid = Loop {
+            depth: self.depth,
+            enter: self.graph.differ(firsts[1], ZERO),
+            again: self.graph.differ(nexts[1], ZERO),
+            carried: (0..2)
+                .map(|at| Carry {
+                    inside: insides[at],
+                    first: firsts[at],
+                    next: nexts[at],
+                })
+                .collect(),
+        };
+        self.graph.repeat(euclid)[0]
     }
 
     /// A sum, difference, product or left shift.

@@ -44,6 +44,7 @@ impl Lowerer<'_> {
     pub(super) fn length(&mut self, collection: &Form) -> Option<NodeId> {
         Some(match collection {
             Form::List(length, _) => *length,
+            Form::Line(line) => line.length,
             Form::Known(_) | Form::Map(..) => {
                 let length = self.capacity(collection)?.try_into().ok()?;
                 self.graph.constant(length)
@@ -97,6 +98,14 @@ impl Lowerer<'_> {
                     self.graph.subtract(*length, ONE)
                 };
                 self.read(items, place)
+            }
+            Form::Line(line) if !is_extreme => {
+                let place = if is_from_front {
+                    ZERO
+                } else {
+                    self.graph.subtract(line.length, ONE)
+                };
+                self.along(line, place).form
             }
             Form::Bits(universe, words) if is_from_front && !words.is_empty() => {
                 let place = self.first_bit(words);

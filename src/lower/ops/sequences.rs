@@ -18,7 +18,9 @@ impl Form {
     /// Whether its entries that are there come before all those that are not.
     pub fn has_no_gaps(&self) -> bool {
         match self {
-            Self::Known(_) | Self::List(..) | Self::Map(..) | Self::Range(..) => true,
+            Self::Known(_) | Self::List(..) | Self::Line(_) | Self::Map(..) | Self::Range(..) => {
+                true
+            }
             Self::Lookup(values, _) => matches!(values[0], Value::List(_)),
             Self::Guarded(Order::Prefix, _) => true,
             Self::Guarded(order, entries) => {
@@ -53,6 +55,7 @@ impl Lowerer<'_> {
                 (self.graph.range(*length).hi.max(0) as u64).min(items.base.len() as u64)
             }
             Form::Map(keys, _) => keys.len(),
+            Form::Line(line) => self.graph.range(line.length).hi.max(0) as u64,
             Form::Guarded(_, entries) => entries.len() as u64,
             Form::Bits(universe, words) => {
                 let possible = words
@@ -156,7 +159,14 @@ impl Lowerer<'_> {
                 let members = (0..capacity as i64).map(member).collect();
                 Some((self.graph.with(Binary::Max, length, 0), members))
             }
-            Form::Range(..) => None,
+            Form::Line(line) if capacity <= MOST_OF_A_VARYING_RANGE => {
+                let cell = |at| {
+                    let at = self.graph.constant(at);
+                    self.along(line, at).form
+                };
+                Some((line.length, (0..capacity as i64).map(cell).collect()))
+            }
+            Form::Range(..) | Form::Line(_) => None,
             _ => {
                 let entries = self.entries(collection)?;
                 if !collection.has_no_gaps() {
