@@ -7,7 +7,7 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, Th
 use super::excerpt::Excerpt;
 use super::look::{Ink, Look, clean, clean_lines, indented};
 use super::words::brief;
-use crate::diagnostic::{Diagnostic, Fix, Label, Severity, SourceId, Sources, Span};
+use crate::diagnostic::{Diagnostic, Fix, Label, Severity, Sources, Span};
 
 /// A message can quote a name or a token of any length.
 const LONGEST_TEXT: usize = 600;
@@ -25,12 +25,8 @@ pub fn draw_diagnostic(diagnostic: &Diagnostic, sources: &Sources, look: Look) -
             clean(&brief(&diagnostic.message, LONGEST_TEXT))
         ),
     );
-    let mut drawn: Vec<SourceId> = Vec::new();
-    for source in diagnostic.labels.iter().map(|label| label.span.source) {
-        if !drawn.contains(&source) {
-            drawn.push(source);
-            text += &snippet(diagnostic, source, sources, look);
-        }
+    for labels in frames(&diagnostic.labels, sources) {
+        text += &snippet(labels, sources, look);
     }
     for note in &diagnostic.notes {
         text += &remark("note", note, look);
@@ -75,22 +71,37 @@ fn mended(fix: &Fix, sources: &Sources) -> String {
     }
 }
 
-/// The labels that lie in one source.
-fn snippet(diagnostic: &Diagnostic, source: SourceId, sources: &Sources, look: Look) -> String {
-    let here = || {
-        diagnostic
-            .labels
-            .iter()
-            .filter(|label| label.span.source == source)
+/// Gathers labels that are near each other. Left to itself miette would go by the order of the
+/// text, and the first place named would not always be that of the main label.
+fn frames<'a>(labels: &'a [Label], sources: &Sources) -> Vec<Vec<&'a Label>> {
+    const NEAR_LINES: usize = 3;
+    let is_near = |a: Span, b: Span| {
+        a.source == b.source && sources.line(a).abs_diff(sources.line(b)) <= NEAR_LINES
     };
     // miette runs nested labels into one line, so one that only points gives way to those within.
-    let is_around_another =
-        |outer: Span| here().any(|it| it.span != outer && outer.to(it.span) == outer);
-    let labels: Vec<&Label> = here()
-        .filter(|label| label.text != "here" || !is_around_another(label.span))
-        .collect();
+    let gives_way = |outer: &Label| {
+        let is_within = |inner: Span| {
+            inner.source == outer.span.source
+                && inner != outer.span
+                && outer.span.to(inner) == outer.span
+        };
+        outer.text == "here" && labels.iter().any(|inner| is_within(inner.span))
+    };
+    let mut frames: Vec<Vec<&Label>> = Vec::new();
+    for label in labels.iter().filter(|label| !gives_way(label)) {
+        let has_room =
+            |frame: &&mut Vec<&Label>| frame.iter().any(|it| is_near(it.span, label.span));
+        match frames.iter_mut().find(has_room) {
+            Some(frame) => frame.push(label),
+            None => frames.push(vec![label]),
+        }
+    }
+    frames
+}
+
+fn snippet(labels: Vec<&Label>, sources: &Sources, look: Look) -> String {
     let spans: Vec<_> = labels.iter().map(|label| label.span).collect();
-    let source = sources.get(source);
+    let source = sources.get(spans[0].source);
     let excerpt = Excerpt::new(source, clean(&source.name), &spans);
     let snippet = Snippet { labels, excerpt };
 
