@@ -1,6 +1,8 @@
 //! What is wrong and where, as plain data. `report` draws it.
 
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use source::{Source, SourceId, Sources, Span};
 
