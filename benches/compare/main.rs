@@ -26,7 +26,7 @@ use table::Table;
 struct Arguments {
     /// Groups and workloads to run. Naming some of each runs those workloads in those groups
     names: Vec<String>,
-    /// Rounds for each workload [default: 2 to 5, as many as start within 10 seconds]
+    /// Rounds for each workload [default: up to 3, as many as start within 15 seconds]
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroU32>,
     /// Time this `wend` in place of the one just built

@@ -10,11 +10,10 @@ use crate::process::{self, Usage};
 use crate::programs::Programs;
 use crate::table::Table;
 
-const FEWEST_ROUNDS: u32 = 2;
-const MOST_ROUNDS: u32 = 5;
+const MOST_ROUNDS: u32 = 3;
 
-/// Past the fewest, a round starts only while its workload has taken less than this.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// Unless their number is given, a round starts only while its workload has taken less than this.
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Within a round a quick command is repeated for this long, since one run of it is mostly noise.
 const TURN: Duration = Duration::from_millis(50);
@@ -61,7 +60,7 @@ pub fn measure<'a>(
         let start = Instant::now();
         let wanted = |round: &u32| match rounds {
             Some(rounds) => *round <= rounds.get(),
-            None => *round <= FEWEST_ROUNDS || *round <= MOST_ROUNDS && start.elapsed() < PATIENCE,
+            None => *round <= MOST_ROUNDS && start.elapsed() < PATIENCE,
         };
         for round in (1..).take_while(wanted) {
             eprintln!("{workload}, round {round}");
