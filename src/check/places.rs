@@ -172,6 +172,11 @@ impl Checker<'_> {
         let item = path
             .last()
             .map_or(&read.ty, |(collection, _)| collection.item());
+        // In a `def` that nothing calls, an index of unknown type may well be several keys.
+        let may_be_several = path
+            .last()
+            .is_some_and(|(_, index)| index.ty == Type::Unknown);
+        let several = several || may_be_several && is_sequence(&value.ty) && !fits(&value.ty, item);
         let scatter = several.then(|| {
             let is_one = !is_sequence(&value.ty) || *item != Type::Unknown && fits(&value.ty, item);
             if is_one { Scatter::Fill } else { Scatter::Each }

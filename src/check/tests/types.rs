@@ -195,3 +195,11 @@ fn a_comparison_is_called_false_only_where_that_is_proved() {
         );
     }
 }
+
+#[test]
+fn an_uncalled_def_may_store_to_several_keys() {
+    let text = "state xs = [1, 2, 3]
+        def put(i) { xs[i..i + 1] = [4, 5] }
+        move turn { xs = reverse(xs) }";
+    assert_eq!(errors(text), [""; 0]);
+}
