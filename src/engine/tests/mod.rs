@@ -6,6 +6,7 @@ mod comparison;
 mod generator;
 mod reference;
 mod shrink;
+mod sweeps;
 mod trial;
 
 use std::ops::Range;
@@ -32,6 +33,9 @@ fn engines_agree_on_free_puzzles() {
 #[test]
 fn engines_agree_where_shortcuts_apply_or_nearly_do() {
     let tally = try_seeds(0..42, generator::family_puzzle);
+    for count in [tally.with_ranks, tally.with_permutations, tally.swept] {
+        assert!(count * 14 >= tally.instances, "{tally:?}");
+    }
     assert!(
         tally.with_dozens_of_states * 10 >= tally.instances * 7,
         "{tally:?}"

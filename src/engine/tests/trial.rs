@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::comparison::Comparison;
 use super::reference::Reference;
+use super::sweeps::compare_sweep;
 use crate::check::{Flags, check};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::engine::{CodeCache, Engine, Shortcuts};
@@ -27,6 +28,8 @@ pub struct Tally {
     pub instances: usize,
     pub with_dozens_of_states: usize,
     pub with_ranks: usize,
+    pub with_permutations: usize,
+    pub swept: usize,
     pub states: usize,
     /// States where a move or the goal fails, which only the interpreter can say.
     pub failing_states: usize,
@@ -43,7 +46,10 @@ pub fn settings() -> Vec<(String, Shortcuts)> {
             all.without(name).expect("it is listed"),
         )
     };
-    let others = Shortcuts::NAMES.iter().map(without);
+    // That one only keeps a sweep from being chosen, and here each is asked for.
+    let others = (Shortcuts::NAMES.iter())
+        .filter(|name| **name != "products")
+        .map(without);
     [("every shortcut".into(), all)]
         .into_iter()
         .chain(others)
@@ -118,19 +124,26 @@ fn try_instance(
     tally.failing_states += failing;
 
     let interpreted = Engine::interpreted(instance, &starts, &|| false).expect("it was walked");
+    let mut may_sweep = true;
     for (name, shortcuts) in settings {
+        let is_about_sweeps = shortcuts.techniques() != Shortcuts::default().techniques();
+        if is_about_sweeps && !may_sweep {
+            continue;
+        }
         let differs = |how: String| Trouble::Difference(format!("{how}\nwith {name}"));
         let native = (interpreted.compiled(*shortcuts, cache))
             .map_err(|refusal| differs(format!("a refusal\n{refusal:?}")))?;
         Comparison::run(instance, &reference, &native).map_err(differs)?;
+        let bailouts = native.bailouts();
+        let was_swept = may_sweep && compare_sweep(&native).map_err(differs)?;
         if *shortcuts == Shortcuts::default() {
+            may_sweep = was_swept;
+            tally.swept += usize::from(was_swept);
+            let permutations = native.compiled.iter().flat_map(|it| &it.permutations);
+            tally.with_permutations += usize::from(permutations.count() > 0);
             tally.with_ranks += usize::from(native.rank_count().is_some());
             // Each state was asked about twice.
-            tally.needless_bailouts += if failing == 0 {
-                native.bailouts() / 2
-            } else {
-                0
-            };
+            tally.needless_bailouts += if failing == 0 { bailouts / 2 } else { 0 };
         }
     }
     Ok(())

@@ -5,6 +5,8 @@ use super::statements::Context;
 use super::types::Type;
 use super::{Function, Generator, Role, pick};
 
+type Writer = fn(&mut Generator) -> String;
+
 impl Generator {
     pub fn puzzle(&mut self) -> String {
         let mut lines = vec!["enum Colour { red, green, blue }".to_owned()];
@@ -17,7 +19,7 @@ impl Generator {
         ));
         // What a move works out shows here, where no domain can hide it.
         lines.push("state out = 0".into());
-        let parts: [(_, fn(&mut Self) -> String); 6] = [
+        let parts: [(_, Writer); 6] = [
             (1..4, Self::variable),
             (0..3, Self::function),
             (3..7, Self::probe),

@@ -47,8 +47,9 @@ impl Generator {
         if depth == 0 || self.one_in(6) {
             return self.leaf(ty);
         }
-        let functions: Vec<_> = (self.functions.iter().cloned())
+        let functions: Vec<_> = (self.functions.iter())
             .filter(|function| function.result.as_ref() == Some(ty))
+            .cloned()
             .collect();
         if !functions.is_empty() && self.one_in(4) {
             let function = pick(&mut self.rng, &functions);
@@ -181,8 +182,9 @@ impl Generator {
         if self.one_in(7) {
             return self.constant(ty);
         }
-        let holders: Vec<_> = (self.scope.iter().cloned())
+        let holders: Vec<_> = (self.scope.iter())
             .filter(|name| holds(&name.ty, ty))
+            .cloned()
             .collect();
         if holders.is_empty() || self.one_in(if ty.depth() == 0 { 12 } else { 5 }) {
             return self.made_up(ty);
