@@ -1,26 +1,27 @@
 //! Says what the compiler derived, and what that bought.
 
 use super::Engine;
+use super::compile::Compiled;
 use super::sweep::Swept;
 use crate::search::Space;
 
 impl Engine<'_> {
     /// A sentence each.
     pub fn derivations(&self) -> Vec<String> {
-        let Some(compiled) = &self.compiled else {
+        let Some(Compiled { moves, goal }) = &self.compiled else {
             return Vec::new();
         };
         let mut said = vec![format!(
             "the moves compile to {} operations",
-            compiled.native.expand.size
+            moves.expand.function.size
         )];
-        let (before, after) = (compiled.declared_bits, self.bits_per_state());
+        let (before, after) = (moves.declared_bits, self.bits_per_state());
         if after < before {
             said.push(format!(
                 "the values that can be reached narrow a state from {before} bits to {after}"
             ));
         }
-        for permutation in &compiled.permutations {
+        for permutation in &moves.permutations {
             let (name, count) = (
                 self.variable_of(permutation.fields[0]),
                 permutation.fields.len(),
@@ -33,7 +34,7 @@ impl Engine<'_> {
             ));
         }
         said.extend(self.swept.get().into_iter().flat_map(Swept::sentences));
-        if compiled.native.expand.makes_calls {
+        if moves.expand.function.makes_calls || goal.function.makes_calls {
             said.push("some operations have no native form, and call the interpreter's".into());
         }
         if self.bailouts() > 0 {

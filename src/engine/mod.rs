@@ -1,8 +1,9 @@
 //! An instance as a `Space`, on either engine.
 
-mod compiled;
+mod compile;
 mod derivations;
 mod interpreted;
+mod native;
 mod shortcuts;
 mod sweep;
 #[cfg(test)]
@@ -12,9 +13,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use crate::native::CodeCache;
-use compiled::{Compiled, NativeWorker};
+pub use compile::CodeCache;
+use compile::Compiled;
 use interpreted::InterpretedWorker;
+use native::NativeWorker;
 pub use shortcuts::Shortcuts;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -115,8 +117,10 @@ impl<'a> Engine<'a> {
     #[must_use]
     fn encode(&self, state: &State, words: &mut Vec<u64>) -> bool {
         let fields = self.layout.fields(state);
-        let mut permutations = self.compiled.iter().flat_map(|it| &it.permutations);
-        permutations.all(|it| it.holds_in(&fields)) && self.layout.packing.pack(&fields, words)
+        match &self.compiled {
+            Some(compiled) => compiled.moves.pack(&fields, words),
+            None => self.layout.packing.pack(&fields, words),
+        }
     }
 
     pub fn abandonment(&self) -> Option<Abandonment> {
@@ -147,12 +151,12 @@ impl Space for Engine<'_> {
     }
 
     fn rank_count(&self) -> Option<u64> {
-        Some(self.compiled.as_ref()?.native.rank.as_ref()?.1)
+        Some(self.compiled.as_ref()?.moves.rank.as_ref()?.1)
     }
 
     fn worker(&self) -> Box<dyn Worker + '_> {
         match &self.compiled {
-            Some(compiled) => Box::new(NativeWorker::new(self, &compiled.native)),
+            Some(compiled) => Box::new(NativeWorker::new(self, compiled)),
             None => Box::new(InterpretedWorker::new(self)),
         }
     }

@@ -1,7 +1,7 @@
 //! Explores by move tables where the state falls into independent groups, and else as usual.
 
 use super::Engine;
-use super::compiled::Compiled;
+use super::compile::Compiled;
 use super::shortcuts::Shortcut;
 use crate::reason::{self, Factored};
 use crate::search::factored::{self, Reached, Techniques};
@@ -22,9 +22,8 @@ pub struct Swept {
 impl Engine<'_> {
     /// For when no state need be seen, so that they may come in any order.
     pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> Exploration {
-        let may_sweep = |it: &&Compiled| {
-            it.shortcuts.allows(Shortcut::Products) && control.dense && !self.has_keys()
-        };
+        let may_sweep =
+            |it: &&Compiled| it.moves.shortcuts.allows(Shortcut::Products) && control.dense;
         (self.compiled.as_ref().filter(may_sweep))
             .and_then(|compiled| self.sweep_if_large(compiled, options, control))
             .unwrap_or_else(|| search::explore(self, options, control))
@@ -54,28 +53,36 @@ impl Engine<'_> {
         if let Some(found) = if_at_most(FEW_STATES) {
             return Some(found);
         }
-        let factored = reason::factored(&compiled.rules, &self.layout, &self.starts)?;
-        let appraisal =
-            factored::appraise(&factored.product, compiled.shortcuts.techniques(), control)?;
+        let factored = self.factored()?;
+        let appraisal = factored::appraise(
+            &factored.product,
+            compiled.moves.shortcuts.techniques(),
+            control,
+        )?;
         (appraisal.break_even_states > FEW_STATES)
             .then(|| if_at_most(appraisal.break_even_states))
             .flatten()
             .or_else(|| self.sweep(&factored, options, control))
     }
 
-    /// Gives nothing if a goal cannot be judged: an ordinary search then finds the way there.
+    pub(super) fn factored(&self) -> Option<Factored> {
+        let Compiled { moves, goal } = self.compiled.as_ref().filter(|_| !self.has_keys())?;
+        reason::factored(&moves.expand.rules, &goal.rules, &self.layout, &self.starts)
+    }
+
+    /// Gives nothing if the goals cannot be counted: an ordinary search then says why.
     pub(super) fn sweep(
         &self,
         factored: &Factored,
         options: ExploreOptions,
         control: &Control,
     ) -> Option<Exploration> {
-        let techniques = self.compiled.as_ref()?.shortcuts.techniques();
+        let techniques = self.compiled.as_ref()?.moves.shortcuts.techniques();
         let sweep = factored::sweep(&factored.product, techniques, control);
         let goals = match options.count_goals {
             true => Some(
                 look_up_goals(factored, &sweep.reached)
-                    .or_else(|| self.judge_all(factored, &sweep.reached))?,
+                    .or_else(|| self.judge_all(factored, &sweep.reached, control))?,
             ),
             false => None,
         };
@@ -92,7 +99,7 @@ impl Engine<'_> {
         })
     }
 
-    fn judge_all(&self, factored: &Factored, reached: &Reached) -> Option<u64> {
+    fn judge_all(&self, factored: &Factored, reached: &Reached, control: &Control) -> Option<u64> {
         let mut worker = self.worker();
         let (mut goals, mut states, mut findings) = (0, Vec::new(), Vec::new());
         let word = |state: &[u32]| {
@@ -103,6 +110,7 @@ impl Engine<'_> {
                 .sum::<u64>()
         };
         let judged = reached.for_each_batch(|coordinates| {
+            control.check().map_err(drop)?;
             states.clear();
             states.extend(coordinates.chunks(factored.bits.len()).map(word));
             worker.judge(&states, &mut findings).map_err(drop)?;

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use super::statement::Halt;
 use super::{Evaluator, Fault, Interrupt, Obstacle, Problem, Rejection, Seen, Store};
-use crate::model::{Cell, Expr, Instance, Move, Pattern, Program, State, Value, VariableId};
+use crate::model::{
+    Cell, Expr, Instance, MAX_ELEMENTS, Move, Pattern, Program, State, Value, VariableId,
+};
 
 pub struct Interpreter<'a> {
     instance: &'a Instance,
@@ -208,6 +210,10 @@ impl<'a> Interpreter<'a> {
         };
         self.bind_arguments(state, declared, arguments);
         let collection = match self.evaluator.value(source) {
+            Ok(collection) if collection.elements().len() > MAX_ELEMENTS => {
+                let too_many = Problem::TooLarge.at(source.span);
+                return visit(attempt(arguments, Outcome::Failed(too_many)));
+            }
             Ok(collection) => without_repeats(collection),
             Err(fault) => return visit(attempt(arguments, Outcome::Failed(fault))),
         };

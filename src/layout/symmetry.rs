@@ -8,13 +8,13 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::Evaluator;
 use crate::model::{Instance, Unordered, Value};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Symmetry {
     pub groups: Vec<Group>,
 }
 
 /// Two or more items of one shape.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
     pub first_fields: Vec<usize>,
     pub fields_each: usize,

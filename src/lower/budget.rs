@@ -1,5 +1,7 @@
 //! Bounds the size of the rules, and the time that lowering takes.
 
+use super::form::{Entry, Form};
+use super::graph::NodeId;
 use super::{Lowered, Lowerer};
 use crate::diagnostic::Span;
 use crate::eval::Interrupt;
@@ -7,6 +9,7 @@ use crate::eval::Interrupt;
 /// In nodes, counting those that were thrown away.
 const MAX_WORK: u64 = 4_000_000;
 const EXPRESSIONS_PER_NODE: u64 = 8;
+const ENTRIES_PER_NODE: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Abort {
@@ -47,7 +50,7 @@ impl Lowerer<'_> {
 
     pub(super) fn tick(&mut self, span: Span) -> Lowered<()> {
         self.budget.spend(1);
-        if self.work() > MAX_WORK {
+        if self.work() + self.graph.table_work() / ENTRIES_PER_NODE > MAX_WORK {
             Err(Abort::TooLarge(span))
         } else if self.work() - self.budget.wasted > self.budget.ceiling {
             Err(Abort::OverAllowance)
@@ -81,6 +84,32 @@ impl Lowerer<'_> {
             }
         }
         result
+    }
+
+    /// Lowers each of some entries, and gives up as soon as the rest are unlikely to fit the
+    /// allowance of the attempt in hand.
+    pub(super) fn unroll_each(
+        &mut self,
+        entries: Vec<Entry>,
+        mut lower: impl FnMut(&mut Self, NodeId, Form) -> Lowered<()>,
+    ) -> Lowered<Option<()>> {
+        let (count, kept) = (entries.len() as u64, |this: &Self| {
+            this.work() - this.budget.wasted
+        });
+        let mut previous = 0;
+        for (done, (guard, element)) in (1..).zip(entries) {
+            let before = kept(self);
+            if !self.flow.is_dead {
+                lower(self, guard, element)?;
+            }
+            // The first entry also pays for what all of them share.
+            let latest = kept(self) - before;
+            if kept(self) + (count - done) * latest.min(previous) > self.budget.ceiling {
+                return Ok(None);
+            }
+            previous = latest;
+        }
+        Ok(Some(()))
     }
 
     /// Does work that counts against an allowance only if it gives something.

@@ -40,12 +40,7 @@ impl Lowerer<'_> {
                 let Some(entries) = this.unrollable(&collection.form) else {
                     return Ok(None);
                 };
-                for (guard, element) in entries {
-                    if !this.flow.is_dead {
-                        visit(this, guard, element)?;
-                    }
-                }
-                Ok(Some(()))
+                this.unroll_each(entries, &mut visit)
             })?;
             if unrolled.is_some() {
                 return Ok(());

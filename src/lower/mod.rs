@@ -24,13 +24,14 @@ mod statement;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use budget::Abort;
 pub use ops::sorting_network;
 pub use rules::{Effect, Emitted, Rules, Step, Write};
 pub use site::{Boxes, Site, handle};
 
+use crate::diagnostic::Span;
 use crate::eval::{Evaluator, Interrupt};
 use crate::layout::Layout;
 use crate::model::{Board, Instance};
@@ -63,6 +64,8 @@ struct Lowerer<'a> {
     sites: Vec<Site>,
     site_numbers: FxHashMap<(Task, Vec<Form>), usize>,
     tabulated: FxHashMap<(Task, Vec<Form>), Tabulated>,
+    /// The `while` loops that would not unroll, which are not worth trying again.
+    long_loops: FxHashSet<Span>,
 
     env: Env,
     /// Where the locals of the function being inlined start.
@@ -76,7 +79,14 @@ struct Lowerer<'a> {
     outer_flows: Vec<Flow>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Part {
+    Moves,
+    Goal,
+}
+
 pub fn lower(
+    part: Part,
     instance: &Instance,
     layout: &Layout,
     options: Options,
@@ -94,6 +104,7 @@ pub fn lower(
         sites: Vec::new(),
         site_numbers: FxHashMap::default(),
         tabulated: FxHashMap::default(),
+        long_loops: FxHashSet::default(),
         env: Env::default(),
         frame: 0,
         in_function: false,
@@ -103,12 +114,13 @@ pub fn lower(
         outer_flows: Vec::new(),
     };
     let state = lowerer.read_state();
-    let moves = lowerer.moves(&state)?;
-    let goal = lowerer.goal(&state)?;
+    let steps = match part {
+        Part::Moves => lowerer.moves(&state)?,
+        Part::Goal => lowerer.goal(&state)?,
+    };
     Ok(Rules {
         graph: lowerer.graph,
-        moves,
-        goal,
+        steps,
         sites: lowerer.sites,
     })
 }

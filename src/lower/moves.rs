@@ -98,10 +98,11 @@ impl<'a> Lowerer<'a> {
                     return Ok(None);
                 };
                 let mut steps = Vec::new();
-                for (guard, argument) in entries {
+                let unrolled = this.unroll_each(entries, |this, guard, argument| {
                     steps.extend(block(with_argument(this, guard, argument)?));
-                }
-                Ok(Some(steps))
+                    Ok(())
+                })?;
+                Ok(unrolled.map(|()| steps))
             })?;
             if let Some(steps) = unrolled {
                 return Ok(steps);

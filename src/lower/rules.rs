@@ -1,4 +1,4 @@
-//! What lowering gives: a puzzle's moves and goal as steps over a graph.
+//! What lowering gives: a puzzle's moves, or its goal, as steps over a graph.
 
 use super::Site;
 use super::graph::{Graph, NodeId, Run};
@@ -6,10 +6,9 @@ use super::graph::{Graph, NodeId, Run};
 #[derive(Debug)]
 pub struct Rules {
     pub graph: Graph,
-    /// Each `Emit` is a successor, unless it leaves the state as it was.
-    pub moves: Vec<Step>,
-    /// An `Emit` says that the state is a goal, with the score as its cost.
-    pub goal: Vec<Step>,
+    /// Of the moves, each `Emit` is a successor unless it leaves the state as it was. Of the
+    /// goal, an `Emit` says that the state is one, with the score as its cost.
+    pub steps: Vec<Step>,
     pub sites: Vec<Site>,
 }
 

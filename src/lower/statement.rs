@@ -73,7 +73,7 @@ impl<'a> Lowerer<'a> {
             this.raise_unless(holds, Escape::Break(this.env.clone()));
             this.run(body)
         };
-        let rounds = if self.options.unrolling {
+        let rounds = if self.options.unrolling && !self.long_loops.contains(&condition.span) {
             MOST_ROUNDS_UNROLLED
         } else {
             0
@@ -90,6 +90,7 @@ impl<'a> Lowerer<'a> {
         if unrolled.is_some() {
             return Ok(());
         }
+        self.long_loops.insert(condition.span);
         self.repeat(TRUE, condition.span, |this| {
             round(this)?;
             Ok(Onward {

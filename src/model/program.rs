@@ -1,6 +1,11 @@
 //! A puzzle file with its names and types checked, before any setting is known.
 
-use super::{Clause, Expr, LocalId, Pattern, Statement, Type};
+use std::collections::BTreeSet;
+
+use super::{
+    Clause, Expr, ExprKind, Function, FunctionBody, LocalId, Pattern, Statement, StatementKind,
+    Type,
+};
 use crate::diagnostic::Span;
 
 /// A place in `Instance::constants`.
@@ -80,8 +85,65 @@ pub struct Draw {
 }
 
 impl Program {
+    /// The constants that the moves and constraints read.
+    pub fn constants_of_moves(&self) -> BTreeSet<ConstantId> {
+        let mut read = ConstantsRead::default();
+        for declared in &self.moves {
+            declared
+                .parameters
+                .iter()
+                .for_each(|(_, source)| read.expr(source));
+            read.block(&declared.body);
+        }
+        for constraint in &self.constraints {
+            constraint
+                .clauses
+                .iter()
+                .for_each(|clause| read.expr(clause.expr()));
+            read.expr(&constraint.condition);
+        }
+        read.found
+    }
+
     pub fn has_costs(&self) -> bool {
         self.moves.iter().any(|it| it.has_cost)
+    }
+}
+
+/// Gathers the constants that code reads, through the functions and actions that it calls too.
+#[derive(Default)]
+struct ConstantsRead {
+    found: BTreeSet<ConstantId>,
+    entered: BTreeSet<*const Function>,
+}
+
+impl ConstantsRead {
+    fn expr(&mut self, expr: &Expr) {
+        expr.walk(&mut |part| match &part.kind {
+            ExprKind::Constant(id) => self.found.extend([*id]),
+            ExprKind::Call(function, _) => self.function(function),
+            _ => {}
+        });
+    }
+
+    fn block(&mut self, block: &[Statement]) {
+        Statement::walk(block, &mut |statement| {
+            statement
+                .exprs()
+                .into_iter()
+                .for_each(|expr| self.expr(expr));
+            if let StatementKind::Run(action, _) = &statement.kind {
+                self.function(action);
+            }
+        });
+    }
+
+    fn function(&mut self, function: &Function) {
+        match &function.body {
+            _ if !self.entered.insert(function) => {}
+            FunctionBody::Expr(expr) => self.expr(expr),
+            FunctionBody::Block(block) => self.block(block),
+        }
     }
 }
 

@@ -15,14 +15,27 @@ pub fn stored(graph: &mut Graph, place: &Place) -> NodeId {
     extract(graph, word, shift, place)
 }
 
-/// The number stored for one of a run of fields, which are all stored alike.
-pub fn stored_at(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> NodeId {
+pub fn field(graph: &mut Graph, place: &Place) -> NodeId {
+    let stored = stored(graph, place);
+    value(graph, place, stored)
+}
+
+pub fn field_at(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> NodeId {
+    let (places, sample) = (
+        fields.iter().map(|it| &packing.places[it]),
+        &packing.places[fields.first],
+    );
+    if !places.clone().all(|place| place.stores_like(sample)) {
+        let options: Vec<NodeId> = places.map(|place| field(graph, place)).collect();
+        return graph.pick(&options, at);
+    }
     let (index, shift) = locate(graph, packing, fields, at);
     let Interval { lo, hi } = graph.range(index);
     let words: Vec<NodeId> = (lo..=hi).map(|index| word(graph, index as usize)).collect();
     let among = graph.with(Binary::Subtract, index, lo);
     let word = graph.pick(&words, among);
-    extract(graph, word, shift, &packing.places[fields.first])
+    let stored = extract(graph, word, shift, sample);
+    value(graph, sample, stored)
 }
 
 /// The word and shift of one of a run of fields.
@@ -42,7 +55,7 @@ fn extract(graph: &mut Graph, word: NodeId, shift: NodeId, place: &Place) -> Nod
 }
 
 /// The field's value that a stored number stands for.
-pub fn value(graph: &mut Graph, place: &Place, stored: NodeId) -> NodeId {
+fn value(graph: &mut Graph, place: &Place, stored: NodeId) -> NodeId {
     match &place.values {
         Some(values) => graph.look_up_in(values.iter().map(|&value| value as i64), stored),
         None => stored,

@@ -13,43 +13,63 @@ use std::sync::Arc;
 pub use function::{Function, Pause, Sink};
 
 use crate::layout::Layout;
-use crate::lower::{Rules, Site};
+use crate::lower::Rules;
 use crate::reason::Permutation;
-use routine::Routine;
+use routine::{Purpose, Routine};
 
 /// Compiling takes about 3 ms for a thousand nodes, and longer for each as they grow.
 const MAX_NODES: usize = 400_000;
 
-pub struct Native {
-    pub expand: Arc<Function>,
-    pub judge: Arc<Function>,
-    /// Absent where there are no keys, or the items are too wide or many to sort in line.
-    pub keys: Option<Arc<Function>>,
-    /// With the number of ranks.
-    pub rank: Option<(Arc<Function>, u64)>,
-    pub sites: Vec<Site>,
-}
-
-/// Code kept from one instance for the next, by what it was compiled from.
+/// Keeps the latest functions, since the next instance often needs the same.
 #[derive(Default)]
-pub struct CodeCache {
+pub struct Compiler {
     /// The latest used comes last.
     functions: Vec<(Routine, Arc<Function>)>,
 }
 
-impl CodeCache {
-    const CAPACITY: usize = 32;
+/// The reason, as a clause.
+pub struct Uncompilable(pub String);
 
-    /// Whether an earlier instance was compiled, so that the next may cost almost nothing.
-    pub fn is_warm(&self) -> bool {
-        !self.functions.is_empty()
+type Compiled<T = Arc<Function>> = Result<T, Uncompilable>;
+
+impl Compiler {
+    const CAPACITY: usize = 16;
+
+    pub fn moves(&mut self, rules: &Rules, layout: &Layout, has_costs: bool) -> Compiled {
+        self.compile(pack::routine(
+            rules,
+            &layout.packing,
+            Purpose::Expand { has_costs },
+        ))
     }
 
-    fn compile(&mut self, routine: Routine) -> Result<Arc<Function>, String> {
+    pub fn goal(&mut self, rules: &Rules, layout: &Layout) -> Compiled {
+        self.compile(pack::routine(rules, &layout.packing, Purpose::Judge))
+    }
+
+    pub fn keys(&mut self, layout: &Layout) -> Compiled<Option<Arc<Function>>> {
+        keys::routine(layout)
+            .map(|routine| self.compile(routine))
+            .transpose()
+    }
+
+    /// With the number of ranks.
+    pub fn rank(
+        &mut self,
+        layout: &Layout,
+        permutations: &[Permutation],
+    ) -> Compiled<Option<(Arc<Function>, u64)>> {
+        let ranking = rank::routine(&layout.packing, permutations);
+        ranking
+            .map(|(routine, count)| Ok((self.compile(routine)?, count)))
+            .transpose()
+    }
+
+    fn compile(&mut self, routine: Routine) -> Compiled {
         if routine.size() > MAX_NODES {
-            return Err(format!(
+            return Err(Uncompilable(format!(
                 "the rules are past the limit of {MAX_NODES} operations"
-            ));
+            )));
         }
         let function = match self
             .functions
@@ -57,37 +77,12 @@ impl CodeCache {
             .rposition(|(known, _)| *known == routine)
         {
             Some(place) => self.functions.remove(place).1,
-            None => Arc::new(Function::compile(&routine)?),
+            None => Arc::new(Function::compile(&routine).map_err(Uncompilable)?),
         };
         if self.functions.len() == Self::CAPACITY {
             self.functions.remove(0);
         }
         self.functions.push((routine, Arc::clone(&function)));
         Ok(function)
-    }
-}
-
-impl Native {
-    /// Fails with the reason, as a clause.
-    pub fn compile(
-        rules: &mut Rules,
-        layout: &Layout,
-        has_costs: bool,
-        permutations: &[Permutation],
-        cache: &mut CodeCache,
-    ) -> Result<Self, String> {
-        let ranking = rank::routine(&layout.packing, permutations);
-        Ok(Self {
-            expand: cache.compile(pack::moves(rules, &layout.packing, has_costs))?,
-            judge: cache.compile(pack::goal(rules, &layout.packing))?,
-            keys: keys::routine(layout)
-                .map(|it| cache.compile(it))
-                .transpose()?,
-            rank: match ranking {
-                Some((routine, count)) => Some((cache.compile(routine)?, count)),
-                None => None,
-            },
-            sites: std::mem::take(&mut rules.sites),
-        })
     }
 }

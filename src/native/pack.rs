@@ -13,36 +13,21 @@ use crate::lower::{Effect, Rules, Step, Write};
 /// A write that may fall in any of more words than this is made in memory.
 const MOST_WORDS_SELECTED: u64 = 2;
 
-pub fn moves(rules: &Rules, packing: &Packing, has_costs: bool) -> Routine {
-    routine(
-        &rules.graph,
-        &rules.moves,
-        packing,
-        Purpose::Expand { has_costs },
-    )
-}
-
-pub fn goal(rules: &Rules, packing: &Packing) -> Routine {
-    routine(&rules.graph, &rules.goal, packing, Purpose::Judge)
-}
-
-fn routine(from: &Graph, steps: &[Step], packing: &Packing, purpose: Purpose) -> Routine {
+pub fn routine(rules: &Rules, packing: &Packing, purpose: Purpose) -> Routine {
+    let (from, steps) = (&rules.graph, &rules.steps);
     let mut graph = Graph::default();
     let mut rewrite = Rewrite::new(from, &mut graph);
-    rewrite.copy(&from.needed_by(Step::nodes(steps)), |rewrite, id| {
-        let (field, stored) = match *from.node(id) {
-            Node::Input(field) => (field, access::stored(rewrite.to, &packing.places[field])),
+    rewrite.copy(
+        &from.needed_by(Step::nodes(steps)),
+        |rewrite, id| match *from.node(id) {
+            Node::Input(field) => Some(access::field(rewrite.to, &packing.places[field])),
             Node::InputAt(fields, at) => {
                 let at = rewrite.get(at);
-                (
-                    fields.first,
-                    access::stored_at(rewrite.to, packing, fields, at),
-                )
+                Some(access::field_at(rewrite.to, packing, fields, at))
             }
-            _ => return None,
-        };
-        Some(access::value(rewrite.to, &packing.places[field], stored))
-    });
+            _ => None,
+        },
+    );
     let mut packer = Packer {
         rewrite,
         packing,
@@ -189,10 +174,9 @@ impl Packer<'_> {
         // Plain writes are gathered word by word, as far as their order cannot matter.
         let mut written = BTreeSet::new();
         let mut is_first = |write: &Write| {
-            write
-                .fields
-                .iter()
-                .fold(true, |all, field| written.insert(field) && all)
+            let before = written.len();
+            written.extend(write.fields.iter());
+            written.len() == before + write.fields.count
         };
         let (plain, others): (Vec<&Write>, Vec<&Write>) =
             writes.iter().partition(|it| is_first(it) && is_plain(it));

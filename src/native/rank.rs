@@ -110,8 +110,7 @@ fn cantor(graph: &mut Graph, places: &[&Place], values: &[u64]) -> NodeId {
         from_head(it).1 as i64
     });
     for (at, place) in places.iter().enumerate().take(tail_start).skip(head) {
-        let stored = access::stored(graph, place);
-        let value = access::value(graph, place, stored);
+        let value = access::field(graph, place);
         let values: Vec<i64> = values.iter().map(|&value| value as i64).collect();
         let ordinal = graph.position_among(&values, value).1;
         let shift = graph.with(Binary::Multiply, ordinal, 4);

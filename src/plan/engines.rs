@@ -12,8 +12,8 @@ use crate::search::{Control, Stats};
 
 /// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
 const ALLOWANCE: u64 = 2000;
-/// Where the code is probably in the cache, and only the lowering is still to pay.
-const WARM_ALLOWANCE: u64 = 500;
+/// Where the moves are compiled already, and at most the goal is still to pay.
+const WARM_ALLOWANCE: u64 = 100;
 /// An allowance is looked at between states. This much work ends even the first one.
 const OVERDRAFT: u64 = 150_000;
 
@@ -99,8 +99,9 @@ impl Run<'_> {
         if settings.engine == EngineChoice::Auto {
             let is_overdrawn = fuse(OVERDRAFT);
             let gives_up = || is_overdrawn() || interrupt();
-            let engine =
-                Engine::interpreted(instance, &starts, &gives_up)?.with_allowance(self.allowance());
+            let engine = Engine::interpreted(instance, &starts, &gives_up)?;
+            let allowance = self.allowance(&engine);
+            let engine = engine.with_allowance(allowance);
             finished = attempt(&engine, EngineUsed::Tiny, &control);
         }
         if finished.is_none() {
@@ -121,8 +122,8 @@ impl Run<'_> {
         Ok(found)
     }
 
-    fn allowance(&self) -> u64 {
-        match self.outgrew_interpreter || self.cache.is_warm() {
+    fn allowance(&self, engine: &Engine) -> u64 {
+        match self.outgrew_interpreter || self.cache.has_moves_of(engine) {
             true => WARM_ALLOWANCE,
             false => ALLOWANCE,
         }

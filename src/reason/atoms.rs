@@ -7,15 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Guarded, guarded_effects};
 use crate::layout::{Layout, Place};
-use crate::lower::Step;
 use crate::lower::graph::{Binary, FALSE, Graph, LARGEST_ROOT, Node, NodeId, Rewrite, ZERO};
+use crate::lower::{Rules, Step};
 
 /// A set of atoms is the bits of a `u128`.
 const MOST_ATOMS: usize = 128;
 
 pub struct Atom {
-    pub field: usize,
-    /// Which bit of the field, if it is split.
+    /// Which bit of its field, if it is split.
     pub bit: Option<u32>,
     /// Where it is in a packed state.
     pub place: Place,
@@ -64,7 +63,6 @@ impl Atomic {
                 let shifted = atomic.graph.with(Binary::ShiftLeft, atom, bit.into());
                 value = atomic.graph.or(value, shifted);
                 atomic.atoms.push(Atom {
-                    field,
                     bit: is_split.then_some(bit),
                     place,
                 });
@@ -77,8 +75,9 @@ impl Atomic {
         Some(atomic)
     }
 
-    /// Declines steps that loop, call Rust or may bail out.
-    pub fn rules(&mut self, from: &Graph, steps: &[Step]) -> Option<Vec<AtomicRule>> {
+    /// Declines rules that loop, call Rust or may bail out.
+    pub fn rules(&mut self, rules: &Rules) -> Option<Vec<AtomicRule>> {
+        let (from, steps) = (&rules.graph, &rules.steps);
         let mut is_plain = true;
         Step::walk(steps, &mut |step| {
             is_plain &= !matches!(step, Step::Bail(_) | Step::Repeat { .. })

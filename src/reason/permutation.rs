@@ -33,7 +33,7 @@ fn sorted_values(fields: &[usize], state: &[u64]) -> Vec<u64> {
 }
 
 pub fn permutations(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Vec<Permutation> {
-    let (graph, effects) = (&rules.graph, Step::emits(&rules.moves));
+    let (graph, effects) = (&rules.graph, Step::emits(&rules.steps));
     let mut classes = Classes::new(layout.maxima.len());
     for write in effects.iter().flat_map(|effect| &effect.writes) {
         let sources = sources(graph, write.value).into_iter().flat_map(Run::iter);

@@ -46,10 +46,10 @@ struct Factor<'a> {
     is_first: bool,
 }
 
-pub fn factored(rules: &Rules, layout: &Layout, starts: &[u64]) -> Option<Factored> {
+pub fn factored(moves: &Rules, goal: &Rules, layout: &Layout, starts: &[u64]) -> Option<Factored> {
     let mut atomic = Atomic::new(layout).filter(|_| layout.width() == 1 && !starts.is_empty())?;
-    let moves = atomic.rules(&rules.graph, &rules.moves)?;
-    let goal = atomic.rules(&rules.graph, &rules.goal);
+    let moves = atomic.rules(moves)?;
+    let goal = atomic.rules(goal);
     let mut groups = Classes::new(atomic.atoms.len());
     for (&atom, &value) in moves.iter().flat_map(|rule| &rule.next) {
         groups.join(members(atomic.read_by(value)).chain([atom]));

@@ -43,8 +43,8 @@ struct Analysis<'a> {
 
 /// A packing with room for just the values that can be reached from `starts`.
 pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing {
-    let nodes = rules.graph.needed_by(Step::nodes(&rules.moves));
-    let effects = guarded_effects(&rules.moves);
+    let nodes = rules.graph.needed_by(Step::nodes(&rules.steps));
+    let effects = guarded_effects(&rules.steps);
     let mut classes = stored_alike(rules, layout);
     let mut analysis = Analysis {
         graph: &rules.graph,
@@ -101,16 +101,12 @@ fn room(values: &Values, declared: u64) -> (u64, Option<Arc<[u64]>>) {
 /// Fields that are indexed together, sorted together or copied to each other share their values.
 fn stored_alike(rules: &Rules, layout: &Layout) -> Classes {
     let mut classes = Classes::new(layout.maxima.len());
-    for id in rules.graph.needed_by(
-        Step::nodes(&rules.moves)
-            .into_iter()
-            .chain(Step::nodes(&rules.goal)),
-    ) {
+    for id in rules.graph.needed_by(Step::nodes(&rules.steps)) {
         if let Node::InputAt(fields, _) = rules.graph.node(id) {
             classes.join(fields.iter());
         }
     }
-    for write in Step::emits(&rules.moves)
+    for write in Step::emits(&rules.steps)
         .into_iter()
         .flat_map(|effect| &effect.writes)
     {

@@ -105,6 +105,7 @@ pub struct Tuning {
 
 impl Tuning {
     /// Takes every path meant for large searches at once, so that small tests reach them.
+    #[cfg(test)]
     pub const EAGER: Self = Self {
         batch_words: 8,
         shared_states: 2,

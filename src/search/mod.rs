@@ -31,7 +31,7 @@ mod store;
 mod tests;
 
 pub use control::{Control, Progress, Tuning};
-pub use explore::{Ending, Exploration, ExploreOptions, Visitor, explore, explore_with};
+pub use explore::{Ending, Exploration, ExploreOptions, explore, explore_with};
 pub use outcome::{Fault, FaultKind, Path, Stats, Stop, StoreKind};
 pub use solve::{Aim, Answer, Proven, Solution, SolveOptions, Solving, solve};
 pub use space::{Abandoned, Failure, Finding, Space, Successors, Verdict, Worker};

@@ -3,6 +3,7 @@
 //! `WEND_SEEDS=1000..2000 cargo test engine::tests` tries other generated puzzles.
 
 mod comparison;
+mod facts;
 mod generator;
 mod reference;
 mod shrink;
@@ -52,14 +53,17 @@ fn engines_agree_on_the_semantics() {
     try_folder("tests/semantics");
 }
 
-fn try_seeds(usual: Range<u64>, generate: fn(u64) -> String) -> Tally {
-    let seeds = std::env::var("WEND_SEEDS").map_or(usual, |seeds| {
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    std::env::var("WEND_SEEDS").map_or(usual, |seeds| {
         let ends = seeds
             .split_once("..")
             .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
         ends.expect("WEND_SEEDS is like 0..100")
-    });
-    try_all(seeds.map(|seed| (format!("seed {seed}"), generate(seed))))
+    })
+}
+
+fn try_seeds(usual: Range<u64>, generate: fn(u64) -> String) -> Tally {
+    try_all(seeds(usual).map(|seed| (format!("seed {seed}"), generate(seed))))
 }
 
 fn try_folder(folder: &str) {

@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::reason;
-use crate::search::{self, Control, Ending, ExploreOptions, Space, factored};
+use crate::search::{self, Control, Ending, ExploreOptions, Tuning, factored};
 
 const MOST_SEARCHED: u64 = 20_000;
 const MOST_SWEPT: u64 = 1 << 18;
@@ -11,23 +11,25 @@ const MOST_SWEPT: u64 = 1 << 18;
 pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
     let compiled = native.compiled.as_ref().expect("it is native code");
     let mut control = Control {
-        threads: 1,
+        threads: 2,
+        tuning: Tuning::EAGER,
         ..Control::default()
     };
     let is_small = |found: &reason::Factored| {
         let appraisal =
-            factored::appraise(&found.product, compiled.shortcuts.techniques(), &control);
-        !native.has_keys() && appraisal.is_some_and(|it| it.states <= MOST_SWEPT)
+            factored::appraise(&found.product, compiled.moves.shortcuts.techniques(), &control);
+        appraisal.is_some_and(|it| it.states <= MOST_SWEPT)
     };
     let Some(found) =
-        reason::factored(&compiled.rules, &native.layout, &native.starts).filter(is_small)
+        native.factored().filter(is_small)
     else {
         return Ok(false);
     };
     let options = ExploreOptions { count_goals: true };
     let limited = Control {
         max_states: Some(MOST_SEARCHED),
-        ..control.clone()
+        dense: false,
+        ..Control::default()
     };
     let searched = search::explore(native, options, &limited);
     if let Ending::Stopped(_) = searched.ending {

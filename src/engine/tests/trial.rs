@@ -139,7 +139,7 @@ fn try_instance(
         if *shortcuts == Shortcuts::default() {
             may_sweep = was_swept;
             tally.swept += usize::from(was_swept);
-            let permutations = native.compiled.iter().flat_map(|it| &it.permutations);
+            let permutations = native.compiled.iter().flat_map(|it| &it.moves.permutations);
             tally.with_permutations += usize::from(permutations.count() > 0);
             tally.with_ranks += usize::from(native.rank_count().is_some());
             // Each state was asked about twice.

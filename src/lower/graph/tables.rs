@@ -13,6 +13,9 @@ use super::{Binary, Graph, Interval, Node, NodeId, ZERO};
 pub const LARGEST_ROOT: u64 = 1024;
 /// So few numbers are compared one by one, though a table would do.
 const FEW: usize = 4;
+/// After this many entries, only the smallest roots are still worth their tables.
+const PATIENCE: u64 = 1 << 24;
+const SMALL_ROOT: u64 = 16;
 const LARGEST_SPAN: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +26,8 @@ pub struct Tables {
     /// Each table with its range and the bits set in it.
     pub(super) entries: Vec<(Arc<[i64]>, Interval, u64)>,
     ids: FxHashMap<Arc<[i64]>, TableId>,
+    /// Entries worked out so far, kept or not.
+    pub(super) work: u64,
 }
 
 impl Graph {
@@ -30,9 +35,14 @@ impl Graph {
         &self.tables.entries[table.0].0
     }
 
+    /// The entries of tables that have been worked out.
+    pub fn table_work(&self) -> u64 {
+        self.tables.work
+    }
+
     /// `values` may not be empty.
     pub fn add_table(&mut self, values: Arc<[i64]>) -> TableId {
-        let Tables { entries, ids } = &mut self.tables;
+        let Tables { entries, ids, .. } = &mut self.tables;
         *ids.entry(values).or_insert_with_key(|values| {
             let (mut range, mut ones) = (Interval::point(values[0]), 0);
             for &value in values.iter() {
@@ -163,7 +173,8 @@ impl Graph {
             .into_iter()
             .filter(|&id| self.as_constant(id).is_none());
         let root = self.root(varying.clone().next().unwrap_or(operands[0]));
-        if self.range(root).len() > LARGEST_ROOT || varying.clone().any(|id| self.root(id) != root)
+        let largest = if self.tables.work < PATIENCE { LARGEST_ROOT } else { SMALL_ROOT };
+        if self.range(root).len() > largest || varying.clone().any(|id| self.root(id) != root)
         {
             return None;
         }
@@ -176,6 +187,7 @@ impl Graph {
 
     fn function_of(&mut self, root: NodeId, values: Arc<[i64]>, spelling: Option<Node>) -> NodeId {
         let domain = self.range(root);
+        self.tables.work += domain.len();
         if values.iter().all(|&value| value == values[0]) {
             return self.constant(values[0]);
         }

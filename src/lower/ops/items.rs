@@ -290,9 +290,11 @@ impl Form {
 }
 
 fn shared_keys(maps: &[Value]) -> Option<&Set> {
-    let keys = |map| match map {
-        &Value::Map(ref map) => Some(map.keys()),
-        _ => None,
-    };
+    fn keys(map: &Value) -> Option<&Set> {
+        match map {
+            Value::Map(map) => Some(map.keys()),
+            _ => None,
+        }
+    }
     keys(&maps[0]).filter(|&first| maps.iter().all(|map| keys(map) == Some(first)))
 }

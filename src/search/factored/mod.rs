@@ -59,6 +59,7 @@ pub struct Techniques {
 }
 
 impl Techniques {
+    #[cfg(test)]
     pub const ALL: Self = Self::all(true);
     pub const NONE: Self = Self::all(false);
 

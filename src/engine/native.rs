@@ -1,74 +1,17 @@
-//! Compiles an engine, and runs its native code as a `Worker`.
+//! Native code as a `Worker`.
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::Engine;
+use super::compile::{Code, Compiled};
 use super::interpreted::InterpretedWorker;
-use super::shortcuts::Shortcut;
-use super::{CodeCache, Engine, Refusal, Shortcuts};
-use crate::layout::Layout;
-use crate::lower::{self, Abort, Boxes, Rules};
-use crate::native::{Function, Native, Pause, Sink};
-use crate::reason::{self, Permutation};
+use crate::lower::Boxes;
+use crate::native::{Function, Pause, Sink};
 use crate::search::{Abandoned, Finding, Space, Successors, Verdict, Worker};
-
-pub struct Compiled {
-    pub native: Native,
-    pub rules: Rules,
-    pub shortcuts: Shortcuts,
-    pub permutations: Vec<Permutation>,
-    /// What a state took before narrowing.
-    pub declared_bits: u64,
-}
-
-impl Engine<'_> {
-    /// The same space on native code. Its states may be packed differently.
-    pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
-        let options = lower::Options {
-            unrolling: shortcuts.allows(Shortcut::Unrolling),
-            tabulating: shortcuts.allows(Shortcut::Tables),
-        };
-        let mut rules =
-            lower::lower(self.instance, &self.layout, options, self.interrupt).map_err(refusal)?;
-        let unpacked = self
-            .starts
-            .chunks(self.width())
-            .map(|words| self.layout.packing.unpack(words).collect());
-        let starts: Vec<Vec<u64>> = unpacked.collect();
-        let mut layout: Layout = self.layout.clone();
-        if shortcuts.allows(Shortcut::Narrowing) {
-            layout.packing = reason::narrowed(&rules, &layout, &starts);
-        }
-        let permutations = match shortcuts.allows(Shortcut::Permutations) {
-            true => reason::permutations(&rules, &layout, &starts),
-            false => Vec::new(),
-        };
-        let native = Native::compile(&mut rules, &layout, self.has_costs(), &permutations, cache)
-            .map_err(|reason| Refusal::Unsupported { span: None, reason })?;
-        let mut engine = Self::new(self.instance, layout, &starts, self.interrupt);
-        engine.compiled = Some(Compiled {
-            native,
-            rules,
-            shortcuts,
-            permutations,
-            declared_bits: self.bits_per_state(),
-        });
-        Ok(engine)
-    }
-}
-
-fn refusal(abort: Abort) -> Refusal {
-    let span = match abort {
-        Abort::Interrupted => return Refusal::Interrupted,
-        Abort::TooLarge(span) => Some(span),
-        Abort::OverAllowance => None,
-    };
-    let reason = "the rules grow too large when this is spelled out".into();
-    Refusal::Unsupported { span, reason }
-}
 
 pub struct NativeWorker<'a> {
     engine: &'a Engine<'a>,
-    native: &'a Native,
+    compiled: &'a Compiled,
     boxes: Boxes<'a>,
     fallback: InterpretedWorker<'a>,
     scores: Vec<u64>,
@@ -76,10 +19,10 @@ pub struct NativeWorker<'a> {
 }
 
 impl<'a> NativeWorker<'a> {
-    pub fn new(engine: &'a Engine<'a>, native: &'a Native) -> Self {
+    pub fn new(engine: &'a Engine<'a>, compiled: &'a Compiled) -> Self {
         Self {
             engine,
-            native,
+            compiled,
             boxes: Boxes::new(engine.instance.board.as_ref()),
             fallback: InterpretedWorker::new(engine),
             scores: Vec::new(),
@@ -114,6 +57,19 @@ impl<'a> NativeWorker<'a> {
     }
 }
 
+impl Code {
+    fn run(
+        &self,
+        states: &[u64],
+        first: usize,
+        sink: Sink,
+        boxes: &mut Boxes,
+    ) -> Result<(), Pause> {
+        self.function
+            .run(states, first, sink, &self.rules.sites, boxes)
+    }
+}
+
 impl Worker for NativeWorker<'_> {
     fn expand(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
         out.clear();
@@ -125,9 +81,10 @@ impl Worker for NativeWorker<'_> {
                 ends: &mut out.ends,
             };
             match self
-                .native
+                .compiled
+                .moves
                 .expand
-                .run(states, first, sink, &self.native.sites, &mut self.boxes)
+                .run(states, first, sink, &mut self.boxes)
             {
                 Ok(()) => return Ok(()),
                 Err(Pause(index)) => self
@@ -146,10 +103,7 @@ impl Worker for NativeWorker<'_> {
                 notes: &mut self.places,
                 ends: &mut Vec::new(),
             };
-            let ran =
-                self.native
-                    .judge
-                    .run(states, first, sink, &self.native.sites, &mut self.boxes);
+            let ran = self.compiled.goal.run(states, first, sink, &mut self.boxes);
             out.extend(
                 self.places
                     .drain(..)
@@ -174,7 +128,7 @@ impl Worker for NativeWorker<'_> {
     }
 
     fn keys(&mut self, states: &[u64], out: &mut Vec<u64>) {
-        match &self.native.keys {
+        match &self.compiled.moves.keys {
             Some(keys) => self.map(keys, states, out),
             None => self.fallback.keys(states, out),
         }
@@ -182,7 +136,8 @@ impl Worker for NativeWorker<'_> {
 
     fn ranks(&mut self, keys: &[u64], out: &mut Vec<u64>) {
         let (rank, _) = self
-            .native
+            .compiled
+            .moves
             .rank
             .as_ref()
             .expect("the space said that it has ranks");

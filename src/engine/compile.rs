@@ -1,0 +1,184 @@
+//! Compiles an engine, reusing what an earlier instance has compiled.
+
+use std::sync::Arc;
+
+use super::shortcuts::Shortcut;
+use super::{Engine, Refusal, Shortcuts};
+use crate::layout::Layout;
+use crate::lower::{self, Abort, Part, Rules};
+use crate::model::{Board, ConstantId, Program, Value};
+use crate::native::{Compiler, Function};
+use crate::reason::{self, Permutation};
+use crate::search::Space;
+
+/// Rules together with their machine code.
+pub struct Code {
+    pub rules: Rules,
+    pub function: Arc<Function>,
+}
+
+/// Everything that is compiled but the goal.
+pub struct Moves {
+    pub expand: Code,
+    /// Absent where there are no keys, or the items are too wide or many to sort in line.
+    pub keys: Option<Arc<Function>>,
+    /// With the number of ranks.
+    pub rank: Option<(Arc<Function>, u64)>,
+    pub layout: Layout,
+    pub permutations: Vec<Permutation>,
+    pub shortcuts: Shortcuts,
+    /// What a state took before narrowing.
+    pub declared_bits: u64,
+    basis: Basis,
+}
+
+/// What the moves' rules depend on, besides the layout.
+struct Basis {
+    program: Arc<Program>,
+    board: Option<Arc<Board>>,
+    constants: Vec<(ConstantId, Value)>,
+}
+
+pub struct Compiled {
+    pub moves: Arc<Moves>,
+    pub goal: Code,
+}
+
+/// What is kept from one instance for the next.
+#[derive(Default)]
+pub struct CodeCache {
+    compiler: Compiler,
+    latest: Option<Arc<Moves>>,
+}
+
+impl CodeCache {
+    /// Whether an engine's moves are compiled already, so that native code costs almost nothing.
+    pub fn has_moves_of(&self, engine: &Engine) -> bool {
+        self.moves_of(engine).is_some()
+    }
+
+    /// What was proved from other starts holds from these too, if they are states that it allows.
+    fn moves_of(&self, engine: &Engine) -> Option<&Arc<Moves>> {
+        self.latest.as_ref().filter(|moves| {
+            let (
+                Basis {
+                    program,
+                    board,
+                    constants,
+                },
+                instance,
+            ) = (&moves.basis, engine.instance);
+            Arc::ptr_eq(program, &instance.program)
+                && *board == instance.board
+                && constants
+                    .iter()
+                    .all(|(id, value)| *value == instance.constants[id.0])
+                && moves.layout.shapes == engine.layout.shapes
+                && moves.layout.symmetry == engine.layout.symmetry
+                && engine
+                    .start_fields()
+                    .iter()
+                    .all(|start| moves.pack(start, &mut Vec::new()))
+        })
+    }
+}
+
+impl Moves {
+    /// Appends a state's words, unless it is not as the code expects states to be.
+    #[must_use]
+    pub fn pack(&self, fields: &[u64], words: &mut Vec<u64>) -> bool {
+        self.permutations.iter().all(|it| it.holds_in(fields))
+            && self.layout.packing.pack(fields, words)
+    }
+}
+
+impl Engine<'_> {
+    /// The same space on native code. Its states may be packed differently.
+    pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
+        let starts = self.start_fields();
+        let moves = match cache.moves_of(self).filter(|it| it.shortcuts == shortcuts) {
+            Some(moves) => Arc::clone(moves),
+            None => Arc::new(self.compile_moves(&starts, shortcuts, &mut cache.compiler)?),
+        };
+        cache.latest = Some(Arc::clone(&moves));
+        let rules = self.lower(Part::Goal, shortcuts)?;
+        let function = cache.compiler.goal(&rules, &moves.layout)?;
+        let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
+        let goal = Code { rules, function };
+        engine.compiled = Some(Compiled { moves, goal });
+        Ok(engine)
+    }
+
+    fn compile_moves(
+        &self,
+        starts: &[Vec<u64>],
+        shortcuts: Shortcuts,
+        compiler: &mut Compiler,
+    ) -> Result<Moves, Refusal> {
+        let rules = self.lower(Part::Moves, shortcuts)?;
+        let mut layout = self.layout.clone();
+        if shortcuts.allows(Shortcut::Narrowing) {
+            layout.packing = reason::narrowed(&rules, &layout, starts);
+        }
+        let permutations = match shortcuts.allows(Shortcut::Permutations) {
+            true => reason::permutations(&rules, &layout, starts),
+            false => Vec::new(),
+        };
+        let function = compiler.moves(&rules, &layout, self.has_costs())?;
+        let constants = self.instance.program.constants_of_moves().into_iter();
+        Ok(Moves {
+            expand: Code { rules, function },
+            keys: compiler.keys(&layout)?,
+            rank: compiler.rank(&layout, &permutations)?,
+            layout,
+            permutations,
+            shortcuts,
+            declared_bits: self.bits_per_state(),
+            basis: Basis {
+                program: Arc::clone(&self.instance.program),
+                board: self.instance.board.clone(),
+                constants: constants
+                    .map(|id| (id, self.instance.constants[id.0].clone()))
+                    .collect(),
+            },
+        })
+    }
+
+    fn lower(&self, part: Part, shortcuts: Shortcuts) -> Result<Rules, Refusal> {
+        let options = lower::Options {
+            unrolling: shortcuts.allows(Shortcut::Unrolling),
+            tabulating: shortcuts.allows(Shortcut::Tables),
+        };
+        let lower = |options| lower::lower(part, self.instance, &self.layout, options, self.interrupt);
+        // Loops within loops can each be tried so many ways that it is better to try none.
+        let plainly = |abort| match abort {
+            Abort::TooLarge(_) if options.unrolling => lower(lower::Options { unrolling: false, ..options }),
+            _ => Err(abort),
+        };
+        lower(options).or_else(plainly).map_err(|abort| {
+            let span = match abort {
+                Abort::Interrupted => return Refusal::Interrupted,
+                Abort::TooLarge(span) => Some(span),
+                Abort::OverAllowance => None,
+            };
+            let reason = "the rules grow too large when this is spelled out".into();
+            Refusal::Unsupported { span, reason }
+        })
+    }
+
+    fn start_fields(&self) -> Vec<Vec<u64>> {
+        let starts = self.starts.chunks(self.width());
+        starts
+            .map(|words| self.layout.packing.unpack(words).collect())
+            .collect()
+    }
+}
+
+impl From<crate::native::Uncompilable> for Refusal {
+    fn from(reason: crate::native::Uncompilable) -> Self {
+        Self::Unsupported {
+            span: None,
+            reason: reason.0,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Shows that each shortcut is found where it applies, and is kept only while it does.
+
+use crate::check::{Flags, check};
+use crate::diagnostic::Sources;
+use crate::engine::{CodeCache, Engine, Shortcuts};
+use crate::eval::Interpreter;
+use crate::model::Instance;
+use crate::search::Space;
+
+fn instances(text: &str) -> Vec<Instance> {
+    let source = Sources::default().add("puzzle", text);
+    let puzzle = check(&source, &Flags::default()).puzzle.expect(text);
+    let cases = std::iter::once(None).chain(puzzle.cases.iter().map(Some));
+    cases
+        .map(|case| puzzle.instance(case).expect(text))
+        .collect()
+}
+
+fn interpreted(instance: &Instance) -> Engine<'_> {
+    let mut interpreter = Interpreter::new(instance);
+    let mut starts = instance.starts.clone();
+    starts.retain(|start| matches!(interpreter.broken_constraint(start), Ok(None)));
+    Engine::interpreted(instance, &starts, &|| false).unwrap()
+}
+
+#[test]
+fn facts_are_derived_where_they_hold_and_nowhere_else() {
+    let ranks_and_groups = |body: &str| {
+        let text =
+            format!("state xs: list[5] of 0..9 = [1, 3, 5, 7, 9]\nstate n: 0..2 = 0\n{body}");
+        let instance = instances(&text).remove(0);
+        let native =
+            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+        let native = native.unwrap();
+        (
+            native.rank_count(),
+            native.factored().map(|it| it.product.sizes),
+        )
+    };
+    let swaps = "move a(i in 0..3) { swap xs[i], xs[i + 1] }";
+    let independent = format!("{swaps}\nmove b {{ n = (n + 1) % 3 }}");
+    assert_eq!(
+        ranks_and_groups(&independent),
+        (Some(120 * 3), Some(vec![120, 3]))
+    );
+    let coupled = format!("{swaps}\nmove b {{ swap xs[n], xs[4]; n = (n + 1) % 3 }}");
+    assert_eq!(ranks_and_groups(&coupled), (Some(120 * 3), None));
+    let copying = format!("{swaps}\nmove b {{ xs[0] = xs[1] }}");
+    assert_eq!(ranks_and_groups(&copying), (Some(5u64.pow(5)), None));
+}
+
+#[test]
+fn moves_are_compiled_again_just_when_they_would_differ() {
+    let all = instances(
+        "param step = 2; param from = 0; param to = 4
+         def next(x) = x + step
+         state x: 0..20 = from
+         move add { x = next(x) }
+         goal x == to
+         case \"another goal and a start that was foreseen\" { from = 2; to = 8 }
+         case \"a start that was narrowed away\" { from = 1 }
+         case \"another move\" { step = 4 }",
+    );
+    let mut cache = CodeCache::default();
+    interpreted(&all[0])
+        .compiled(Shortcuts::default(), &mut cache)
+        .unwrap();
+    let reused = all[1..]
+        .iter()
+        .map(|it| cache.has_moves_of(&interpreted(it)));
+    assert_eq!(reused.collect::<Vec<_>>(), [true, false, false]);
+}
