@@ -149,10 +149,14 @@ impl Engine<'_> {
             unrolling: shortcuts.allows(Shortcut::Unrolling),
             tabulating: shortcuts.allows(Shortcut::Tables),
         };
-        let lower = |options| lower::lower(part, self.instance, &self.layout, options, self.interrupt);
+        let lower =
+            |options| lower::lower(part, self.instance, &self.layout, options, self.interrupt);
         // Loops within loops can each be tried so many ways that it is better to try none.
         let plainly = |abort| match abort {
-            Abort::TooLarge(_) if options.unrolling => lower(lower::Options { unrolling: false, ..options }),
+            Abort::TooLarge(_) if options.unrolling => lower(lower::Options {
+                unrolling: false,
+                ..options
+            }),
             _ => Err(abort),
         };
         lower(options).or_else(plainly).map_err(|abort| {

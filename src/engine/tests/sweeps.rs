@@ -16,13 +16,14 @@ pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
         ..Control::default()
     };
     let is_small = |found: &reason::Factored| {
-        let appraisal =
-            factored::appraise(&found.product, compiled.moves.shortcuts.techniques(), &control);
+        let appraisal = factored::appraise(
+            &found.product,
+            compiled.moves.shortcuts.techniques(),
+            &control,
+        );
         appraisal.is_some_and(|it| it.states <= MOST_SWEPT)
     };
-    let Some(found) =
-        native.factored().filter(is_small)
-    else {
+    let Some(found) = native.factored().filter(is_small) else {
         return Ok(false);
     };
     let options = ExploreOptions { count_goals: true };

@@ -173,9 +173,12 @@ impl Graph {
             .into_iter()
             .filter(|&id| self.as_constant(id).is_none());
         let root = self.root(varying.clone().next().unwrap_or(operands[0]));
-        let largest = if self.tables.work < PATIENCE { LARGEST_ROOT } else { SMALL_ROOT };
-        if self.range(root).len() > largest || varying.clone().any(|id| self.root(id) != root)
-        {
+        let largest = if self.tables.work < PATIENCE {
+            LARGEST_ROOT
+        } else {
+            SMALL_ROOT
+        };
+        if self.range(root).len() > largest || varying.clone().any(|id| self.root(id) != root) {
             return None;
         }
         // One operation straight on the root is as quick as a load.
