@@ -31,7 +31,9 @@ impl<'a> Evaluator<'a> {
                 .ok_or_else(|| Problem::NoElements.at(span)),
             Collector::List | Collector::Set | Collector::Map => {
                 let elements = self.all_elements(comprehension, span)?;
-                Ok(collect(*collector, elements))
+                let collection = collect(*collector, elements);
+                self.meter.note(&collection).map_err(|it| it.at(span))?;
+                Ok(collection)
             }
         }
     }

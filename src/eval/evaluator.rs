@@ -216,7 +216,11 @@ impl<'a> Evaluator<'a> {
             {
                 Problem::NoSuchCell
             }
-            Ok(value) => return Ok(value),
+            Ok(value) if op.may_give_a_part() => return Ok(value),
+            Ok(value) => match self.meter.note(&value) {
+                Ok(()) => return Ok(value),
+                Err(problem) => problem,
+            },
             Err(problem) => problem,
         };
         let worth_showing = std::iter::zip(operands, values)

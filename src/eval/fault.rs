@@ -1,7 +1,7 @@
 //! Errors met while working something out, and their wording.
 
 use super::codes;
-use super::meter::{MAX_ROUNDS, MAX_WHILE_ROUNDS};
+use super::meter::{MAX_IN_LARGE_COLLECTIONS, MAX_ROUNDS, MAX_WHILE_ROUNDS};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::model::{Expr, MAX_ELEMENTS, Printer, Type, Value};
 
@@ -37,6 +37,7 @@ pub enum Problem {
         variable: String,
     },
     TooLarge,
+    TooManyLarge,
     TooMuchWork,
     /// Not a mistake: the caller's `Interrupt` asked to stop.
     Interrupted,
@@ -112,7 +113,7 @@ impl Problem {
             Self::EndlessLoop => codes::ENDLESS_LOOP,
             Self::NoReturn { .. } => codes::NO_RETURN,
             Self::ShapeChanged { .. } => codes::SHAPE_CHANGED,
-            Self::TooLarge => codes::TOO_LARGE,
+            Self::TooLarge | Self::TooManyLarge => codes::TOO_LARGE,
             Self::TooMuchWork | Self::Interrupted => codes::TOO_MUCH_WORK,
         }
     }
@@ -146,6 +147,9 @@ impl Problem {
             Self::TooLarge => {
                 format!("this is past the limit of {MAX_ELEMENTS} values in one collection")
             }
+            Self::TooManyLarge => format!(
+                "this is past the limit of {MAX_IN_LARGE_COLLECTIONS} values in the large collections made for one constant or move"
+            ),
             Self::TooMuchWork => format!(
                 "this is past the limit on work for one constant or move, about {MAX_ROUNDS} rounds of loops"
             ),

@@ -9,6 +9,10 @@ use crate::model::{MAX_ELEMENTS, Sequence, Value};
 pub const MAX_WHILE_ROUNDS: u64 = 10_000_000;
 pub const MAX_ROUNDS: u64 = 30_000_000;
 
+/// In values. Small collections are bounded by the work that making them takes.
+pub const MAX_IN_LARGE_COLLECTIONS: u64 = 40_000_000;
+const LARGE: u64 = 100_000;
+
 /// A round of a loop, or a call, takes about as long as this many elements take to copy.
 const WORK_OF_A_ROUND: u64 = 16;
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
@@ -30,12 +34,15 @@ pub struct Meter<'a> {
     /// `total` when the current evaluation began.
     at_start: u64,
     next_poll: u64,
+    /// Values in the large collections that the current evaluation has made.
+    in_large_collections: u64,
     pub interrupt: Option<Interrupt<'a>>,
 }
 
 impl Meter<'_> {
     pub fn restart(&mut self) {
         self.at_start = self.total;
+        self.in_large_collections = 0;
     }
 
     /// The work of all evaluations so far, in rounds of a loop.
@@ -67,6 +74,19 @@ impl Meter<'_> {
             return Err(Problem::TooLarge);
         }
         self.charge(length)
+    }
+
+    /// Notes a value that has been made, since any number of them may be kept at once.
+    pub fn note(&mut self, made: &Value) -> Result<(), Problem> {
+        let length = match made {
+            Value::Set(set) => set.listed().len() as u64,
+            _ => made.items().len(),
+        };
+        self.in_large_collections += if length >= LARGE { length } else { 0 };
+        match self.in_large_collections {
+            ..=MAX_IN_LARGE_COLLECTIONS => Ok(()),
+            _ => Err(Problem::TooManyLarge),
+        }
     }
 
     /// Pays for going through all of a sequence.

@@ -98,3 +98,11 @@ pub enum Op {
     Clockwise,
     Counterclockwise,
 }
+
+impl Op {
+    /// Whether its result may be something that an operand holds, and so no new value.
+    pub fn may_give_a_part(&self) -> bool {
+        use Op::*;
+        matches!(self, Index | Part(_) | First | Last | Min | Max | Keys)
+    }
+}

@@ -105,6 +105,9 @@ impl<'a> Stage<'a> {
     }
 
     fn disagreement(&self, about: &str) -> Halt {
+        if !self.instance.program.unordered.is_empty() {
+            return Mistake::inconsistent(self.instance).into();
+        }
         Mistake::internal(format!(
             "the search and the interpreter disagree on {about}"
         ))

@@ -34,7 +34,13 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
         let native = native.unwrap();
         (
             native.rank_count(),
-            native.factored().map(|it| it.product.sizes),
+            native.factored().map(|it| {
+                it.product
+                    .sizes
+                    .into_iter()
+                    .filter(|&size| size > 1)
+                    .collect()
+            }),
         )
     };
     let swaps = "move a(i in 0..3) { swap xs[i], xs[i + 1] }";
@@ -53,7 +59,7 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
 fn moves_are_compiled_again_just_when_they_would_differ() {
     let all = instances(
         "param step = 2; param from = 0; param to = 4
-         def next(x) = x + step
+         def next(n) = n + step
          state x: 0..20 = from
          move add { x = next(x) }
          goal x == to
