@@ -78,3 +78,15 @@ fn a_goal_that_a_false_unordered_hides_is_not_called_no_solution() {
         .complains("broken-promise")
         .complains("water = [0, 1]");
 }
+
+#[test]
+fn a_path_that_a_false_unordered_spoils_is_not_called_a_bug() {
+    let folder = puzzle(
+        "state heap: list[2] of 0..3 = 0
+         unordered heap
+         move add(i in 0..1) { heap[i] += 1 }
+         goal heap[0] == 2",
+    );
+    let ran = folder.wend("solve test.puzzle --all");
+    ran.exits(2).complains("broken-promise");
+}

@@ -147,3 +147,15 @@ fn a_closed_pipe_quietly_ends_an_endless_listing() {
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_move_may_not_fill_memory_with_arguments_or_locals() {
+    let arguments = "state x = 0\nmove a(i in 0..1_000_000_000) { x = i }\ngoal x < 0";
+    let ran = puzzle(arguments).wend("solve test.puzzle");
+    ran.exits(2).complains("too-large");
+
+    let locals =
+        "def f(n) { for i in 1..500 { let _xs = [i] * n }; return 1 }\nstate x = f(100_000)";
+    let ran = puzzle(locals).wend("explore test.puzzle");
+    ran.exits(2).complains("large collections");
+}
