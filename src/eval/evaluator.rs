@@ -247,8 +247,8 @@ impl<'a> Evaluator<'a> {
         let mut left = self.value(first)?;
         for (comparison, operand) in links {
             let right = self.value(operand)?;
-            if let Value::List(elements) = &right {
-                let paid = self.meter.charge(elements.len() as u64);
+            if let work @ 1.. = work_of_comparing(*comparison, &left, &right) {
+                let paid = self.meter.charge(work);
                 paid.map_err(|problem| problem.at(operand.span))?;
             }
             if !compare(*comparison, &left, &right) {
@@ -335,5 +335,17 @@ impl<'a> Evaluator<'a> {
         if let Some(trace) = &mut self.trace {
             trace.truncate(length);
         }
+    }
+}
+
+/// About how many values a comparison may have to go through.
+fn work_of_comparing(comparison: Comparison, left: &Value, right: &Value) -> u64 {
+    match (comparison, right) {
+        (Comparison::In | Comparison::NotIn, Value::List(elements)) => elements.len() as u64,
+        (Comparison::In | Comparison::NotIn, _) => 0,
+        (_, Value::List(_) | Value::Set(_) | Value::Map(_)) if left.is_defined() => {
+            std::cmp::min_by_key(left, right, |it| it.elements().len()).weight() - 1
+        }
+        _ => 0,
     }
 }
