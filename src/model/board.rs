@@ -127,7 +127,11 @@ impl Board {
         } else {
             ""
         };
-        format!("the board has rows {first}..{bottom} and columns {first}..{right}{holes}")
+        let names = match ('a'..='z').take(self.cols as usize).last() {
+            Some(file) if self.options.chess => format!(" (a1 to {file}{})", self.rows),
+            _ => String::new(),
+        };
+        format!("the board has rows {first}..{bottom} and columns {first}..{right}{names}{holes}")
     }
 
     pub fn has_holes(&self) -> bool {
