@@ -50,12 +50,19 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Decoded, Diagnostic> {
         )
         .with_help("save it as UTF-8 to be sure that it is read as you meant it")
     });
-    // Old DOS editors end a file with Ctrl-Z.
-    let text = text
-        .trim_end_matches('\u{1a}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let text = with_plain_line_ends(&text);
     Ok(Decoded { text, notice })
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    // Old DOS editors end a file with Ctrl-Z.
+    text.trim_end_matches('\u{1a}')
+        // Writing `\r\n` to a text file on Windows doubles the `\r`.
+        .replace("\r\r\n", "\n")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        // Files that were joined keep their marks.
+        .replace("\n\u{feff}", "\n")
 }
 
 /// UTF-16 without its mark shows in the zero bytes of its ASCII characters.

@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn is_separator(&self, letter: char) -> bool {
         letter.is_whitespace()
-            || matches!(letter, ',' | '，' | '、' | '\u{feff}')
+            || matches!(letter, ',' | '，' | '、' | '\u{feff}' | '\u{200b}')
             || self.semicolon_separates && matches!(letter, ';' | '；')
     }
 

@@ -1,6 +1,7 @@
 //! What people bring from other languages and other keyboards, and how Wend says it.
 
 use super::codes;
+use super::lookalikes::lookalike;
 use super::mistakes::{Snag, is_word_part};
 use super::nearest;
 use super::parser::Rule;
@@ -59,40 +60,6 @@ pub(super) fn recognise(snag: &Snag) -> Option<Diagnostic> {
         .or_else(|| first_word(snag))
         .or_else(|| replaced_token(snag))
         .or_else(|| construct(snag))
-}
-
-fn lookalike(snag: &Snag) -> Option<Diagnostic> {
-    let mut buffer = [0; 4];
-    let plain = match snag.found.chars().next()? {
-        wide @ '！'..='～' => char::from_u32(u32::from(wide) - 0xfee0)?.encode_utf8(&mut buffer),
-        '“' | '”' | '„' | '«' | '»' | '「' | '」' => "\"",
-        '‘' | '’' | '`' | '´' => "'",
-        '、' => ",",
-        '。' => ".",
-        '【' => "[",
-        '】' => "]",
-        '−' | '–' | '—' => "-",
-        '×' => "*",
-        '÷' => "/",
-        '≠' => "!=",
-        '≤' => "<=",
-        '≥' => ">=",
-        '→' => "->",
-        '…' => "..",
-        '∈' => "in",
-        _ => return None,
-    };
-    Some(
-        Diagnostic::error(
-            codes::LOOKALIKE_CHARACTER,
-            format!("`{}` only looks like `{plain}`", snag.found),
-        )
-        .with_label(snag.span, "not the plain character")
-        .with_help(format!(
-            "write `{plain}`; an input method or a word processor may have put this one in"
-        ))
-        .with_fix(snag.span, plain),
-    )
 }
 
 /// A line that starts with a word that is no keyword there.
@@ -209,7 +176,9 @@ fn replaced_token(snag: &Snag) -> Option<Diagnostic> {
         "..=" | "..." | "to" if after_value => ("..", "for a range with both its ends"),
         "mod" if after_value => ("%", "for a remainder"),
         "::" if after_value => (".", "for a member"),
-        "elif" if snag.mark == Rule::no_else => ("else if", "for a further condition"),
+        "elif" | "elsif" | "elseif" if snag.mark == Rule::no_else || snag.before.ends_with('}') => {
+            ("else if", "for a further condition")
+        }
         ":" | "=" | "of" if snag.mark == Rule::no_in => (" in ", "before what the name runs over"),
         "in" if snag.mark == Rule::no_equals && snag.within != Rule::local => {
             (":", "before a domain")

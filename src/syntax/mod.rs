@@ -9,6 +9,7 @@ mod declarations;
 mod expressions;
 mod habits;
 mod literals;
+mod lookalikes;
 mod methods;
 mod mistakes;
 mod parser;

@@ -160,6 +160,10 @@ fn habits_get_one_message_that_says_what_to_write() {
             "3 unknown-keyword",
         ),
         ("move m { for (i = 0; i < 3; i++) { x += 1 } }", "for i in"),
+        (
+            "move m { if a { b = 1 } elif c { b = 2 } }",
+            "write `else if`",
+        ),
         ("move m { var y = 1 }", "write `let`"),
         ("move m { xs.append(1) }", "xs += [1]"),
         ("move m { swap(a, b) }", "swap a, b"),

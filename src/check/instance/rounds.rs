@@ -70,6 +70,8 @@ impl Layouts<'_> {
             return Ok(split.rounds);
         }
         if let Ok((count @ 1.., span)) = self.leading_count()
+            // Where lines matter, a number with others beside it is the start of a row.
+            && (!split.open_ended || self.ends_its_line(span))
             && self
                 .counted()
                 .is_ok_and(|rounds| rounds.iter().all(|round| round.extents.is_ok()))
@@ -85,6 +87,11 @@ impl Layouts<'_> {
             .with_help("add `--counted`"));
         }
         Ok(self.salvage(split, all))
+    }
+
+    fn ends_its_line(&self, span: Span) -> bool {
+        let text = &self.source.text;
+        Reader::new(text, span.end as usize..text.len(), None).at_line_end()
     }
 
     fn leading_count(&self) -> Built<(usize, Span)> {
