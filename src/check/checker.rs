@@ -94,6 +94,7 @@ impl<'a> Checker<'a> {
                 cases,
                 print,
                 eval,
+                patience: super::Patience::default(),
                 recipe: self.recipe,
             }
         });
@@ -141,7 +142,9 @@ impl<'a> Checker<'a> {
 
     /// Whether looking for the nearest name, which goes through all of them, is still worth it.
     pub fn is_patient(&self) -> bool {
-        self.errors_seen < 10 * MAX_DIAGNOSTICS
+        const MOST_COMPARED: usize = 500_000;
+        let names = self.names.count() + self.frame.locals.len();
+        self.errors_seen < 10 * MAX_DIAGNOSTICS && self.errors_seen * names < MOST_COMPARED
     }
 
     /// Checks something one level further in.

@@ -20,6 +20,7 @@ crate::diagnostic::codes! {
     UNDEFINED_CONSTANT = "undefined-constant",
     TOO_COMPLEX = "too-complex",
     INSTANCE_TOO_LARGE = "instance-too-large",
+    STOPPED = "stopped",
     BAD_INPUT = "bad-input",
     LEADING_COUNT = "leading-count",
     UNUSED = "unused",

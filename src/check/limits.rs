@@ -27,6 +27,9 @@ pub const MAX_VALUES: u64 = 25_000_000;
 /// Rounds of loops in all the constants and starts of an instance.
 pub const MAX_WORK: u64 = 100_000_000;
 
+/// Rounds of loops spent on proving comparisons false. Past it they get the benefit of the doubt.
+pub const MAX_LINT_WORK: u64 = 1_000_000;
+
 pub const MAX_STARTS: usize = 1_000_000;
 
 /// Instances in one data file.

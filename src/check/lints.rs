@@ -1,13 +1,15 @@
 //! Warnings of comparisons that the constants and domains prove false, without any search.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::limits::MAX_DIAGNOSTICS;
+use super::limits::{MAX_DIAGNOSTICS, MAX_LINT_WORK};
 use super::recipe::{DomainExpr, Formula, Need, Recipe};
 use super::{Puzzle, codes, reach};
 use crate::data::describe_members;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{Evaluator, Seen, compare};
+use crate::eval::{Evaluator, Seen, compare, fuse};
 use crate::model::{
     Comparison, ConstantId, Domain, Expr, ExprKind, Instance, Op, Program, Root, Sequence,
     Statement, StatementKind, Value, VariableId,
@@ -18,6 +20,7 @@ pub fn false_comparisons(puzzle: &Puzzle, instances: &[Instance]) -> Vec<Diagnos
         recipe: &puzzle.recipe,
         instances,
         strayed: Strayed::default(),
+        work: Cell::new(0),
         warnings: Vec::new(),
     };
     finder.program(&puzzle.program);
@@ -66,6 +69,8 @@ struct Finder<'a> {
     recipe: &'a Recipe,
     instances: &'a [Instance],
     strayed: Strayed,
+    /// Rounds of loops spent on constants so far.
+    work: Cell<u64>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -218,9 +223,15 @@ struct Judge<'f, 'a> {
 
 impl Judge<'_, '_> {
     fn value(&self, expr: &Expr) -> Option<Value> {
-        expr.is_constant()
-            .then(|| Evaluator::of(self.instance).evaluate(expr, &[]).ok())?
-            .filter(Value::is_defined)
+        if !expr.is_constant() {
+            return None;
+        }
+        let spent = self.finder.work.get();
+        let stop = fuse(MAX_LINT_WORK.checked_sub(spent)?);
+        let mut evaluator = Evaluator::of(self.instance).with_interrupt(&stop);
+        let value = evaluator.evaluate(expr, &[]);
+        self.finder.work.set(spent + evaluator.work());
+        value.ok().filter(Value::is_defined)
     }
 
     fn doubt(&self, expr: &Expr) -> Option<Doubt> {

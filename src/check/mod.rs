@@ -21,6 +21,7 @@ mod lookup;
 mod names;
 mod operators;
 mod order;
+mod patience;
 mod places;
 mod reach;
 mod recipe;
@@ -40,6 +41,8 @@ use crate::model::{Expr, Instance, Program};
 use crate::syntax;
 use checker::Checker;
 use recipe::{Needs, Recipe, Setting};
+
+pub use patience::Patience;
 
 /// What the command line adds to a file.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +81,8 @@ pub struct Puzzle {
     pub cases: Vec<Case>,
     pub print: Option<Expr>,
     pub eval: Option<Expr>,
+    /// An instance that outlasts this gives a diagnostic with the code `stopped`.
+    pub patience: Patience,
     recipe: Recipe,
 }
 
@@ -128,6 +133,12 @@ impl Puzzle {
     /// The instance that the defaults, a case and `--set` make; later in that list wins.
     pub fn instance(&self, case: Option<&Case>) -> Result<Instance, Diagnostic> {
         instance::Builder::new(self, case).instance()
+    }
+
+    /// The instances of the defaults and of each case. Once they are too large together, a warning
+    /// stands for the rest.
+    pub fn all_instances(&self) -> Vec<(Option<&Case>, Result<Instance, Diagnostic>)> {
+        instance::of_all_cases(self)
     }
 
     /// One instance for each round of `input` in `data`, each made when it is asked for. The data

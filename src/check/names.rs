@@ -193,6 +193,22 @@ impl<'a> Names<'a> {
         )
     }
 
+    pub fn count(&self) -> usize {
+        self.declared.len()
+    }
+
+    /// Whether a warning is due. An enum is used through its members too, and they need not all be.
+    fn is_unused(&self, declared: &Declared) -> bool {
+        let is_used = |member: &String| self.get(member).is_some_and(|it| it.is_used);
+        !declared.is_used
+            && !declared.name.text.starts_with('_')
+            && match &declared.meaning {
+                Meaning::Member(..) => false,
+                Meaning::Enum(declared, _) => !declared.members.iter().any(is_used),
+                _ => true,
+            }
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Declared<'a>> + Clone {
         self.declared.values()
     }
@@ -245,15 +261,10 @@ pub fn once<'k>(
 
 impl Checker<'_> {
     pub fn report_unused_names(&mut self) {
-        let is_unused = |declared: &&Declared| {
-            !declared.is_used
-                && !declared.name.text.starts_with('_')
-                && !matches!(declared.meaning, Meaning::Member(..) | Meaning::Enum(..))
-        };
         let mut unused: Vec<_> = self
             .names
             .all()
-            .filter(is_unused)
+            .filter(|it| self.names.is_unused(it))
             .map(|it| (it.name, it.meaning.noun()))
             .collect();
         unused.sort_by_key(|(name, _)| name.span);

@@ -191,7 +191,7 @@ pub struct SearchFlags {
     max_moves: Option<u64>,
     /// Stop each instance after this long, such as 500ms, 30s or 5m
     #[arg(long, value_name = "TIME", value_parser = amounts::time)]
-    max_time: Option<Duration>,
+    pub max_time: Option<Duration>,
     /// Stop rather than use more, such as 500M or 2G [default: most of what is available]
     #[arg(long, value_name = "SIZE", value_parser = amounts::bytes)]
     max_memory: Option<u64>,

@@ -64,10 +64,10 @@ fn check_file(path: &Path) -> Reader {
 
 /// Makes the instance of the defaults and of each case, and searches them all a little.
 fn check_instances(puzzle: &Puzzle, sources: &Sources) -> Vec<Diagnostic> {
-    let cases = Vec::from_iter(std::iter::once(None).chain(puzzle.cases.iter().map(Some)));
+    let (cases, made): (Vec<_>, Vec<_>) = puzzle.all_instances().into_iter().unzip();
     let (mut instances, mut errors, mut places) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for &case in &cases {
-        match puzzle.instance(case) {
+    for (&case, instance) in std::iter::zip(&cases, made) {
+        match instance {
             Ok(instance) => instances.push(instance),
             Err(error) if places.insert((error.code, error.span())) => {
                 errors.push(in_case(error, case))

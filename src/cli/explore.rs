@@ -13,7 +13,10 @@ use crate::plan::{Exploration, Gather, Limit, Mistake, Planner, Question, Result
 use crate::report::json;
 
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
-    let (machine, settings) = (Machine::new(console), args.search.settings());
+    let (machine, settings) = (
+        Machine::new(console).within(args.search.max_time),
+        args.search.settings(),
+    );
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
     let request = Request {

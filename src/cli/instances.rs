@@ -65,7 +65,8 @@ impl Request<'_> {
         admit: impl FnOnce(&Puzzle) -> Result<(), Diagnostic>,
         command: &mut dyn FnMut(&Subject) -> Result<Status, Mistake>,
     ) -> Option<Status> {
-        let puzzle = reader.puzzle(self.file, self.chosen, self.extras)?;
+        let mut puzzle = reader.puzzle(self.file, self.chosen, self.extras)?;
+        puzzle.patience = self.machine.patience();
         reader.note(admit(&puzzle))?;
         let case_name = self.chosen.case.as_deref();
         let case = reader.note(case_name.map(|name| puzzle.case(name)).transpose())?;
@@ -137,6 +138,18 @@ impl Request<'_> {
 
     fn fail(&self, diagnostics: &[Diagnostic], sources: &Sources, name: &Name) -> Status {
         self.console.diagnose(diagnostics, sources);
+        if diagnostics.last().map(Status::after) == Some(Status::Limit) {
+            let limit = if self.machine.is_interrupted() {
+                "interrupt"
+            } else {
+                "time"
+            };
+            if self.json {
+                self.console
+                    .print(&name.json(serde_json::json!({"status": "limit", "limit": limit})));
+            }
+            return Status::Limit;
+        }
         if let Some(error) = diagnostics.iter().find(|it| self.json && it.is_error()) {
             self.console.print(&name.json(json::Error::new(error)));
         }

@@ -5,16 +5,19 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::console::Console;
+use crate::check::Patience;
 use crate::plan::Host;
 use crate::search::Progress;
 
 pub struct Machine<'a> {
     console: &'a Console,
-    interrupt: OnceCell<Arc<AtomicBool>>,
+    patience: Patience,
+    catches_interrupt: OnceCell<()>,
     cores: OnceCell<usize>,
     memory: OnceCell<Option<u64>>,
 }
@@ -23,26 +26,38 @@ impl<'a> Machine<'a> {
     pub fn new(console: &'a Console) -> Self {
         Self {
             console,
-            interrupt: OnceCell::new(),
+            patience: Patience::default(),
+            catches_interrupt: OnceCell::new(),
             cores: OnceCell::new(),
             memory: OnceCell::new(),
         }
     }
 
+    /// Limits the time for working out each instance.
+    #[must_use]
+    pub fn within(mut self, max_time: Option<Duration>) -> Self {
+        self.patience.max_time = max_time;
+        self
+    }
+
+    pub fn patience(&self) -> Patience {
+        self.patience.clone()
+    }
+
     pub fn is_interrupted(&self) -> bool {
-        self.interrupt.get().is_some_and(|flag| flag.load(Relaxed))
+        self.patience.interrupt.load(Relaxed)
     }
 }
 
 impl Host for Machine<'_> {
     /// Until the first search Ctrl-C ends the process, as it should while it waits for input.
     fn interrupt(&self) -> Arc<AtomicBool> {
-        Arc::clone(self.interrupt.get_or_init(|| {
-            let flag = Arc::default();
+        let flag = &self.patience.interrupt;
+        self.catches_interrupt.get_or_init(|| {
             // If this fails Ctrl-C still stops the search, only without a report.
-            signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&flag)).ok();
-            flag
-        }))
+            signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(flag)).ok();
+        });
+        Arc::clone(flag)
     }
 
     fn cores(&self) -> usize {

@@ -36,6 +36,16 @@ enum Status {
     Mistake,
 }
 
+impl Status {
+    /// How it ends when this kept an instance from being searched.
+    fn after(obstacle: &crate::diagnostic::Diagnostic) -> Self {
+        match obstacle.code == crate::check::codes::STOPPED {
+            true => Self::Limit,
+            false => Self::Mistake,
+        }
+    }
+}
+
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
     let status = match Arguments::try_parse() {

@@ -16,7 +16,10 @@ use crate::plan::{Answer, Halt, Mistake, Planner, Question, Run, Solution, Solvi
 use crate::report::json;
 
 pub fn run(args: &SolveArgs, console: &Console) -> Status {
-    let (machine, settings) = (Machine::new(console), args.search.settings());
+    let (machine, settings) = (
+        Machine::new(console).within(args.search.max_time),
+        args.search.settings(),
+    );
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
     let request = Request {

@@ -25,7 +25,10 @@ struct Tester<'a> {
 }
 
 pub fn run(args: &TestArgs, console: &Console) -> Status {
-    let (machine, settings) = (&Machine::new(console), args.search.settings());
+    let (machine, settings) = (
+        &Machine::new(console).within(args.search.max_time),
+        args.search.settings(),
+    );
     let paths = match settings
         .algorithm
         .must_exist()
@@ -54,10 +57,12 @@ impl Tester<'_> {
     fn test_file(&mut self, path: &Path) {
         let file = clean(&path.display().to_string());
         let mut reader = Reader::default();
-        let Some(puzzle) = reader.puzzle(path, &InstanceFlags::default(), Extras::default()) else {
+        let Some(mut puzzle) = reader.puzzle(path, &InstanceFlags::default(), Extras::default())
+        else {
             self.console.diagnose(&reader.diagnostics, &reader.sources);
             return self.record(Status::Mistake, &file);
         };
+        puzzle.patience = self.machine.patience();
         let tests: Vec<&Case> = puzzle
             .cases
             .iter()
@@ -77,7 +82,7 @@ impl Tester<'_> {
                 .unwrap_or_else(|error| {
                     let error = error.with_note(format!("in the case \"{}\"", case.name));
                     self.console.diagnose([&error], &reader.sources);
-                    Status::Mistake
+                    Status::after(&error)
                 });
             self.record(status, &format!("{file}: {}", clean(&case.name)));
         }

@@ -18,7 +18,10 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn run(args: &VerifyArgs, console: &Console) -> Status {
     let mut reader = Reader::default();
-    let (machine, mut settings) = (Machine::new(console), args.search.settings());
+    let (machine, mut settings) = (
+        Machine::new(console).within(args.search.max_time),
+        args.search.settings(),
+    );
     let labels = reader
         .note(settings.algorithm.must_exist())
         .and_then(|()| labels(args, &mut reader));

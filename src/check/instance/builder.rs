@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::check::limits::{MAX_VALUES, MAX_WORK};
 use crate::check::order::cycle_error;
 use crate::check::recipe::{BoardSize, Formula, Given, Need, Recipe};
 use crate::check::{Case, Puzzle, codes};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::eval::{Evaluator, Problem};
-use crate::model::{Board, ConstantId, Instance, Printer, Type, Value};
+use crate::eval::{Evaluator, Fault, Problem};
+use crate::model::{Board, ConstantId, Expr, Instance, Printer, Type, Value};
 
 pub type Built<T = Value> = Result<T, Diagnostic>;
+
+/// An instance of fewer rounds than this is finished even when time is up.
+const QUICK_WORK: u64 = 16_384;
 
 /// Where a constant's value comes from.
 #[derive(Clone)]
@@ -51,8 +56,12 @@ pub struct Builder<'a> {
     pub(super) board: Option<Arc<Board>>,
     /// For each constant, and last for the board.
     progress: Vec<Progress>,
-    weight: u64,
-    work: u64,
+    /// Values in the constants.
+    pub(super) weight: u64,
+    pub(super) weight_of_starts: u64,
+    /// Rounds of loops in this instance.
+    pub(super) work: u64,
+    is_out_of_patience: Box<dyn Fn() -> bool + Sync + 'a>,
     /// Whether data is taken as it stands, whatever the domains allow.
     pub(super) lenient: bool,
 }
@@ -81,7 +90,9 @@ impl<'a> Builder<'a> {
             origins,
             board: None,
             weight: 0,
+            weight_of_starts: 0,
             work: 0,
+            is_out_of_patience: Box::new(puzzle.patience.timer()),
             lenient: false,
         }
     }
@@ -105,10 +116,9 @@ impl<'a> Builder<'a> {
     }
 
     /// Only the lack of the cell is a mistake: any other fault may lie where no search goes.
-    fn check_named_cells(&self) -> Built<()> {
-        let mut evaluator = self.evaluator();
+    fn check_named_cells(&mut self) -> Built<()> {
         for expr in &self.recipe.named_cells {
-            match evaluator.evaluate(expr, &[]) {
+            match self.metered(expr, &[])? {
                 Err(fault) if *fault.problem == Problem::NoSuchCell => {
                     return Err(fault.to_diagnostic(self.printer()));
                 }
@@ -121,6 +131,7 @@ impl<'a> Builder<'a> {
     /// Forgets what depends on the last round of data, and keeps the rest.
     pub(super) fn forget_data(&mut self) {
         self.work = 0;
+        self.is_out_of_patience = Box::new(self.puzzle.patience.timer());
         for progress in &mut self.progress {
             if let Progress::Done {
                 from_data: true,
@@ -151,24 +162,31 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator::new(self.board.as_ref(), &self.values)
-    }
-
-    /// The value of a formula, which must be defined. `state` is the start so far.
-    pub(super) fn evaluate(&mut self, formula: &Formula, state: &[Value]) -> Built {
-        self.resolve(&formula.needs)?;
+    /// Works out an expression within the limits of the whole instance, or else fails outright.
+    pub(super) fn metered(&mut self, expr: &Expr, state: &[Value]) -> Built<Result<Value, Fault>> {
         if self.work > MAX_WORK {
             let message = format!(
                 "the constants and starts are past the limit of about {MAX_WORK} rounds of loops in all"
             );
             return Err(Diagnostic::error(codes::INSTANCE_TOO_LARGE, message)
-                .with_label(formula.expr.span, "the limit was reached before this"));
+                .with_label(expr.span, "the limit was reached before this"));
         }
-        let mut evaluator = self.evaluator();
-        let value = evaluator.evaluate(&formula.expr, state);
+        // An evaluator asks at its first step too, which a quick instance need not heed.
+        let is_under_way = AtomicBool::new(self.work >= QUICK_WORK);
+        let stop = || is_under_way.swap(true, Relaxed) && (self.is_out_of_patience)();
+        let mut evaluator = Evaluator::new(self.board.as_ref(), &self.values).with_interrupt(&stop);
+        let value = evaluator.evaluate(expr, state);
         self.work += evaluator.work();
         match value {
+            Err(fault) if fault.is_interruption() => Err(self.puzzle.patience.ran_out(expr.span)),
+            other => Ok(other),
+        }
+    }
+
+    /// The value of a formula, which must be defined. `state` is the start so far.
+    pub(super) fn evaluate(&mut self, formula: &Formula, state: &[Value]) -> Built {
+        self.resolve(&formula.needs)?;
+        match self.metered(&formula.expr, state)? {
             Ok(Value::Undefined) => Err(Diagnostic::error(
                 codes::UNDEFINED_CONSTANT,
                 "a constant or a start may not be undefined",

@@ -2,6 +2,7 @@
 
 mod board;
 mod builder;
+mod cases;
 mod convert;
 mod domain;
 mod given;
@@ -10,4 +11,5 @@ mod split;
 mod starts;
 
 pub use builder::Builder;
+pub use cases::of_all_cases;
 pub use rounds::rounds;

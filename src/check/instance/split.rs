@@ -88,7 +88,9 @@ impl<'a> Splitter<'a> {
                 break;
             }
             match outcome {
-                Err(mistake) if mistake.code == codes::BAD_INPUT => return Err(mistake),
+                Err(mistake) if [codes::BAD_INPUT, codes::STOPPED].contains(&mistake.code) => {
+                    return Err(mistake);
+                }
                 Ok(()) if self.rest.start == start => return Err(self.reads_nothing()),
                 Ok(()) if round.slip.is_some() => self.realign(start),
                 Ok(()) => {}

@@ -48,6 +48,7 @@ impl Builder<'_> {
             starts = longer;
             domains.push(start.target.domain.is_some().then_some(domain));
         }
+        self.weight_of_starts = weight + (starts.len() * domains.len()) as u64;
         for unordered in &self.puzzle.program.unordered {
             self.check_classes(unordered, &starts)?;
         }
@@ -91,13 +92,12 @@ impl Builder<'_> {
     }
 
     /// Checks that `unordered … by m` has a class in `m` for every key.
-    fn check_classes(&self, unordered: &Unordered, starts: &[State]) -> Built<()> {
+    fn check_classes(&mut self, unordered: &Unordered, starts: &[State]) -> Built<()> {
         let Some(by) = &unordered.by else {
             return Ok(());
         };
         let classes = self
-            .evaluator()
-            .evaluate(by, &[])
+            .metered(by, &[])?
             .map_err(|fault| fault.to_diagnostic(self.printer()))?;
         let keys = starts.iter().flat_map(|start| {
             let value = &start[unordered.variable.0];

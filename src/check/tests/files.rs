@@ -100,6 +100,7 @@ fn each_mistake_gives_what_its_first_line_says() {
         "data-too-large",
         "encoding",
         "leading-count",
+        "stopped",
     ];
     let all = [
         crate::syntax::codes::ALL,

@@ -203,3 +203,16 @@ fn an_uncalled_def_may_store_to_several_keys() {
         move turn { xs = reverse(xs) }";
     assert_eq!(errors(text), [""; 0]);
 }
+
+#[test]
+fn an_enum_is_unused_only_if_its_members_are_too() {
+    let is_unused = |rest: &str| {
+        let text = format!("enum Side {{ near, far }}\n{rest}");
+        let source = crate::diagnostic::Sources::default().add("test", text);
+        let checked = crate::check::check(&source, &Default::default());
+        (checked.diagnostics.iter()).any(|it| it.message == "`Side` is never used")
+    };
+    assert!(is_unused(""));
+    assert!(!is_unused("state side = near"));
+    assert!(!is_unused("state sides: set of Side = {}"));
+}
