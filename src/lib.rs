@@ -32,5 +32,8 @@ mod report;
 
 mod cli;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
 #[doc(hidden)]
 pub use cli::run as run_command_line;

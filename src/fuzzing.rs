@@ -1,0 +1,89 @@
+//! What the targets in `fuzz/` run. Each draws its diagnostics, so that a bad span panics too.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::check::{self, Flags, Puzzle};
+use crate::data::decode;
+use crate::diagnostic::{Diagnostic, Source, Sources};
+use crate::report::{Look, draw_diagnostic};
+use crate::syntax;
+
+/// Between them these read every kind of value, and use every form of `input`.
+const READERS: [&str; 12] = [
+    include_str!("../puzzles/eight-puzzle.puzzle"),
+    include_str!("../puzzles/knight.puzzle"),
+    include_str!("../puzzles/links.puzzle"),
+    include_str!("../puzzles/maze.puzzle"),
+    include_str!("../puzzles/prisoners.puzzle"),
+    include_str!("../puzzles/rover.puzzle"),
+    include_str!("../puzzles/sokoban.puzzle"),
+    "param n = 1; param g: grid of int = [[1]]; board like g; input n, g[n] until n == 0",
+    "enum E { a, b }; param m: E -> (bool, offset) = (true, up); param t = \"\"; input m, t",
+    "param xs: list of list of int = []; param s: set[0..3] of char = {}; input xs, s",
+    "param n = 1; board n by n wrap; param g: grid of bool = false; param c: set of cell = {}; input n, g, c",
+    "param m = {1: \"a\"}; param xs: list[3] of 0..9 = 0; input xs, m",
+];
+
+/// Parses the bytes as a file and as an expression.
+pub fn parse(bytes: &[u8]) {
+    with_source(bytes, Sources::default(), |source| {
+        let mut mistakes = syntax::parse_file(source).1;
+        mistakes.extend(syntax::parse_expression(source).err());
+        mistakes
+    });
+}
+
+/// Checks the bytes as a file, and builds the instance of its defaults and of each case.
+pub fn check(bytes: &[u8]) {
+    with_source(bytes, Sources::default(), |source| {
+        let mut checked = check::check(source, &Flags::default());
+        if let Some(puzzle) = &checked.puzzle {
+            for case in std::iter::once(None).chain(puzzle.cases.iter().map(Some)) {
+                match puzzle.instance(case) {
+                    Ok(it) => checked.diagnostics.extend(puzzle.false_comparisons(&[it])),
+                    Err(mistake) => checked.diagnostics.push(mistake),
+                }
+            }
+        }
+        checked.diagnostics
+    });
+}
+
+/// Reads the bytes as data. The first chooses the puzzle, and whether the data is counted.
+pub fn data(bytes: &[u8]) {
+    static PUZZLES: LazyLock<(Vec<Puzzle>, Sources)> = LazyLock::new(|| {
+        let mut sources = Sources::default();
+        let puzzles = READERS.map(|text| {
+            let checked = check::check(&sources.add("puzzle", text), &Flags::default());
+            checked.puzzle.expect("the readers have no mistakes")
+        });
+        (puzzles.into(), sources)
+    });
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let (puzzles, sources) = &*PUZZLES;
+    let puzzle = &puzzles[usize::from(choice / 2) % puzzles.len()];
+    with_source(bytes, sources.clone(), |source| {
+        match puzzle.rounds(None, source, choice % 2 == 1) {
+            Ok(rounds) => rounds.filter_map(|round| round.instance.err()).collect(),
+            Err(mistake) => vec![mistake],
+        }
+    });
+}
+
+fn with_source(
+    bytes: &[u8],
+    mut sources: Sources,
+    work: impl FnOnce(&Arc<Source>) -> Vec<Diagnostic>,
+) {
+    let Ok(decoded) = decode("input", bytes) else {
+        return;
+    };
+    let source = sources.add("input", decoded.text);
+    let diagnostics = stacker::grow(64 << 20, || work(&source));
+    // Drawing is slow beside the rest.
+    for diagnostic in diagnostics.iter().take(2) {
+        draw_diagnostic(diagnostic, &sources, Look::PLAIN);
+    }
+}
