@@ -14,6 +14,9 @@ pub use packing::{Packing, Place};
 pub use shape::{LARGEST_NUMBERED_BOARD, Shape};
 pub use symmetry::Symmetry;
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use crate::diagnostic::Diagnostic;
 use crate::model::{Instance, State, Value};
 
@@ -33,11 +36,16 @@ impl Layout {
         let mut maxima = Vec::new();
         shapes.iter().for_each(|shape| shape.maxima(&mut maxima));
         Ok(Self {
-            packing: Packing::new(maxima.iter().map(|&max| (max, None))),
+            packing: Packing::new(maxima.iter().map(|&max| (max, None)), &items(&shapes)),
             symmetry: Symmetry::new(instance, &shapes)?,
             shapes,
             maxima,
         })
+    }
+
+    /// Another packing of the same fields.
+    pub fn repacked(&self, fields: impl Iterator<Item = (u64, Option<Arc<[u64]>>)>) -> Packing {
+        Packing::new(fields, &items(&self.shapes))
     }
 
     pub fn width(&self) -> usize {
@@ -76,4 +84,13 @@ impl Layout {
         let mut fields = self.packing.unpack(words);
         (self.shapes.iter().map(|shape| shape.decode(&mut fields))).collect()
     }
+}
+
+/// The fields of each item of the variables that are lists or maps.
+fn items(shapes: &[Shape]) -> Vec<Range<usize>> {
+    let items =
+        shape::with_first_fields(shapes, 0).flat_map(|(shape, first)| shape.placed_items(first));
+    items
+        .map(|(item, first)| first..first + item.field_count())
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! Fields as bits of words. No field straddles two words.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Gaps in earlier words are filled only while there are few words to look through.
@@ -71,7 +72,11 @@ impl Place {
 
 impl Packing {
     /// Each field comes as the greatest number to store, and the values that those stand for.
-    pub fn new(fields: impl Iterator<Item = (u64, Option<Arc<[u64]>>)>) -> Self {
+    /// `items` are the runs of fields that are best kept in one word.
+    pub fn new(
+        fields: impl Iterator<Item = (u64, Option<Arc<[u64]>>)>,
+        items: &[Range<usize>],
+    ) -> Self {
         let places: Vec<Place> = fields
             .map(|(max, values)| Place {
                 word: 0,
@@ -80,22 +85,33 @@ impl Packing {
                 values,
             })
             .collect();
-        // Fields in order are quicker to index, so gaps are filled only to save a word.
-        let in_order = Self::arrange(places.clone(), 1);
-        let filled = Self::arrange(places, WORDS_WORTH_FILLING);
-        if filled.width < in_order.width {
-            filled
-        } else {
-            in_order
-        }
+        // Whole items, and fields in order, are quicker to index. Both yield only to save a word.
+        let ways = [(items, 1), (&[], 1), (&[], WORDS_WORTH_FILLING)];
+        let packings =
+            ways.map(|(items, open_words)| Self::arrange(places.clone(), items, open_words));
+        let narrowest = packings.into_iter().min_by_key(|packing| packing.width);
+        narrowest.expect("there are three")
     }
 
-    fn arrange(mut places: Vec<Place>, open_words: usize) -> Self {
+    fn arrange(mut places: Vec<Place>, items: &[Range<usize>], open_words: usize) -> Self {
+        let mut room_wanted: Vec<u32> = places.iter().map(Place::bits).collect();
+        for item in items {
+            let bits: u32 = room_wanted[item.clone()].iter().sum();
+            if let Some(first) = item
+                .clone()
+                .find(|&field| room_wanted[field] > 0 && bits <= u64::BITS)
+            {
+                room_wanted[first] = bits;
+            }
+        }
         let mut used = vec![0];
-        for place in places.iter_mut().filter(|place| place.max > 0) {
+        for (place, room) in places
+            .iter_mut()
+            .zip(room_wanted)
+            .filter(|(_, room)| *room > 0)
+        {
             let mut open = used.len().saturating_sub(open_words)..used.len();
-            place.word =
-                (open.find(|&word| used[word] + place.bits() <= u64::BITS)).unwrap_or(used.len());
+            place.word = (open.find(|&word| used[word] + room <= u64::BITS)).unwrap_or(used.len());
             used.resize(used.len().max(place.word + 1), 0);
             place.shift = used[place.word];
             used[place.word] += place.bits();

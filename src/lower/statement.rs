@@ -91,10 +91,12 @@ impl<'a> Lowerer<'a> {
             return Ok(());
         }
         self.long_loops.insert(condition.span);
-        self.repeat(TRUE, condition.span, |this| {
-            round(this)?;
+        // The test comes after each round, so that none is run in vain.
+        let enter = self.holds(condition)?;
+        self.repeat(enter, condition.span, |this| {
+            this.run(body)?;
             Ok(Onward {
-                again: TRUE,
+                again: this.holds(condition)?,
                 counter: None,
             })
         })

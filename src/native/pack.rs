@@ -128,10 +128,7 @@ impl Packer<'_> {
             .collect();
         let is_wide = |write: &&Write| self.words_of(write).len() as u64 > MOST_WORDS_SELECTED;
         let (words, patches) = match writes.iter().any(is_wide) {
-            true => (
-                Vec::new(),
-                writes.iter().map(|write| self.patch(write)).collect(),
-            ),
+            true => (Vec::new(), self.patches(&writes)),
             false => (self.new_words(&writes), Vec::new()),
         };
         let changes = if patches.is_empty() {
@@ -182,7 +179,7 @@ impl Packer<'_> {
             writes.iter().partition(|it| is_first(it) && is_plain(it));
         let mut words = self.assemble(&plain);
         for write in others {
-            let Patch { word, keep, set } = self.patch(write);
+            let Patch { word, keep, set } = self.patch(&[write]);
             for index in self.words_of(write) {
                 let graph = &mut *self.rewrite.to;
                 let old = words
@@ -228,16 +225,33 @@ impl Packer<'_> {
         words.into_iter().map(finish).collect()
     }
 
-    fn patch(&mut self, write: &Write) -> Patch {
-        let place = &self.packing.places[write.fields.first];
-        let stored = self.stored_for(write.value, place);
-        let (when, at) = (self.rewrite.get(write.when), self.rewrite.get(write.at));
+    fn patches(&mut self, writes: &[&Write]) -> Vec<Patch> {
+        let places = &self.packing.places;
+        let is_same_item = |a: &&Write, b: &&Write| {
+            (a.when, a.at, a.fields.count) == (b.when, b.at, b.fields.count)
+                && (a.fields.iter().zip(b.fields.iter()))
+                    .all(|(a, b)| places[a].is_followed_by(&places[b]))
+        };
+        writes
+            .chunk_by(is_same_item)
+            .map(|item| self.patch(item))
+            .collect()
+    }
+
+    /// For writes to fields that lie side by side, wherever they fall.
+    fn patch(&mut self, writes: &[&Write]) -> Patch {
+        let (first, mut assembly, mut mask) = (writes[0], Assembly::default(), 0);
+        for write in writes {
+            let place = &self.packing.places[write.fields.first];
+            let offset = place.shift - self.packing.places[first.fields.first].shift;
+            // A value that a later write replaces may be one that narrowing left no room for.
+            assembly.add(self.stored_for(write.value, place), 0, place.mask(), offset);
+            mask |= place.mask() << offset;
+        }
+        let (when, at) = (self.rewrite.get(first.when), self.rewrite.get(first.at));
         let graph = &mut *self.rewrite.to;
-        let (word, shift) = access::locate(graph, self.packing, write.fields, at);
-        let mask = graph.constant(place.mask() as i64);
-        // A value that a later write replaces may be one that narrowing left no room for.
-        let stored = graph.and(stored, mask);
-        let [cleared, set] = [mask, stored].map(|bits| {
+        let (word, shift) = access::locate(graph, self.packing, first.fields, at);
+        let [cleared, set] = [graph.constant(mask as i64), assembly.finish(graph)].map(|bits| {
             let bits = graph.select(when, bits, ZERO);
             graph.binary(Binary::ShiftLeft, bits, shift)
         });

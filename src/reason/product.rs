@@ -100,11 +100,8 @@ fn members(atoms: u128) -> impl Iterator<Item = usize> + Clone {
 
 /// Splits a rule until each need reads one group, or else joins the groups that it reads.
 fn cases<'a>(atomic: &Atomic, rule: &'a AtomicRule, groups: &mut Classes) -> Vec<Case<'a>> {
-    let mut needs: Vec<(NodeId, u128)> = rule
-        .needs
-        .iter()
-        .map(|&need| (need, atomic.read_by(need)))
-        .collect();
+    let unsplit = || Vec::from_iter(rule.needs.iter().map(|&need| (need, atomic.read_by(need))));
+    let mut needs = unsplit();
     let mut all_pins = vec![Vec::new()];
     loop {
         let mut spans = |atoms: u128| {
@@ -124,9 +121,13 @@ fn cases<'a>(atomic: &Atomic, rule: &'a AtomicRule, groups: &mut Classes) -> Vec
         let Some(atom) = candidates
             .max_by_key(|atom| spanning.iter().filter(|&&it| it >> atom & 1 != 0).count())
         else {
-            spanning
-                .into_iter()
-                .for_each(|atoms| groups.join(members(atoms)));
+            if !spanning.is_empty() {
+                needs = unsplit();
+                needs
+                    .iter()
+                    .for_each(|&(_, atoms)| groups.join(members(atoms)));
+                all_pins = vec![Vec::new()];
+            }
             let case = |pins| Case {
                 rule,
                 needs: needs.clone(),

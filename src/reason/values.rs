@@ -82,7 +82,7 @@ pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing 
     let rooms: Vec<_> = std::iter::zip(&analysis.fields, &layout.maxima)
         .map(|(values, &max)| room(values, max))
         .collect();
-    Packing::new(analysis.leaders.iter().map(|&leader| rooms[leader].clone()))
+    layout.repacked(analysis.leaders.iter().map(|&leader| rooms[leader].clone()))
 }
 
 /// The greatest number to store, and the values that those stand for unless they are themselves.
