@@ -65,7 +65,18 @@ impl<'a> Evaluator<'a> {
     /// The value of an expression that has no local from outside. `state` may stop short
     /// of the variables that it does not read.
     pub fn evaluate(&mut self, expr: &'a Expr, state: &[Value]) -> Result<Value, Fault> {
-        self.begin(state);
+        /// Of a longer state only what is read is copied, since callers ask about each of many goals.
+        const FEW_VARIABLES: usize = 64;
+        if state.len() <= FEW_VARIABLES {
+            self.begin(state);
+            return self.value(expr);
+        }
+        self.state.resize(state.len(), Value::Undefined);
+        for id in expr.variables_read() {
+            self.state[id.0] = state[id.0].clone();
+        }
+        self.locals.clear();
+        self.meter.restart();
         self.value(expr)
     }
 
@@ -110,6 +121,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn load(&mut self, state: &[Value]) {
         self.state.clear();
         self.state.extend_from_slice(state);
+        self.meter.count_copying(state.len() as u64);
         self.locals.clear();
     }
 

@@ -54,6 +54,14 @@ impl Meter<'_> {
         self.charge(WORK_OF_A_ROUND)
     }
 
+    /// Counts the whole rounds that copying a state takes. They are no part of an evaluation's
+    /// own work, and so cannot take it past its limit.
+    pub fn count_copying(&mut self, variables: u64) {
+        let work = variables - variables % WORK_OF_A_ROUND;
+        self.total += work;
+        self.at_start += work;
+    }
+
     pub fn charge(&mut self, work: u64) -> Result<(), Problem> {
         self.total += work;
         if self.total - self.at_start > MAX_ROUNDS * WORK_OF_A_ROUND {
