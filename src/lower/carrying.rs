@@ -10,6 +10,10 @@ use super::graph::{Binary, NodeId, TRUE};
 use super::join::Join;
 use crate::layout::Shape;
 
+/// A local list that grows in a loop is held in place up to this length. A state in which it
+/// gets longer goes to the interpreter.
+pub const ROOM_TO_GROW: usize = 20;
+
 impl Lowerer<'_> {
     /// Where every round stores at the same indices, only the items there are carried.
     pub(super) fn carry_stores(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
@@ -69,21 +73,8 @@ impl Lowerer<'_> {
         let (Shape::List { .. } | Shape::Map { .. }, Some(item)) = (shape, shapes.first()) else {
             return form.clone();
         };
-        let mut form = match (shape, form) {
-            (Shape::List { .. }, _)
-                if self
-                    .capacity(form)
-                    .is_some_and(|it| it > shapes.len() as u64)
-                    && let Some((length, mut items)) = self.dense(form) =>
-            {
-                let is_too_long = self.graph.is_among(shapes.len(), length);
-                self.raise(is_too_long, Escape::Bail);
-                items.truncate(shapes.len());
-                Form::List(
-                    self.graph.with(Binary::Min, length, shapes.len() as i64),
-                    items.into(),
-                )
-            }
+        let mut form = match shape {
+            Shape::List { .. } => self.no_longer_than(shapes.len(), form),
             _ => form.clone(),
         };
         if let Form::List(_, items) | Form::Map(_, items) = &mut form
@@ -97,5 +88,29 @@ impl Lowerer<'_> {
             store.value = value;
         }
         form
+    }
+
+    /// Likewise for a local list that has had its room to grow.
+    pub(super) fn within_room(&mut self, before: &Form, after: &Form) -> Form {
+        match before {
+            Form::List(_, items) if items.base.len() == ROOM_TO_GROW => {
+                self.no_longer_than(ROOM_TO_GROW, after)
+            }
+            _ => after.clone(),
+        }
+    }
+
+    fn no_longer_than(&mut self, most: usize, list: &Form) -> Form {
+        let may_be_longer = self.capacity(list).is_some_and(|it| it > most as u64);
+        let Some((length, mut items)) = may_be_longer.then(|| self.dense(list)).flatten() else {
+            return list.clone();
+        };
+        let is_too_long = self.graph.is_among(most, length);
+        self.raise(is_too_long, Escape::Bail);
+        items.truncate(most);
+        Form::List(
+            self.graph.with(Binary::Min, length, most as i64),
+            items.into(),
+        )
     }
 }

@@ -208,7 +208,7 @@ impl Lowerer<'_> {
             let mut when = store.when;
             // A value outside the domain does no harm if it is stored over.
             for later in items.stores[index + 1..].iter().filter(|_| fits != TRUE) {
-                let is_same_place = self.graph.equal(store.index, later.index);
+                let is_same_place = self.is_same_place(store.index, later.index);
                 let is_replaced = self.graph.and(later.when, is_same_place);
                 when = self.graph.and_not(when, is_replaced);
             }

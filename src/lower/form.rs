@@ -68,6 +68,8 @@ pub enum Order {
     Set,
     /// A set whose entries come in any order, and may repeat.
     Bag,
+    /// A map, whose entries are pairs of key and value in any order.
+    Map,
 }
 
 /// The cells that steps lead to, from a row and column.
@@ -216,8 +218,8 @@ impl Form {
             Self::List(..) | Self::Line(_) | Self::Guarded(Order::List | Order::Prefix, _) => {
                 Class::List
             }
+            Self::Map(..) | Self::Guarded(Order::Map, _) => Class::Map,
             Self::Guarded(..) | Self::Range(..) | Self::Bits(..) => Class::Set,
-            Self::Map(..) => Class::Map,
         }
     }
 
@@ -295,6 +297,7 @@ impl Form {
                 match order {
                     Order::List | Order::Prefix => Value::list(elements),
                     Order::Set | Order::Bag => Value::set(elements),
+                    Order::Map => crate::eval::map_of_pairs(elements.into_iter()),
                 }
             }
             Self::Line(line) => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Lowerer;
-use super::form::{Class, Form, Items, Order, Store, Sym};
+use super::form::{Class, Entry, Form, Items, Order, Store, Sym};
 use super::graph::{FALSE, Interval, NodeId, TRUE};
 use super::loops::Carrier;
 use crate::model::{Set, Value};
@@ -106,7 +106,9 @@ impl Lowerer<'_> {
                 .or_else(|| match class {
                     Class::List => self.join_lists(forms, how),
                     Class::Set => self.join_sets(forms, how),
-                    _ => self.join_maps(forms, how),
+                    _ => self
+                        .join_maps(forms, how)
+                        .or_else(|| self.join_entries(forms, Order::Map, Self::pairs, how)),
                 }),
         };
         joined.unwrap_or_else(|| {
@@ -196,10 +198,13 @@ impl Lowerer<'_> {
     fn join_lists(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
         let lists = self.each(forms, Self::dense)?;
         let lengths: Vec<_> = lists.iter().map(|list| Some(list.as_ref()?.0)).collect();
-        let rows: Vec<_> = lists
+        let mut rows: Vec<_> = lists
             .into_iter()
             .map(|list| list.map_or(Vec::new(), |it| it.1))
             .collect();
+        if let Join::Carry(carrier) = how {
+            carrier.make_room(&mut rows);
+        }
         Some(Form::List(
             self.join_nodes(&lengths, how),
             self.join_rows(&rows, how).into(),
@@ -244,7 +249,18 @@ impl Lowerer<'_> {
                 .map(|at| self.join_nodes(&column(at), how));
             return Some(Form::Bits(universe.clone(), words.collect()));
         }
-        let bags = self.each(forms, Self::members)?;
+        self.join_entries(forms, Order::Bag, Self::members, how)
+    }
+
+    /// For collections whose entries may come in any order.
+    fn join_entries(
+        &mut self,
+        forms: &[Form],
+        order: Order,
+        entries_of: fn(&mut Self, &Form) -> Option<Vec<Entry>>,
+        how: &mut Join,
+    ) -> Option<Form> {
+        let bags = self.each(forms, entries_of)?;
         let width = bags.iter().flatten().map(Vec::len).max()?;
         let entry = |at: usize| {
             let entries = bags.iter().map(|bag| {
@@ -260,6 +276,6 @@ impl Lowerer<'_> {
                 .unzip();
             (self.join_nodes(&guards, how), self.join(&members, how))
         };
-        Some(Form::Guarded(Order::Bag, (0..width).map(entry).collect()))
+        Some(Form::Guarded(order, (0..width).map(entry).collect()))
     }
 }

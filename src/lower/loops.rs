@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::carrying::ROOM_TO_GROW;
 use super::flow::{Escape, Flow};
 use super::form::{Form, Items, Line, Store, Sym};
 use super::graph::{Binary, Carry, Graph, Interval, LARGEST_ROOT, Loop, NodeId, ZERO};
@@ -46,6 +47,16 @@ pub struct Carrier {
 impl Carrier {
     pub fn may_grow_tables(&self) -> bool {
         self.pass <= LAST_PASS_WITH_TABLES
+    }
+
+    /// Gives a short list that keeps growing all the room that it will get.
+    pub fn make_room(&self, items: &mut [Vec<Form>]) {
+        if let [_, inside, next] = items
+            && self.pass >= PATIENT_PASSES
+            && (inside.len() + 1..ROOM_TO_GROW).contains(&next.len())
+        {
+            next.resize(ROOM_TO_GROW, next[next.len() - 1].clone());
+        }
     }
 
     /// The node for the start of a round. It is `inside` again if that holds the other two.

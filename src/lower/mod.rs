@@ -75,6 +75,8 @@ struct Lowerer<'a> {
     is_carried: bool,
     /// How many loops that run at search time are around this point.
     depth: u32,
+    /// The guards of the move's arguments, which hold wherever its effect is used.
+    assumed: Vec<graph::NodeId>,
     flow: Flow,
     outer_flows: Vec<Flow>,
 }
@@ -110,6 +112,7 @@ pub fn lower(
         in_function: false,
         is_carried: false,
         depth: 0,
+        assumed: Vec::new(),
         flow: Flow::default(),
         outer_flows: Vec::new(),
     };

@@ -90,7 +90,10 @@ impl<'a> Lowerer<'a> {
                 this.steps(|this| {
                     this.raise_unless(guard, Escape::Illegal);
                     this.bind(pattern, argument.into());
-                    this.with_arguments(declared, bound + 1)
+                    this.assumed.push(guard);
+                    let steps = this.with_arguments(declared, bound + 1);
+                    this.assumed.pop();
+                    steps
                 })
             };
             let unrolled = this.attempt(ARGUMENTS_ALLOWANCE, |this| {

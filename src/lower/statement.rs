@@ -120,9 +120,14 @@ impl<'a> Lowerer<'a> {
         let values = values.collect::<Lowered<Vec<_>>>()?;
         for ((assignment, indices), value) in assignments.iter().zip(indices).zip(values) {
             let mut stored = self.stored(&assignment.place, &indices, value);
-            if let (Root::State(id), true) = (assignment.place.root, self.is_carried) {
-                stored.form = self.within_capacity(&self.layout.shapes[id.0], &stored.form);
-            }
+            stored.form = match assignment.place.root {
+                _ if !self.is_carried => stored.form,
+                Root::State(id) => self.within_capacity(&self.layout.shapes[id.0], &stored.form),
+                Root::Local(id) => {
+                    let before = self.local(id).form.clone();
+                    self.within_room(&before, &stored.form)
+                }
+            };
             *self.root(&assignment.place) = stored;
         }
         Ok(())

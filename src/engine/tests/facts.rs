@@ -76,3 +76,47 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
         .map(|it| cache.has_moves_of(&interpreted(it)));
     assert_eq!(reused.collect::<Vec<_>>(), [true, false, false]);
 }
+
+#[test]
+fn common_constructs_need_no_call_to_rust() {
+    let header = "board 9 by 9\nstate me: cell = (0, 0)\nstate rocks: set of cell = {}\nstate n: 0..99_999 = 1";
+    let large = "board 300 by 300\nstate me: cell = (0, 0)\nconst rocks = {cell(0, 9), cell(7, 0)}";
+    let tubes = "state tube: 0..<40 -> list[0..4] of 1..3 = [1, 2]";
+    for (state, body) in [
+        (
+            header,
+            "(c in flood(me, board - rocks)) { me = c; rocks ^= {c} }",
+        ),
+        (
+            header,
+            "(s in subsets(neighbours(me) - rocks, 1..2)) { rocks |= s }",
+        ),
+        (
+            header,
+            " { n += len([c for c in rocks if c.row > me.row]); rocks |= {me} }",
+        ),
+        (
+            header,
+            " { let xs = []; let v = n; while v > 0 { xs += [v % 7]; v /= 7 }; n = sum(xs) + last(xs) }",
+        ),
+        (
+            header,
+            " { let seen = {}; for d in digits(n) { seen[d] = (seen[d] ?? 0) + 1 }; n += max(values(seen)) }",
+        ),
+        (header, " { n = gcd(n, 360) + number(reverse(digits(n))) }"),
+        (
+            large,
+            "(d in orthogonal) { me = first(c for c in ray(me, d) if c in rocks) ?? last(ray(me, d)) ?? me }",
+        ),
+        (
+            tubes,
+            "(a in tube, b in tube) { while tube[a] != [] and len(tube[b]) < 4 { tube[b] += [last(tube[a])]; tube[a] = drop_last(tube[a], 1) } }",
+        ),
+    ] {
+        let instance = instances(&format!("{state}\nmove go{body}")).remove(0);
+        let native =
+            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+        let moves = native.unwrap().compiled.unwrap().moves;
+        assert!(!moves.expand.function.makes_calls, "{body}");
+    }
+}

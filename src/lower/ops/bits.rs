@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::lower::Lowerer;
-use crate::lower::form::{Class, Compound, Entry, Form, Kind};
+use crate::lower::form::{Class, Compound, Entry, Form, Kind, Order};
 use crate::lower::graph::{Binary, FALSE, Interval, NodeId, ONE, Unary, ZERO};
 use crate::lower::outsource::LARGEST_PRODUCT;
 use crate::model::{Sequence, Set, Value};
@@ -17,6 +17,7 @@ impl Form {
     pub fn prefers_bits(&self) -> bool {
         match self {
             Self::Bits(..) | Self::Lookup(..) => true,
+            Self::Guarded(Order::Map, _) => false,
             Self::Guarded(_, entries) => {
                 entries.len() > 8 && entries.iter().all(|it| it.1.as_known().is_some())
             }

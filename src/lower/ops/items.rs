@@ -17,11 +17,19 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn read(&mut self, items: &Items, index: NodeId) -> Form {
         let mut item = self.pick_form(&items.base, index);
         for store in &items.stores {
-            let is_same_place = self.graph.equal(index, store.index);
+            let is_same_place = self.is_same_place(index, store.index);
             let is_replaced = self.graph.and(store.when, is_same_place);
             item = self.choose_form(is_replaced, &store.value, &item);
         }
         item
+    }
+
+    /// With `to in tubes - {from}`, a store to one tube is known to leave the other alone.
+    pub(in crate::lower) fn is_same_place(&mut self, a: NodeId, b: NodeId) -> NodeId {
+        let is_same = self.graph.equal(a, b);
+        let is_ruled_out =
+            (self.assumed.iter()).any(|&fact| self.graph.and(fact, is_same) == FALSE);
+        if is_ruled_out { FALSE } else { is_same }
     }
 
     /// The items with their stores made.
@@ -108,6 +116,7 @@ impl Lowerer<'_> {
             Form::Map(keys, _) => keys,
             Form::Known(Value::Map(map)) => map.keys(),
             Form::Lookup(maps, _) if self.class(collection) == Class::Map => shared_keys(maps)?,
+            _ if self.class(collection) == Class::Map => return None,
             _ if self.class(key) == Class::Scalar(Kind::Int) => {
                 let (index, length) = (self.scalar(key), self.length(collection)?);
                 return Some((self.graph.binary(Binary::Below, index, length), index));
@@ -118,6 +127,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn index(&mut self, collection: &Form, key: &Form) -> Option<Form> {
+        if let Form::Guarded(Order::Map, pairs) = collection {
+            return Some(self.value_among(pairs, key));
+        }
         let (found, place) = self.locate(collection, key)?;
         let item = match collection {
             Form::List(_, items) | Form::Map(_, items) => self.read(items, place),
@@ -222,6 +234,16 @@ impl Lowerer<'_> {
         scatter: Option<Scatter>,
         may_add_key: bool,
     ) -> Option<Form> {
+        if let ([key], None, true) = (
+            indices,
+            scatter,
+            may_add_key && self.class(collection) == Class::Map,
+        ) && self
+            .locate(collection, key)
+            .is_none_or(|(found, _)| found == FALSE)
+        {
+            return self.with_pair(collection, key, value);
+        }
         let mut collection = match collection {
             Form::List(..) => collection.clone(),
             _ if self.class(collection) == Class::Map => {

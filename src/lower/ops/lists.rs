@@ -14,6 +14,12 @@ impl Lowerer<'_> {
     pub(super) fn on_lists(&mut self, op: &Op, operands: &[Form]) -> Option<Form> {
         let is_map = self.class(&operands[0]) == Class::Map;
         Some(match (op, operands) {
+            (Op::Keys, [Form::Guarded(Order::Map, pairs)]) => {
+                Form::Guarded(Order::Set, self.column(pairs, 0)?.into())
+            }
+            (Op::Values, [Form::Guarded(Order::Map, pairs)]) => {
+                Form::Guarded(Order::Prefix, self.column(pairs, 1)?.into())
+            }
             (Op::Keys, [map]) if is_map => Form::Known(Value::Set(self.map_items(map)?.0)),
             (Op::Keys, [list]) => {
                 let length = self.length(list)?;

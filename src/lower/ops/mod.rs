@@ -8,6 +8,7 @@ mod items;
 mod lines;
 mod lists;
 mod numbers;
+mod pairs;
 mod position;
 mod reductions;
 mod sequences;

@@ -22,7 +22,7 @@ impl Form {
                 true
             }
             Self::Lookup(values, _) => matches!(values[0], Value::List(_)),
-            Self::Guarded(Order::Prefix, _) => true,
+            Self::Guarded(Order::Prefix | Order::Map, _) => true,
             Self::Guarded(order, entries) => {
                 *order != Order::Bag && entries.iter().all(|it| it.0 == TRUE)
             }
@@ -93,6 +93,7 @@ impl Lowerer<'_> {
         let mut entries: Vec<Entry> = match collection {
             Form::Known(value) => known(value.elements())?,
             Form::Map(keys, _) => known(Sequence::Set(keys))?,
+            Form::Guarded(Order::Map, pairs) => self.column(pairs, 0)?,
             Form::Guarded(_, entries) => entries.to_vec(),
             Form::Bits(universe, words) => self.bit_entries(universe, words),
             // Members that are constants make for better code, unless most are seldom there.

@@ -219,7 +219,7 @@ impl Coder<'_> {
         self.code.ins().select(is_unwanted, one, value)
     }
 
-    fn array(&mut self, nodes: &Arc<[NodeId]>) -> StackSlot {
+    pub(super) fn array(&mut self, nodes: &Arc<[NodeId]>) -> StackSlot {
         if let Some((_, slot)) = self.arrays.iter().rev().find(|(known, _)| known == nodes) {
             return *slot;
         }

@@ -97,7 +97,16 @@ impl Coder<'_> {
             {
                 continue;
             }
-            if self.graph.facts(id).loops & !self.open_loops == 0 && wanted(self, id) {
+            let is_due =
+                |id| self.graph.facts(id).loops & !self.open_loops == 0 && wanted(self, id);
+            let is_due_itself = is_due(id);
+            // Even if the index must wait, the options can go on the stack.
+            if let Node::Pick(options, _) = self.graph.node(id)
+                && options.iter().all(|&option| is_due(option))
+            {
+                self.array(options);
+            }
+            if is_due_itself {
                 self.value(id);
             } else {
                 self.graph
