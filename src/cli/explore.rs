@@ -3,7 +3,6 @@
 use super::Status;
 use super::args::ExploreArgs;
 use super::console::Console;
-use super::files::Extras;
 use super::instances::{Request, Subject};
 use super::machine::Machine;
 use super::print::Printer;
@@ -19,17 +18,7 @@ pub fn run(args: &ExploreArgs, console: &Console) -> Status {
     );
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
-    let request = Request {
-        console,
-        machine: &machine,
-        file: &args.file,
-        chosen: &args.instance,
-        extras: Extras {
-            print: args.output.print.as_deref(),
-            eval: None,
-        },
-        json: args.output.json,
-    };
+    let request = Request::to_search(console, &machine, &args.file, &args.instance, &args.output);
     let admit = |puzzle: &Puzzle| match Question::new(&puzzle.print).needs_solving() {
         true => algorithm.for_solving(&puzzle.program).map(drop),
         false => algorithm.for_exploring().map(drop),

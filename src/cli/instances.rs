@@ -42,6 +42,29 @@ struct Name<'a> {
     title: Option<String>,
 }
 
+impl<'a> Request<'a> {
+    /// For `solve` and `explore`.
+    pub fn to_search(
+        console: &'a Console,
+        machine: &'a Machine,
+        file: &'a Path,
+        chosen: &'a InstanceFlags,
+        output: &'a OutputFlags,
+    ) -> Self {
+        Self {
+            console,
+            machine,
+            file,
+            chosen,
+            extras: Extras {
+                print: output.print.as_deref(),
+                eval: None,
+            },
+            json: output.json,
+        }
+    }
+}
+
 impl Request<'_> {
     /// `admit` may refuse the puzzle, once for all its instances.
     pub fn for_each_instance(

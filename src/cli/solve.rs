@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use super::Status;
 use super::args::SolveArgs;
 use super::console::Console;
-use super::files::Extras;
 use super::instances::{Request, Subject};
 use super::machine::Machine;
 use super::print::Printer;
@@ -22,17 +21,7 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
     );
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
-    let request = Request {
-        console,
-        machine: &machine,
-        file: &args.file,
-        chosen: &args.instance,
-        extras: Extras {
-            print: args.output.print.as_deref(),
-            eval: None,
-        },
-        json: args.output.json,
-    };
+    let request = Request::to_search(console, &machine, &args.file, &args.instance, &args.output);
     let admit = |puzzle: &Puzzle| match &puzzle.print {
         Some(expr) if !args.all && !Question::new([expr]).needs_solving() => algorithm.must_exist(),
         _ => algorithm.for_solving(&puzzle.program).map(drop),

@@ -7,7 +7,7 @@ use super::reference::Reference;
 use super::sweeps::compare_sweep;
 use crate::check::{Flags, check};
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::engine::{CodeCache, Engine, Shortcuts};
+use crate::engine::{Abandonment, CodeCache, Engine, Shortcuts};
 use crate::eval::Interpreter;
 use crate::model::Instance;
 use crate::search::Space;
@@ -131,9 +131,18 @@ fn try_instance(
             continue;
         }
         let differs = |how: String| Trouble::Difference(format!("{how}\nwith {name}"));
-        let native = (interpreted.compiled(*shortcuts, cache))
-            .map_err(|refusal| differs(format!("a refusal\n{refusal:?}")))?;
-        Comparison::run(instance, &reference, &native).map_err(differs)?;
+        let mut compile = |shortcuts| {
+            (interpreted.compiled(shortcuts, cache))
+                .map_err(|refusal| differs(format!("a refusal\n{refusal:?}")))
+        };
+        let mut native = compile(*shortcuts)?;
+        let mut compared = Comparison::run(instance, &reference, &native);
+        // As the planner does, where a state that bailed out led past what was proved.
+        if native.abandonment() == Some(Abandonment::TooNarrow) {
+            native = compile(shortcuts.for_any_state())?;
+            compared = Comparison::run(instance, &reference, &native);
+        }
+        compared.map_err(differs)?;
         let bailouts = native.bailouts();
         let was_swept = may_sweep && compare_sweep(&native).map_err(differs)?;
         if *shortcuts == Shortcuts::default() {
