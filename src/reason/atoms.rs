@@ -193,10 +193,12 @@ impl Atomic {
 
     /// The atoms that a node reads.
     pub fn read_by(&self, id: NodeId) -> u128 {
-        let atom = |id| match *self.graph.node(id) {
+        let atoms = |id| match *self.graph.node(id) {
             Node::Input(atom) => 1 << atom,
+            Node::InputAt(atoms, _) => atoms.iter().map(|atom| 1 << atom).sum(),
             _ => 0,
         };
-        self.graph.needed_by([id]).into_iter().map(atom).sum()
+        let nodes = self.graph.needed_by([id]);
+        nodes.into_iter().map(atoms).fold(0, |all, some| all | some)
     }
 }

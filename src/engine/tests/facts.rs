@@ -51,6 +51,8 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
     );
     let coupled = format!("{swaps}\nmove b {{ swap xs[n], xs[4]; n = (n + 1) % 3 }}");
     assert_eq!(ranks_and_groups(&coupled), (Some(120 * 3), None));
+    let peeking = format!("{swaps}\nmove b {{ n = xs[n] % 3 }}");
+    assert_eq!(ranks_and_groups(&peeking).1, None);
     let copying = format!("{swaps}\nmove b {{ xs[0] = xs[1] }}");
     assert_eq!(ranks_and_groups(&copying), (Some(5u64.pow(5)), None));
 }

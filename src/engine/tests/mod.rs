@@ -33,7 +33,7 @@ fn engines_agree_on_free_puzzles() {
 
 #[test]
 fn engines_agree_where_shortcuts_apply_or_nearly_do() {
-    let tally = try_seeds(0..42, generator::family_puzzle);
+    let tally = try_seeds(100..240, generator::family_puzzle);
     for count in [tally.with_ranks, tally.with_permutations, tally.swept] {
         assert!(count * 14 >= tally.instances, "{tally:?}");
     }
