@@ -55,7 +55,8 @@ impl Generator {
             let function = pick(&mut self.rng, &functions);
             return self.call(&function, depth - 1);
         }
-        loop {
+        // For some deep types no template fits.
+        for _ in 0..10 * ALL_TEMPLATES.len() {
             let (result, template) = self.rng.choice(&*ALL_TEMPLATES).expect("there are some");
             let mut bindings = Bindings::default();
             let is_generic = matches!(result, Type::Variable(_));
@@ -66,6 +67,7 @@ impl Generator {
                 return text;
             }
         }
+        self.leaf(ty)
     }
 
     /// An expression and its type. Every template is as likely as any other to be the outermost.
