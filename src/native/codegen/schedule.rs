@@ -108,10 +108,16 @@ impl Coder<'_> {
             }
             if is_due_itself {
                 self.value(id);
-            } else {
+            } else if !self.is_rival_loop(id) {
                 self.graph
                     .for_each_operand(id, |operand| nodes.push(operand));
             }
         }
+    }
+
+    /// Whether a node ends a loop as deep as one that is running. Loops are told apart by depth
+    /// alone, so what it carries would seem to be at hand.
+    fn is_rival_loop(&self, id: NodeId) -> bool {
+        matches!(*self.graph.node(id), Node::After(index, _) if self.open_loops >> self.graph.loop_at(index).depth != 0)
     }
 }
