@@ -6,7 +6,9 @@ use super::Draft;
 use super::reference::{self, Entry, Topic};
 use super::symbols::Kind;
 use crate::syntax::ast::DeclarationKind;
-use crate::syntax::{DECLARATION_WORDS, EXPRESSION_WORDS, LINKING_WORDS, STATEMENT_WORDS};
+use crate::syntax::{
+    DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS,
+};
 
 #[derive(Debug)]
 pub struct Completion {
@@ -68,6 +70,7 @@ impl Draft {
                 let params = self.declared().filter(|it| it.kind == Kind::Param);
                 params.chain(keywords(&["expect"])).collect()
             }
+            (true, true) if so_far.starts_with("input") => keywords(FORMAT_WORDS).collect(),
             (true, true) => (self.operands(start).chain(keywords(STATEMENT_WORDS))).collect(),
             _ => {
                 let is_in_domain = so_far.contains(':')

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::check::TYPE_WORDS;
-use crate::syntax::{DECLARATION_WORDS, LINKING_WORDS, STATEMENT_WORDS};
+use crate::syntax::{DECLARATION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS};
 
 const MANUAL: &str = include_str!("../../docs/language.md");
 
@@ -85,6 +85,7 @@ impl Entry {
             Topic::Keyword => &[
                 DECLARATION_WORDS,
                 STATEMENT_WORDS,
+                FORMAT_WORDS,
                 LINKING_WORDS,
                 &["expect"],
             ][..],

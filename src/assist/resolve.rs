@@ -6,7 +6,8 @@ use super::symbols::{Kind, Symbol, Symbols, Target};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{
     Binding, Block, BoardShape, Case, CaseLine, Clause, Comprehension, Declaration,
-    DeclarationKind, DefBody, Expr, ExprKind, File, Name, Pattern, Statement, StatementKind, Yield,
+    DeclarationKind, DefBody, Expr, ExprKind, File, InputItem, Name, Pattern, Statement,
+    StatementKind, Yield,
 };
 
 impl Symbols {
@@ -132,9 +133,13 @@ impl Resolver<'_> {
                 self.expr(look);
             }
             DeclarationKind::Input(input) => {
-                for item in &input.items {
-                    self.name(&item.param.text, item.param.span);
-                    self.exprs(&item.count);
+                for item in input.layouts.iter().flatten() {
+                    for param in item.params() {
+                        self.name(&param.text, param.span);
+                    }
+                    if let InputItem::Param { count, .. } = item {
+                        self.exprs(count);
+                    }
                 }
                 self.exprs(&input.until);
             }

@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
                 _ => self.rule(declaration),
             }
         }
-        let (print, eval) = self.flags();
+        let [print, eval, expect] = self.flags();
         self.uncalled_defs();
         self.report_missing_board();
         // A name's only use may be in what has a mistake.
@@ -91,12 +91,13 @@ impl<'a> Checker<'a> {
         let types = self.finish_types();
         let diagnostics = tidy(std::mem::take(&mut self.frame.diagnostics));
         let puzzle = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| {
-            self.finish_recipe(print.iter().chain(&eval));
+            self.finish_recipe(print.iter().chain(&eval).chain(&expect));
             Puzzle {
                 program: Arc::new(self.program),
                 cases,
                 print,
                 eval,
+                expect,
                 patience: super::Patience::default(),
                 recipe: self.recipe,
             }
@@ -210,7 +211,7 @@ impl<'a> Checker<'a> {
     /// The source of something, to quote in a message or a fix.
     pub fn text(&self, span: Span) -> &'a str {
         let flags = self.flags;
-        let others = [&flags.goal, &flags.print, &flags.eval]
+        let others = [&flags.goal, &flags.print, &flags.eval, &flags.expect]
             .into_iter()
             .flatten()
             .chain(flags.sets.iter().map(|set| &set.value));

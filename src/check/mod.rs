@@ -14,6 +14,7 @@ mod declarations;
 mod domains;
 mod expressions;
 mod indexing;
+mod input;
 mod instance;
 mod limits;
 mod lints;
@@ -44,6 +45,7 @@ use checker::Checker;
 use recipe::{Needs, Recipe, Setting};
 
 pub use domains::TYPE_WORDS;
+pub use instance::Rounds;
 #[cfg(test)]
 pub use lookup::built_in_names;
 pub use name_types::NameTypes;
@@ -58,6 +60,8 @@ pub struct Flags {
     pub print: Option<Arc<Source>>,
     /// May read constants, params and the state.
     pub eval: Option<Arc<Source>>,
+    /// A condition, as an `expect` has.
+    pub expect: Option<Arc<Source>>,
     /// Of two for one param, the later wins.
     pub sets: Vec<SetFlag>,
 }
@@ -87,6 +91,7 @@ pub struct Puzzle {
     pub cases: Vec<Case>,
     pub print: Option<Expr>,
     pub eval: Option<Expr>,
+    pub expect: Option<Expr>,
     /// An instance that outlasts this gives a diagnostic with the code `stopped`.
     pub patience: Patience,
     recipe: Recipe,
@@ -101,14 +106,6 @@ pub struct Case {
     settings: Vec<Setting>,
     /// What its `expect` lines read.
     needs: Needs,
-}
-
-/// One round of `input`.
-#[derive(Debug)]
-pub struct Round {
-    /// What the data calls its picture, if it has one.
-    pub title: Option<String>,
-    pub instance: Result<Instance, Diagnostic>,
 }
 
 /// Parses and checks a file together with its flags.
@@ -148,16 +145,16 @@ impl Puzzle {
         instance::of_all_cases(self)
     }
 
-    /// One instance for each round of `input` in `data`, each made when it is asked for. The data
-    /// wins over the case, and `--set` over both. A bad round holds its mistake, and the others
-    /// still come. It is an error if there is no `input`, no round, or an unheeded leading count.
+    /// One instance for each round of `input` in `data`. The data wins over the case, and `--set`
+    /// over both. It is an error if there is no `input`, no round, or an unheeded leading count.
     pub fn rounds<'a>(
         &'a self,
         case: Option<&'a Case>,
-        data: &'a Source,
+        data: Arc<Source>,
         counted: bool,
-    ) -> Result<impl ExactSizeIterator<Item = Round> + 'a, Diagnostic> {
-        instance::rounds(self, case, data, counted)
+        open: instance::Opener,
+    ) -> Result<Rounds<'a>, Diagnostic> {
+        Rounds::read(self, case, data, counted, open)
     }
 
     /// Warnings of comparisons that are false in every state of every one of these instances.

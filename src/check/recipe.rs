@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::conversion::Conversion;
-use crate::diagnostic::{Source, Span};
+use crate::data::{Document, Format, LinePattern};
+use crate::diagnostic::Span;
 use crate::model::{BoardOptions, ConstantId, Expr, Type, VariableId};
 use crate::syntax::ast::PictureRow;
 
@@ -14,6 +15,7 @@ pub struct Recipe {
     pub board: Option<BoardRecipe>,
     pub starts: Vec<Start>,
     pub input: Option<Input>,
+    pub format: Arc<Format>,
     /// From `--set`.
     pub overrides: Vec<Setting>,
     /// What every instance works out.
@@ -72,7 +74,8 @@ pub struct Setting {
 pub enum Given {
     Formula(Formula, Conversion),
     Picture(Vec<PictureRow>, Span),
-    Data(Arc<Source>),
+    /// With the pattern of its lines, if `input` gives the param one.
+    Data(Arc<Document>, Option<Arc<LinePattern>>),
     /// The text of a `--set` that reads both ways. The expression wins if its value fits.
     FormulaOrData(Box<[Given; 2]>),
 }
@@ -118,15 +121,40 @@ pub enum BoardSize {
 
 #[derive(Debug)]
 pub struct Input {
-    pub items: Vec<InputItem>,
+    pub layouts: Vec<Vec<InputItem>>,
     pub until: Option<Formula>,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub struct InputItem {
+pub enum InputItem {
+    Param {
+        param: ConstantId,
+        count: Option<Formula>,
+        each: Option<Arc<LinePattern>>,
+    },
+    Line {
+        pattern: LinePattern,
+        slots: Vec<Slot>,
+    },
+}
+
+/// A name in the pattern of a line.
+#[derive(Debug)]
+pub struct Slot {
     pub param: ConstantId,
-    pub count: Option<Formula>,
+    /// Whether the line holds the name of a file, and the file the value.
+    pub is_file: bool,
+}
+
+impl InputItem {
+    pub fn params(&self) -> impl Iterator<Item = ConstantId> {
+        let (only, slots) = match self {
+            Self::Param { param, .. } => (Some(*param), &[][..]),
+            Self::Line { slots, .. } => (None, &slots[..]),
+        };
+        only.into_iter().chain(slots.iter().map(|slot| slot.param))
+    }
 }
 
 impl Recipe {
@@ -140,6 +168,22 @@ impl Recipe {
 
     pub fn sizes_the_board(&self, id: ConstantId) -> bool {
         self.sizing_grid().is_some_and(|(grid, _)| grid == id)
+    }
+
+    /// Whether `--set` gives the param its value.
+    pub fn is_set(&self, param: ConstantId) -> bool {
+        self.overrides.iter().any(|set| set.param == param)
+    }
+
+    /// The pattern that `each` gives a param's lines, if `input` has no other layout.
+    pub fn each(&self, wanted: ConstantId) -> Option<Arc<LinePattern>> {
+        let [layout] = &self.input.as_ref()?.layouts[..] else {
+            return None;
+        };
+        layout.iter().find_map(|item| match item {
+            InputItem::Param { param, each, .. } if *param == wanted => each.clone(),
+            _ => None,
+        })
     }
 
     pub fn target(&self, id: ConstantId) -> &Target {
@@ -173,7 +217,7 @@ impl Given {
         match self {
             Self::Formula(formula, _) => &formula.needs,
             Self::FormulaOrData(ways) => ways[0].needs(),
-            Self::Picture(..) | Self::Data(_) => &[],
+            Self::Picture(..) | Self::Data(..) => &[],
         }
     }
 
@@ -182,7 +226,7 @@ impl Given {
             Self::Formula(formula, _) => formula.expr.span,
             Self::FormulaOrData(ways) => ways[0].span(),
             Self::Picture(_, span) => *span,
-            Self::Data(source) => source.span(0..source.text.trim_end().len()),
+            Self::Data(document, _) => document.span(0..document.text().trim_end().len()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Typing what chooses an instance: cases, `input` and the flags.
+//! Typing what chooses an instance: cases and the flags.
 
 use std::sync::Arc;
 
@@ -10,13 +10,13 @@ use super::conversion::Conversion;
 use super::declarations::conversion;
 use super::lookup::literal;
 use super::names::{Meaning, once};
-use super::recipe::{Given, Input, InputItem, Setting, Target};
+use super::recipe::{Given, Setting, Target};
 use super::scope::Role;
 use super::{Case, SetFlag, codes, reach};
-use crate::data::a_value_of;
+use crate::data::Document;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{ConstantId, Expr, Type, Value};
-use crate::syntax::ast::{self, BoardShape, CaseLine, Name};
+use crate::syntax::ast::{self, CaseLine, Name};
 use crate::syntax::{nearest, parse_expression};
 
 impl Checker<'_> {
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     /// The param that a line of a case or of `input` names, unless an earlier one did.
-    fn param_once<'n>(
+    pub fn param_once<'n>(
         &mut self,
         name: &'n Name,
         seen: &mut FxHashMap<&'n str, Span>,
@@ -131,56 +131,8 @@ impl Checker<'_> {
         expr
     }
 
-    pub fn input(&mut self, written: &ast::Input, span: Span) -> Typed<()> {
-        let (mut items, mut seen) = (Vec::new(), FxHashMap::default());
-        for item in &written.items {
-            self.names.mention(&item.param.text);
-            let count = item
-                .count
-                .as_ref()
-                .map(|count| self.expr_of(count, &Type::Int, "a count"));
-            let Some(param) = self.param_once(&item.param, &mut seen) else {
-                continue;
-            };
-            let count = count.map(|count| {
-                self.countable(param, &item.param)
-                    .and_then(|()| self.constant(count, "a count"))
-            });
-            items.extend(
-                self.recover(count.transpose())
-                    .map(|count| InputItem { param, count }),
-            );
-        }
-        let until = written
-            .until
-            .as_ref()
-            .map(|until| self.condition(until, "`until`"));
-        let until = until
-            .map(|until| self.constant(until, "`until`"))
-            .transpose()?;
-        self.recipe.input = Some(Input { items, until, span });
-        Ok(())
-    }
-
-    fn countable(&self, param: ConstantId, name: &Name) -> Typed<()> {
-        let ty = &self.recipe.target(param).ty;
-        let sizes_board = self.names.board.map_or(
-            self.names.board_is_doubtful,
-            |board| matches!(&board.shape, BoardShape::Like { grid, .. } if grid.text == name.text),
-        );
-        if sizes_board || matches!(ty, Type::List(_) | Type::Set(_) | Type::Unknown) {
-            return Ok(());
-        }
-        Err(Diagnostic::error(
-            codes::BAD_INPUT,
-            "a count is for a list, a set, or the grid that sizes the board",
-        )
-        .with_label(name.span, format!("this is {}", a_value_of(ty)))
-        .with_help("leave the count out"))
-    }
-
-    /// Checks the flags, and gives the expressions of `--print` and `wend eval`.
-    pub fn flags(&mut self) -> (Option<Expr>, Option<Expr>) {
+    /// Checks the flags, and gives the expressions of `--print`, `wend eval` and `--expect`.
+    pub fn flags(&mut self) -> [Option<Expr>; 3] {
         let flags = self.flags;
         if let Some(goal) = self.flag_expression(&flags.goal) {
             self.program.goals = vec![self.lone(&goal, &Type::Bool, "a goal")];
@@ -188,8 +140,12 @@ impl Checker<'_> {
         for set in &flags.sets {
             let param = self.param(&set.name, None);
             if let Some(Some(param)) = self.recover(param) {
-                let given = self.set_value(set, &self.recipe.target(param).clone());
-                self.recipe.overrides.push(Setting { param, given });
+                let given = match set.from_file {
+                    true => self.file_value(set, param),
+                    false => Ok(self.set_value(set, &self.recipe.target(param).clone())),
+                };
+                let setting = self.recover(given).map(|given| Setting { param, given });
+                self.recipe.overrides.extend(setting);
             }
         }
         let print = self
@@ -198,18 +154,25 @@ impl Checker<'_> {
         let eval = self
             .flag_expression(&flags.eval)
             .map(|it| self.lone(&it, &Type::Unknown, "`eval`"));
-        (print, eval)
+        let expect = self
+            .flag_expression(&flags.expect)
+            .map(|it| self.about_results(&it, &Type::Bool, "`--expect`"));
+        [print, eval, expect]
     }
 
     fn flag_expression(&mut self, source: &Option<Arc<Source>>) -> Option<ast::Expr> {
         self.recover(parse_expression(source.as_ref()?))
     }
 
+    fn file_value(&self, set: &SetFlag, param: ConstantId) -> Typed<Given> {
+        let document = Document::of_file(Arc::clone(&set.value), Arc::clone(&self.recipe.format))?;
+        let each = self.recipe.each(param).filter(|_| document.is_plain());
+        Ok(Given::Data(Arc::new(document), each))
+    }
+
     fn set_value(&mut self, set: &SetFlag, target: &Target) -> Given {
-        let data = Given::Data(Arc::clone(&set.value));
-        if set.from_file {
-            return data;
-        }
+        let document = Document::of_flag(Arc::clone(&set.value), Arc::clone(&self.recipe.format));
+        let data = Given::Data(Arc::new(document), None);
         if target.ty.is_text() {
             let text = literal(Value::text(&set.value.text), Type::text(), data.span());
             return Given::Formula(self.formula(text), Conversion::Same);

@@ -104,19 +104,22 @@ impl Trial {
         }
     }
 
-    /// The same for each round of some data, after its title.
+    /// The same for each round of some data, after its title. A file that the data names holds
+    /// its own name, with a line end for each `/`.
     fn rounds(mut self, text: &str, expression: &str, data: &str, counted: bool) -> Vec<String> {
         let puzzle = match self.puzzle(text, expression) {
             Ok(puzzle) => puzzle,
             Err(mistakes) => return vec![mistakes],
         };
         let data = self.sources.add("data", data);
-        let show = |round: Round| {
-            round.title.map_or(String::new(), |title| title + ": ")
-                + &self.value_in(&puzzle, round.instance)
-        };
-        match puzzle.rounds(None, &data, counted) {
-            Ok(rounds) => rounds.map(show).collect(),
+        let mut open = |name: &str| Ok(self.sources.add(name, name.replace('/', "\n")));
+        match puzzle.rounds(None, data, counted, &mut open) {
+            Ok(mut rounds) => (0..rounds.len())
+                .map(|index| {
+                    let title = rounds.title(index).map(|title| format!("{title}: "));
+                    title.unwrap_or_default() + &self.value_in(&puzzle, rounds.instance(index))
+                })
+                .collect(),
             Err(mistake) => vec![self.describe(&mistake)],
         }
     }

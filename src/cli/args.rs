@@ -1,14 +1,16 @@
 //! The commands and their flags. The comments here are the text of `--help`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use encoding_rs::Encoding;
 
 use super::amounts;
 use super::analyze::AnalyzeArgs;
 use super::large::LargeFlags;
+use super::only::Only;
 use super::play::PlayArgs;
 use super::teaching::TeachingFlags;
 use super::views::{ExploreViews, SolveViews};
@@ -121,6 +123,8 @@ pub struct CheckArgs {
     pub deny_warnings: bool,
     #[command(flatten)]
     pub watch: WatchFlag,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
 }
 
 #[derive(Args)]
@@ -128,8 +132,13 @@ pub struct TestArgs {
     /// Puzzles, or folders of them
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Hold every instance to this condition [default with `--input`: that of `--case`, or `solvable`]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    pub expect: Option<String>,
     #[command(flatten)]
     pub watch: WatchFlag,
+    #[command(flatten)]
+    pub instance: InstanceFlags,
     #[command(flatten)]
     pub search: SearchFlags,
 }
@@ -182,12 +191,36 @@ pub struct InstanceFlags {
     /// The data starts with the number of instances
     #[arg(long, requires = "input")]
     pub counted: bool,
+    /// Keep to these instances of the data: a number from 1, a range such as `3..9`, or a title
+    #[arg(long, value_name = "WHICH", requires = "input", value_parser = Only::parse)]
+    pub only: Vec<Only>,
+    /// The encoding of the data files, or of the puzzle if there are none [default: UTF-8]
+    #[arg(long, value_name = "LABEL", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
     /// Set one param, over the case and the data; `name=@file` reads the value from a file
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     pub set: Vec<(String, String)>,
     /// Use this goal instead of the file's
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub goal: Option<String>,
+}
+
+impl InstanceFlags {
+    pub fn data_files(&self) -> impl Iterator<Item = &Path> {
+        let settings = self
+            .set
+            .iter()
+            .filter_map(|(_, value)| file_of_setting(value));
+        settings.chain(self.input.as_deref())
+    }
+}
+
+/// The file that the value of `--set name=@file` names.
+pub fn file_of_setting(value: &str) -> Option<&Path> {
+    value
+        .strip_prefix('@')
+        .filter(|it| !it.is_empty())
+        .map(Path::new)
 }
 
 #[derive(Args)]
@@ -305,6 +338,12 @@ impl SearchFlags {
             }),
         }
     }
+}
+
+pub fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or(
+        "expected a label such as `utf-8`, `utf-16le`, `windows-1252`, `gb18030` or `shift_jis`",
+    )
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {

@@ -7,15 +7,16 @@ use super::Status;
 use super::args::{CheckArgs, InstanceFlags};
 use super::console::Console;
 use super::files::{Extras, Reader, puzzles_in};
+use super::instances::Name;
 use crate::check::{Case, Puzzle};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::explain::{Finding, review};
-use crate::model::{ExprKind, ResultName};
+use crate::model::{ExprKind, Instance, ResultName};
 use crate::report::words::counted;
 use crate::report::{Ink, Look, Reporter, json};
 
 pub fn run(args: &CheckArgs, console: &Console) -> Status {
-    if let Some(status) = (args.watch).run(&args.paths, &InstanceFlags::default(), console) {
+    if let Some(status) = (args.watch).run(&args.paths, &args.instance, console) {
         return status;
     }
     let (mut errors, mut warnings) = (0, 0);
@@ -40,7 +41,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Status {
             let Reader {
                 sources,
                 diagnostics,
-            } = check_file(&path);
+            } = check_file(&path, &args.instance);
             report(&diagnostics, &path, &sources);
             files += 1;
         }
@@ -54,15 +55,49 @@ pub fn run(args: &CheckArgs, console: &Console) -> Status {
     }
 }
 
-fn check_file(path: &Path) -> Reader {
+/// Of a data file, so many instances are searched. All are built.
+const MOST_SEARCHED: usize = 16;
+
+fn check_file(path: &Path, chosen: &InstanceFlags) -> Reader {
     let mut reader = Reader::default();
-    if let Some(puzzle) = reader.puzzle(path, &InstanceFlags::default(), Extras::default()) {
-        reader
-            .diagnostics
-            .extend(check_instances(&puzzle, &reader.sources));
+    let found = check_chosen(path, chosen, &mut reader);
+    reader.diagnostics.extend(found.unwrap_or_default());
+    if chosen.input.is_none() {
+        reader.diagnostics.sort_by_key(Diagnostic::span);
     }
-    reader.diagnostics.sort_by_key(Diagnostic::span);
     reader
+}
+
+fn check_chosen(
+    path: &Path,
+    chosen: &InstanceFlags,
+    reader: &mut Reader,
+) -> Option<Vec<Diagnostic>> {
+    let puzzle = reader.puzzle(path, chosen, Extras::default())?;
+    let case = reader.case(&puzzle, chosen)?;
+    let Some(input) = &chosen.input else {
+        if case.is_none() {
+            return Some(check_instances(&puzzle, &reader.sources));
+        }
+        let instance = reader.note(puzzle.instance(case).map_err(|it| in_case(it, case)))?;
+        return Some(search(&puzzle, &[instance], &reader.sources, |it, _| {
+            in_case(it, case)
+        }));
+    };
+    let (mut rounds, picked) = reader.rounds(&puzzle, case, input, chosen)?;
+    let (mut instances, mut errors) = (Vec::new(), Vec::new());
+    for &index in &picked {
+        match rounds.instance(index) {
+            Ok(instance) if instances.len() < MOST_SEARCHED => instances.push(instance),
+            Ok(_) => {}
+            Err(error) => errors.push(Name::of_round(&rounds, index).place_in_data(error)),
+        }
+    }
+    if !errors.is_empty() || instances.is_empty() {
+        return Some(errors);
+    }
+    let place = |it, place: usize| Name::of_round(&rounds, picked[place]).place_in_data(it);
+    Some(search(&puzzle, &instances, &reader.sources, place))
 }
 
 /// Makes the instance of the defaults and of each case, and searches them all a little.
@@ -81,9 +116,21 @@ pub fn check_instances(puzzle: &Puzzle, sources: &Sources) -> Vec<Diagnostic> {
     if !errors.is_empty() {
         return errors;
     }
-    let mut found = puzzle.false_comparisons(&instances);
+    search(puzzle, &instances, sources, |it, place| {
+        in_case(it, cases[place])
+    })
+}
+
+/// `name` says of a finding which of the instances it is about.
+fn search(
+    puzzle: &Puzzle,
+    instances: &[Instance],
+    sources: &Sources,
+    name: impl Fn(Diagnostic, usize) -> Diagnostic,
+) -> Vec<Diagnostic> {
+    let mut found = puzzle.false_comparisons(instances);
     let known: BTreeSet<_> = found.iter().map(Diagnostic::span).collect();
-    for Finding { mistake, instance } in review(&instances, expects_unsolvable(puzzle)) {
+    for Finding { mistake, instance } in review(instances, expects_unsolvable(puzzle)) {
         // A comparison that is always false may be the very goal that cannot hold.
         if known.contains(&mistake.diagnostic.span()) && !mistake.diagnostic.is_error() {
             continue;
@@ -91,14 +138,14 @@ pub fn check_instances(puzzle: &Puzzle, sources: &Sources) -> Vec<Diagnostic> {
         found.push(match instance {
             Some(place) => {
                 let (look, instance) = (Look::PLAIN, &instances[place]);
-                in_case(
+                name(
                     Reporter {
                         look,
                         sources,
                         instance,
                     }
                     .mistake(&mistake),
-                    cases[place],
+                    place,
                 )
             }
             None => mistake.diagnostic,

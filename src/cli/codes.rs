@@ -6,6 +6,7 @@ crate::diagnostic::codes! {
     FILE_EXISTS = "file-exists",
     UNKNOWN_EXAMPLE = "unknown-example",
     NO_PUZZLES = "no-puzzles",
+    NO_INSTANCE = "no-instance",
     NO_START = "no-start",
     TOO_LARGE_TO_DRAW = "too-large-to-draw",
     NO_TERMINAL = "no-terminal",

@@ -18,8 +18,8 @@ pub fn run(args: &EvalArgs, console: &Console) -> Status {
         file: &args.file,
         chosen: &args.instance,
         extras: Extras {
-            print: None,
             eval: Some(&args.expr),
+            ..Extras::default()
         },
         json: false,
     };

@@ -5,13 +5,18 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::args::InstanceFlags;
-use super::codes;
-use crate::check::{self, Flags, Puzzle, SetFlag};
-use crate::data::{MAX_DATA_BYTES, Saving, decode};
+use encoding_rs::Encoding;
+
+use super::args::{InstanceFlags, file_of_setting};
+use super::{codes, only};
+use crate::check::{self, Case, Flags, Puzzle, Rounds, SetFlag};
+use crate::data::{MAX_DATA_BYTES, decode, normalized};
 use crate::diagnostic::{Diagnostic, Source, Sources};
 
 const EXTENSION: &str = "puzzle";
+
+/// What `--encoding` says.
+type Label = Option<&'static Encoding>;
 
 /// The texts that a command has read, and what was wrong with them.
 #[derive(Default)]
@@ -25,6 +30,7 @@ pub struct Reader {
 pub struct Extras<'a> {
     pub print: Option<&'a str>,
     pub eval: Option<&'a str>,
+    pub expect: Option<&'a str>,
 }
 
 impl Reader {
@@ -35,14 +41,23 @@ impl Reader {
         chosen: &InstanceFlags,
         extras: Extras,
     ) -> Option<Puzzle> {
-        let source = self.file(path)?;
-        let sets = (chosen.set.iter()).map(|(name, value)| self.setting(name, value));
-        let sets = sets.collect::<Option<_>>()?;
-        let mut add = |flag: &str, text: Option<&str>| Some(self.sources.add(flag, text?));
+        // One label for both would garble a puzzle in UTF-8 whose data is not.
+        let label = chosen
+            .encoding
+            .filter(|_| chosen.data_files().next().is_none());
+        let source = self.open(path, label);
+        let source = self.note(source)?;
+        let sets =
+            (chosen.set.iter()).map(|(name, value)| self.setting(name, value, chosen.encoding));
+        let sets = sets.collect::<Result<_, _>>();
+        let sets = self.note(sets)?;
+        let mut add =
+            |flag: &str, text: Option<&str>| Some(self.sources.add(flag, normalized(text?)));
         let flags = Flags {
             goal: add("--goal", chosen.goal.as_deref()),
             print: add("--print", extras.print),
             eval: add("expression", extras.eval),
+            expect: add("--expect", extras.expect),
             sets,
         };
         let checked = check::check(&source, &flags);
@@ -50,16 +65,45 @@ impl Reader {
         checked.puzzle
     }
 
-    /// Reads a file, or standard input for `-`.
-    pub fn data(&mut self, path: &Path) -> Option<Arc<Source>> {
-        Some(self.data_as_saved(path)?.0)
+    /// The case that `--case` names, if it is given.
+    pub fn case<'p>(
+        &mut self,
+        puzzle: &'p Puzzle,
+        chosen: &InstanceFlags,
+    ) -> Option<Option<&'p Case>> {
+        let case = chosen
+            .case
+            .as_deref()
+            .map(|name| puzzle.case(&normalized(name)));
+        self.note(case.transpose())
     }
 
-    pub fn data_as_saved(&mut self, path: &Path) -> Option<(Arc<Source>, Saving)> {
-        match path == Path::new("-") {
-            true => self.read(Path::new("standard input"), Ok(io::stdin())),
-            false => self.read(path, File::open(path)),
-        }
+    /// The instances of a data file, and the places of those that `--only` picks.
+    pub fn rounds<'p>(
+        &mut self,
+        puzzle: &'p Puzzle,
+        case: Option<&'p Case>,
+        input: &Path,
+        chosen: &InstanceFlags,
+    ) -> Option<(Rounds<'p>, Vec<usize>)> {
+        let data =
+            bytes_of(input).and_then(|bytes| self.add(name_of(input), &bytes, chosen.encoding));
+        let data = self.note(data)?;
+        // Data may name only the files beside it, whatever folders it writes before them.
+        let mut open = |name: &str| {
+            let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            self.open(&input.with_file_name(name), chosen.encoding)
+        };
+        let rounds = puzzle.rounds(case, data, chosen.counted, &mut open);
+        let rounds = self.note(rounds)?;
+        let picked = self.note(only::pick(&chosen.only, &rounds))?;
+        Some((rounds, picked))
+    }
+
+    /// Reads a file in UTF-8, or standard input for `-`.
+    pub fn data(&mut self, path: &Path) -> Option<Arc<Source>> {
+        let source = bytes_of(path).and_then(|bytes| self.add(name_of(path), &bytes, None));
+        self.note(source)
     }
 
     /// The value, or else `None` with the mistake noted.
@@ -69,35 +113,52 @@ impl Reader {
             .ok()
     }
 
-    fn setting(&mut self, name: &str, value: &str) -> Option<SetFlag> {
-        let file = value.strip_prefix('@').filter(|path| !path.is_empty());
-        Some(SetFlag {
-            name: name.into(),
+    fn setting(&mut self, name: &str, value: &str, label: Label) -> Result<SetFlag, Diagnostic> {
+        let file = file_of_setting(value);
+        Ok(SetFlag {
+            name: normalized(name).into(),
             from_file: file.is_some(),
             value: match file {
-                Some(path) => self.file(Path::new(path))?,
-                None => self.sources.add(format!("--set {name}"), value),
+                Some(path) => self.open(path, label)?,
+                None => self.sources.add(format!("--set {name}"), normalized(value)),
             },
         })
     }
 
-    fn file(&mut self, path: &Path) -> Option<Arc<Source>> {
-        Some(self.read(path, File::open(path))?.0)
+    fn open(&mut self, path: &Path, label: Label) -> Result<Arc<Source>, Diagnostic> {
+        self.add(
+            path.display().to_string(),
+            &read(path, File::open(path))?,
+            label,
+        )
     }
 
-    fn read(
-        &mut self,
-        path: &Path,
-        opened: io::Result<impl Read>,
-    ) -> Option<(Arc<Source>, Saving)> {
-        let mut bytes = Vec::new();
-        let read = opened.and_then(|it| it.take(MAX_DATA_BYTES as u64 + 1).read_to_end(&mut bytes));
-        self.note(read.map_err(|error| unreadable(path, &error)))?;
-        let name = path.display().to_string();
-        let decoded = self.note(decode(&name, &bytes))?;
-        self.diagnostics.extend(decoded.notice);
-        Some((self.sources.add(name, decoded.text), decoded.saving))
+    fn add(&mut self, name: String, bytes: &[u8], label: Label) -> Result<Arc<Source>, Diagnostic> {
+        let (text, _) = decode(&name, bytes, label)?;
+        Ok(self.sources.add(name, text))
     }
+}
+
+/// Of a file, or of standard input for `-`.
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    match path == Path::new("-") {
+        true => read(Path::new(&name_of(path)), Ok(io::stdin())),
+        false => read(path, File::open(path)),
+    }
+}
+
+pub fn name_of(path: &Path) -> String {
+    match path == Path::new("-") {
+        true => "standard input".into(),
+        false => path.display().to_string(),
+    }
+}
+
+fn read(path: &Path, opened: io::Result<impl Read>) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    let read = opened.and_then(|it| it.take(MAX_DATA_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes)
+        .map_err(|error| unreadable(path, &error))
 }
 
 /// The files that are named, and the puzzles at any depth in the folders, in order of name.

@@ -5,11 +5,13 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use encoding_rs::{Encoding, UTF_8};
 use tempfile::NamedTempFile;
 
 use super::Status;
 use super::console::Console;
-use super::files::{Reader, puzzles_in, unwritable};
+use super::files::{Reader, bytes_of, name_of, puzzles_in, unwritable};
+use crate::data::{self, decode};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::plan::codes::INTERNAL_ERROR;
 use crate::report::clean;
@@ -26,6 +28,9 @@ pub struct FmtArgs {
     /// Change nothing, but name the files that would change and exit with status 1 if any would
     #[arg(long)]
     check: bool,
+    /// Read the puzzles in this encoding, and write them in UTF-8
+    #[arg(long, value_name = "LABEL", value_parser = super::args::encoding)]
+    encoding: Option<&'static Encoding>,
 }
 
 pub fn run(args: &FmtArgs, console: &Console) -> Status {
@@ -38,7 +43,7 @@ pub fn run(args: &FmtArgs, console: &Console) -> Status {
         });
         for path in paths {
             let mut reader = Reader::default();
-            match format_file(&path, args.check, &mut reader, console) {
+            match format_file(&path, args, &mut reader, console) {
                 Some(true) => tidy += 1,
                 Some(false) => untidy += 1,
                 None => status = Status::Mistake,
@@ -56,8 +61,22 @@ pub fn run(args: &FmtArgs, console: &Console) -> Status {
 }
 
 /// Says whether the file was formatted already.
-fn format_file(path: &Path, check: bool, reader: &mut Reader, console: &Console) -> Option<bool> {
-    let (source, saving) = reader.data_as_saved(path)?;
+fn format_file(
+    path: &Path,
+    args: &FmtArgs,
+    reader: &mut Reader,
+    console: &Console,
+) -> Option<bool> {
+    let (name, bytes) = (name_of(path), reader.note(bytes_of(path))?);
+    let label = args
+        .encoding
+        .filter(|&it| it != UTF_8 && Encoding::for_bom(&bytes).is_none());
+    if let Some(label) = label.filter(|_| !bytes.is_ascii() && str::from_utf8(&bytes).is_ok()) {
+        return reader.note(Err(utf8_already(&name, label)));
+    }
+    let (text, saving) = reader.note(decode(&name, &bytes, label))?;
+    let is_recoded = label.is_some_and(|it| !bytes.is_ascii() || !it.is_ascii_compatible());
+    let source = reader.sources.add(name, text);
     let formatted = match format(&source) {
         Ok(formatted) => formatted,
         Err(Unformatted::Mistakes(mistakes)) => {
@@ -66,8 +85,8 @@ fn format_file(path: &Path, check: bool, reader: &mut Reader, console: &Console)
         }
         Err(Unformatted::Altered) => return reader.note(Err(altered(&source.name))),
     };
-    let (is_tidy, name) = (formatted == source.text, clean(&source.name));
-    match (check, is_tidy) {
+    let (is_tidy, name) = (formatted == source.text && !is_recoded, clean(&source.name));
+    match (args.check, is_tidy) {
         (false, _) if path == STANDARD_INPUT => console.print(&formatted),
         (_, true) => {}
         (true, false) => console.print(&format!("Would format {name}\n")),
@@ -104,6 +123,15 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     new.as_file().sync_all()?;
     new.persist(path)?;
     Ok(())
+}
+
+/// Rewriting a file a second time would ruin it.
+fn utf8_already(name: &str, label: &'static Encoding) -> Diagnostic {
+    let message = format!(
+        "`{name}` is well-formed UTF-8, so reading it as {} would garble it",
+        label.name()
+    );
+    Diagnostic::error(data::codes::ENCODING, message).with_help("format it without `--encoding`")
 }
 
 fn altered(name: &str) -> Diagnostic {

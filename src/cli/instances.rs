@@ -10,8 +10,8 @@ use super::args::{InstanceFlags, OutputFlags, SearchFlags};
 use super::console::Console;
 use super::files::{Extras, Reader};
 use super::machine::Machine;
-use crate::check::{Puzzle, Round};
-use crate::diagnostic::{Diagnostic, Sources};
+use crate::check::{Puzzle, Rounds};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::model::Instance;
 use crate::plan::{Mistake, Run};
 use crate::report::{Ink, Reporter, clean, json};
@@ -35,12 +35,17 @@ pub struct Subject<'a> {
     name: &'a Name<'a>,
 }
 
+/// What an instance is called.
 #[derive(Default)]
-struct Name<'a> {
+pub struct Name<'a> {
     case: Option<&'a str>,
-    /// Its place from 1 among several instances, and their number.
+    /// Its place from 1 among the several instances of the data, and their number.
     place: Option<(usize, usize)>,
     title: Option<String>,
+    /// Its first line in the data.
+    line: Option<Span>,
+    /// How many other instances the command runs, and how many of those come later.
+    others: (usize, usize),
     /// Is set to leave out the instances after this one.
     is_last: Cell<bool>,
 }
@@ -61,7 +66,7 @@ impl<'a> Request<'a> {
             chosen,
             extras: Extras {
                 print: output.print.as_deref(),
-                eval: None,
+                ..Extras::default()
             },
             json: output.json,
         }
@@ -94,14 +99,8 @@ impl Request<'_> {
         let mut puzzle = reader.puzzle(self.file, self.chosen, self.extras)?;
         puzzle.patience = self.machine.patience();
         reader.note(admit(&puzzle))?;
+        let case = reader.case(&puzzle, self.chosen)?;
         let case_name = self.chosen.case.as_deref();
-        let case = reader.note(case_name.map(|name| puzzle.case(name)).transpose())?;
-        let name = |place, title| Name {
-            case: case_name,
-            place,
-            title,
-            is_last: Cell::new(false),
-        };
         let Some(input) = &self.chosen.input else {
             let instance = reader.note(puzzle.instance(case))?;
             self.console.diagnose(&reader.diagnostics, &reader.sources);
@@ -109,16 +108,23 @@ impl Request<'_> {
                 &puzzle,
                 Ok(instance),
                 &reader.sources,
-                &name(None, None),
+                &Name {
+                    case: case_name,
+                    ..Name::default()
+                },
                 command,
             ));
         };
-        let data = reader.data(input)?;
-        let rounds = reader.note(puzzle.rounds(case, &data, self.chosen.counted))?;
+        let (mut rounds, picked) = reader.rounds(&puzzle, case, input, self.chosen)?;
         self.console.diagnose(&reader.diagnostics, &reader.sources);
         let (total, mut status) = (rounds.len(), Status::Done);
-        for (number, Round { title, instance }) in (1..).zip(rounds) {
-            let name = name((total > 1).then_some((number, total)), title);
+        for (done, &index) in (1..).zip(&picked) {
+            let name = Name {
+                case: case_name,
+                others: (picked.len() - 1, picked.len() - done),
+                ..Name::of_round(&rounds, index)
+            };
+            let (number, instance) = (index + 1, rounds.instance(index));
             status = match self.run_one(&puzzle, instance, &reader.sources, &name, command) {
                 // In a batch "unsolvable" is an answer like any other.
                 Status::No => status,
@@ -127,7 +133,7 @@ impl Request<'_> {
             if self.console.is_closed() || name.is_last.get() {
                 break;
             }
-            if self.machine.is_interrupted() && number < total {
+            if self.machine.is_interrupted() && done < picked.len() {
                 self.console
                     .tell(&format!("Interrupted at instance {number} of {total}.\n"));
                 return Some(status.max(Status::Limit));
@@ -155,11 +161,8 @@ impl Request<'_> {
             };
             command(&subject).map_err(|mistake| subject.aside().mistake(&mistake))
         });
-        outcome.unwrap_or_else(|mut diagnostic| {
-            if let Some(name) = name.in_batch() {
-                diagnostic = diagnostic.with_note(format!("in {name}"));
-            }
-            self.fail(&[diagnostic], sources, name)
+        outcome.unwrap_or_else(|diagnostic| {
+            self.fail(&[name.place_in_data(diagnostic)], sources, name)
         })
     }
 
@@ -185,7 +188,33 @@ impl Request<'_> {
 }
 
 impl Name<'_> {
-    fn in_batch(&self) -> Option<String> {
+    pub fn of_round(rounds: &Rounds, index: usize) -> Self {
+        Self {
+            place: (rounds.len() > 1).then_some((index + 1, rounds.len())),
+            title: rounds.title(index).map(str::to_owned),
+            line: Some(rounds.place(index)),
+            ..Self::default()
+        }
+    }
+
+    /// Says which instance of the data a mistake arose in, and points at it.
+    pub fn place_in_data(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let is_elsewhere = |line: &Span| {
+            diagnostic
+                .labels
+                .iter()
+                .all(|it| it.span.source != line.source)
+        };
+        if let Some(line) = self.line.filter(is_elsewhere) {
+            diagnostic = diagnostic.with_label(line, "in the instance that starts here");
+        }
+        match self.in_batch() {
+            Some(name) => diagnostic.with_note(format!("in {name}")),
+            None => diagnostic,
+        }
+    }
+
+    pub fn in_batch(&self) -> Option<String> {
         let place = self
             .place
             .map(|(number, total)| format!("instance {number} of {total}"));
@@ -264,8 +293,13 @@ impl<'a> Subject<'a> {
         self.name.title.as_deref()
     }
 
+    /// How many instances the command runs.
     pub fn batch_size(&self) -> usize {
-        self.name.place.map_or(1, |(_, total)| total)
+        self.name.others.0 + 1
+    }
+
+    pub fn has_next(&self) -> bool {
+        self.name.others.1 > 0
     }
 
     /// What goes to standard error after a run. Output for people has named broken starts already.

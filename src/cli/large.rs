@@ -9,7 +9,7 @@ use clap::Args;
 use super::amounts;
 use super::args::InstanceFlags;
 use super::console::Console;
-use super::files::Reader;
+use super::files::{Reader, name_of};
 use super::hosts::Membership;
 use super::instances::Subject;
 use crate::check::Puzzle;
@@ -111,7 +111,13 @@ fn fingerprint(sources: &Sources, chosen: &InstanceFlags, number: usize) -> Fing
     }
     settings.extend(chosen.case.clone().map(|name| ("case".into(), name)));
     settings.extend(chosen.goal.clone().map(|goal| ("goal".into(), goal)));
-    if let Some(data) = texts.last().filter(|_| chosen.input.is_some()) {
+    if let Some(input) = &chosen.input {
+        // The files that the data names come after it.
+        let names = sources.iter().map(|source| source.name.as_str());
+        let place = Vec::from_iter(names)
+            .iter()
+            .rposition(|&it| it == name_of(input));
+        let data = texts[place.unwrap_or(0)..].concat();
         settings.insert(
             "input".into(),
             format!("{} {number} {data}", chosen.counted),

@@ -17,6 +17,7 @@ mod instances;
 mod large;
 mod lsp;
 mod machine;
+mod only;
 mod pictures;
 mod play;
 mod print;

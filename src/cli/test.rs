@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::args::{InstanceFlags, TestArgs};
+use super::args::TestArgs;
 use super::console::Console;
 use super::files::{Extras, Reader, puzzles_in};
+use super::instances::Name;
 use super::machine::Machine;
 use super::{Status, codes};
 use crate::check::{Case, Puzzle};
@@ -19,13 +20,23 @@ struct Tester<'a> {
     console: &'a Console,
     machine: &'a Machine<'a>,
     planner: Planner<'a>,
-    stats: bool,
-    /// Of each case, and of each file that could not be loaded.
+    args: &'a TestArgs,
+    /// Of each case or instance, and of each file that could not be loaded.
     outcomes: Vec<Status>,
 }
 
+/// What one instance is held to, and how to speak of it.
+struct Test<'a> {
+    expects: &'a [Expr],
+    subject: String,
+    /// The flag that picks it.
+    flag: &'static str,
+    /// Says of a diagnostic which instance it is about.
+    place: &'a dyn Fn(Diagnostic) -> Diagnostic,
+}
+
 pub fn run(args: &TestArgs, console: &Console) -> Status {
-    if let Some(status) = (args.watch).run(&args.paths, &InstanceFlags::default(), console) {
+    if let Some(status) = (args.watch).run(&args.paths, &args.instance, console) {
         return status;
     }
     let (machine, settings) = (
@@ -43,7 +54,7 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
         console,
         machine,
         planner: Planner::new(settings, machine),
-        stats: args.search.stats,
+        args,
         outcomes: Vec::new(),
     };
     for path in paths.iter().take_while(|_| !machine.is_interrupted()) {
@@ -54,54 +65,118 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
 
 impl Tester<'_> {
     fn test_file(&mut self, path: &Path) {
-        let file = clean(&path.display().to_string());
-        let mut reader = Reader::default();
-        let Some(mut puzzle) = reader.puzzle(path, &InstanceFlags::default(), Extras::default())
-        else {
+        let (file, mut reader) = (clean(&path.display().to_string()), Reader::default());
+        if self.load_and_test(path, &file, &mut reader).is_none() {
             self.console.diagnose(&reader.diagnostics, &reader.sources);
-            return self.record(Status::Mistake, &file);
+            self.record(Status::Mistake, &file);
+        }
+    }
+
+    fn load_and_test(&mut self, path: &Path, file: &str, reader: &mut Reader) -> Option<()> {
+        let chosen = &self.args.instance;
+        let by_default = (chosen.input.is_some() && chosen.case.is_none()).then_some("solvable");
+        let extras = Extras {
+            expect: self.args.expect.as_deref().or(by_default),
+            ..Extras::default()
         };
+        let mut puzzle = reader.puzzle(path, chosen, extras)?;
         puzzle.patience = self.machine.patience();
-        let tests: Vec<&Case> = puzzle
-            .cases
-            .iter()
-            .filter(|it| !it.expects.is_empty())
+        let case = reader.case(&puzzle, chosen)?;
+        let Some(input) = &chosen.input else {
+            self.test_cases(&puzzle, case, file, &reader.sources);
+            return Some(());
+        };
+        let expects = expects(&puzzle, case);
+        if expects.is_empty() {
+            let mistake = Diagnostic::error(
+                codes::FAILED_EXPECT,
+                "the case has no `expect` to hold the instances to",
+            );
+            return reader.note(Err(mistake.with_help("add one, or give `--expect`")));
+        }
+        let (mut rounds, picked) = reader.rounds(&puzzle, case, input, chosen)?;
+        for index in picked
+            .into_iter()
+            .take_while(|_| !self.machine.is_interrupted())
+        {
+            let name = Name::of_round(&rounds, index);
+            let test = Test {
+                expects: &expects,
+                subject: "this instance".into(),
+                flag: "--only",
+                place: &|it| name.place_in_data(it),
+            };
+            let status = self.run_test(&test, rounds.instance(index), &reader.sources);
+            let name = name.in_batch().unwrap_or("instance 1 of 1".into());
+            self.record(status, &format!("{file}: {}", clean(&name)));
+        }
+        Some(())
+    }
+
+    /// With `--expect`, the defaults and the cases that expect nothing are tested too.
+    fn test_cases(&mut self, puzzle: &Puzzle, only: Option<&Case>, file: &str, sources: &Sources) {
+        let cases = std::iter::once(None).chain(puzzle.cases.iter().map(Some));
+        let tests: Vec<_> = cases
+            .filter(|case| only.is_none_or(|only| case.is_some_and(|it| std::ptr::eq(it, only))))
+            .map(|case| (case, expects(puzzle, case)))
+            .filter(|(_, expects)| !expects.is_empty())
             .collect();
         if tests.is_empty() {
             let line = format!("{:7}  {file} has no `expect` lines", "");
             self.console
                 .print(&(self.console.look.paint(Ink::Faint, line) + "\n"));
         }
-        for case in tests
+        for (case, expects) in tests
             .into_iter()
             .take_while(|_| !self.machine.is_interrupted())
         {
-            let status = self
-                .test_case(&puzzle, case, &reader.sources)
-                .unwrap_or_else(|error| {
-                    let error = error.with_note(format!("in the case \"{}\"", case.name));
-                    self.console.diagnose([&error], &reader.sources);
-                    Status::after(&error)
-                });
-            self.record(status, &format!("{file}: {}", clean(&case.name)));
+            let subject = case.map_or("the default instance".into(), |it| {
+                format!("the case \"{}\"", it.name)
+            });
+            let test = Test {
+                expects: &expects,
+                subject: subject.clone(),
+                flag: "--case",
+                place: &|it| match it.code {
+                    codes::FAILED_EXPECT => it,
+                    _ => it.with_note(format!("in {subject}")),
+                },
+            };
+            let status = self.run_test(&test, puzzle.instance(case), sources);
+            let name = case.map_or("the defaults".into(), |it| clean(&it.name));
+            self.record(status, &format!("{file}: {name}"));
         }
     }
 
-    fn test_case(
+    fn run_test(
         &mut self,
-        puzzle: &Puzzle,
-        case: &Case,
+        test: &Test,
+        instance: Result<Instance, Diagnostic>,
+        sources: &Sources,
+    ) -> Status {
+        let outcome = instance.and_then(|instance| self.outcome(test, &instance, sources));
+        outcome.unwrap_or_else(|error| {
+            let error = (test.place)(error);
+            self.console.diagnose([&error], sources);
+            Status::after(&error)
+        })
+    }
+
+    fn outcome(
+        &mut self,
+        test: &Test,
+        instance: &Instance,
         sources: &Sources,
     ) -> Result<Status, Diagnostic> {
-        let (console, instance) = (self.console, &puzzle.instance(Some(case))?);
+        let console = self.console;
         let aside = Reporter {
             look: console.error_look,
             sources,
             instance,
         };
         let mut run = self.planner.run(instance);
-        let answered = run.answer(&Question::new(&case.expects));
-        for account in run.accounts.iter().filter(|_| self.stats) {
+        let answered = run.answer(&Question::new(test.expects));
+        for account in run.accounts.iter().filter(|_| self.args.search.stats) {
             console.tell(&format!("\n{}", aside.stats(account)));
         }
         let results = match answered {
@@ -112,8 +187,9 @@ impl Tester<'_> {
                 return Ok(Status::Limit);
             }
         };
-        let failures = (case.expects.iter())
-            .filter_map(|expect| failure(expect, case, &results, instance).transpose())
+        let failures = (test.expects.iter())
+            .filter_map(|expect| failure(expect, test, &results, instance).transpose())
+            .map(|failure| failure.map(test.place))
             .collect::<Result<Vec<_>, _>>()?;
         console.diagnose(&failures, sources);
         Ok(if failures.is_empty() {
@@ -137,7 +213,12 @@ impl Tester<'_> {
 
     fn sum_up(&self) -> Status {
         let count = |status| self.outcomes.iter().filter(|&&it| it == status).count();
-        let mut parts = vec![format!("{} passed", counted(count(Status::Done), "case"))];
+        let noun = if self.args.instance.input.is_some() {
+            "instance"
+        } else {
+            "case"
+        };
+        let mut parts = vec![format!("{} passed", counted(count(Status::Done), noun))];
         let others = [
             (Status::No, "failed"),
             (Status::Mistake, "could not run"),
@@ -162,10 +243,16 @@ impl Tester<'_> {
     }
 }
 
+/// Those of the case, and that of `--expect`.
+fn expects(puzzle: &Puzzle, case: Option<&Case>) -> Vec<Expr> {
+    let own = case.into_iter().flat_map(|it| &it.expects);
+    own.chain(&puzzle.expect).cloned().collect()
+}
+
 /// Points at the part of an `expect` that is false, with the values that it compared.
 fn failure(
     expect: &Expr,
-    case: &Case,
+    test: &Test,
     results: &Results,
     instance: &Instance,
 ) -> Result<Option<Diagnostic>, Diagnostic> {
@@ -189,7 +276,7 @@ fn failure(
         .filter_map(seen_at)
         .collect();
     telling.truncate(2);
-    let message = format!("the case \"{}\" does not come out as expected", case.name);
+    let message = format!("{} does not come out as expected", test.subject);
     let mut diagnostic = Diagnostic::error(codes::FAILED_EXPECT, message);
     if telling.is_empty() {
         diagnostic = diagnostic.with_label(culprit.span, "this is false");
@@ -202,7 +289,10 @@ fn failure(
         diagnostic = diagnostic.with_label(seen.span, format!("this is {value}"));
     }
     Ok(Some(match results.is_unsolvable() {
-        true => diagnostic.with_note("there is no solution; `wend solve` with `--case` says why"),
+        true => diagnostic.with_note(format!(
+            "there is no solution; `wend solve` with `{}` says why",
+            test.flag
+        )),
         false => diagnostic,
     }))
 }

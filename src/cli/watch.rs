@@ -50,10 +50,8 @@ impl WatchFlag {
         if !self.watch || env::var_os(IS_A_RUN).is_some() {
             return None;
         }
-        let settings = chosen.set.iter().filter_map(|(_, it)| it.strip_prefix('@'));
         let mut paths = paths.to_vec();
-        paths.extend(settings.filter(|it| !it.is_empty()).map(PathBuf::from));
-        paths.extend(chosen.input.clone());
+        paths.extend(chosen.data_files().map(PathBuf::from));
         let refusal = match chosen.input.as_deref() == Some(Path::new("-")) {
             true => "standard input can be read only once; give `--input` a file".into(),
             false => match watch(&paths, console) {

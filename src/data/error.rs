@@ -42,7 +42,9 @@ impl DataError {
             .take_while(|&letter| letter != '\n')
             .take(LONGEST)
         {
-            if letter.is_control() {
+            if letter.is_whitespace() || letter == super::table::EMPTY {
+                shown.push(' ');
+            } else if letter.is_control() {
                 shown.extend(letter.escape_default());
             } else {
                 shown.push(letter);
@@ -64,6 +66,7 @@ impl DataError {
         self
     }
 
+    /// `param` is empty for a line that several are read from.
     pub fn to_diagnostic(&self, param: &str, span: Span) -> Diagnostic {
         let Self {
             expected, instead, ..
@@ -73,9 +76,13 @@ impl DataError {
             codes::EXCESS_DATA => "this is left over".to_owned(),
             _ => format!("expected {expected}"),
         };
+        let subject = match param {
+            "" => String::new(),
+            _ => format!("reading `{param}`: "),
+        };
         let diagnostic = Diagnostic::error(
             self.code,
-            format!("reading `{param}`: expected {expected}, but {instead}"),
+            format!("{subject}expected {expected}, but {instead}"),
         )
         .with_label(span, label);
         match &self.help {

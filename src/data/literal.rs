@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::reader::{Read, Reader, Standing};
-use super::{DataError, Shape, a_value_of, codes, plural};
+use super::{DataError, Shape, a_value_of, codes, normalized, plural};
 use crate::model::{Board, Map, Type, Value};
 use crate::syntax::{Literal, LiteralError, LiteralKind, parse_literal};
 
@@ -11,7 +11,7 @@ use crate::syntax::{Literal, LiteralError, LiteralKind, parse_literal};
 pub(super) fn fits(literal: &Literal, ty: &Type) -> bool {
     let all = |items: &[Literal], ty| items.iter().all(|item| fits(item, ty));
     match (&literal.kind, ty) {
-        (LiteralKind::Quoted(_), _) => true,
+        (LiteralKind::Quoted(_) | LiteralKind::Null, _) => true,
         (LiteralKind::Number, Type::Int | Type::Bool | Type::Char) => true,
         (
             LiteralKind::Word,
@@ -29,7 +29,7 @@ pub(super) fn fits(literal: &Literal, ty: &Type) -> bool {
             |item| matches!(&item.kind, LiteralKind::Quoted(text) if text.chars().count() == 1),
         ),
         (
-            LiteralKind::List(items) | LiteralKind::Set(items),
+            LiteralKind::List(items) | LiteralKind::Set(items) | LiteralKind::Tuple(items),
             Type::List(item) | Type::Set(item),
         ) => !ty.is_text() && all(items, item),
         (LiteralKind::List(items) | LiteralKind::Set(items), Type::Map(key, item)) => {
@@ -76,7 +76,11 @@ impl Reader<'_> {
     ) -> Read<Option<Value>> {
         let start = self.at;
         self.has_more();
-        let value = match self.peek_literal() {
+        // A table's quotes are gone already, so what is left of them is part of a text.
+        let is_verbatim = self.is_table
+            && shape.ty.mentions(&Type::Char)
+            && (shape.ty.is_text() || !self.rest().starts_with('['));
+        let value = match (!is_verbatim).then(|| self.peek_literal()).flatten() {
             None => None,
             Some(Ok(literal)) => self.whole_literal(&literal, shape, count, standing),
             Some(Err(error)) => self.tolerate(error, shape).map(|()| None)?,
@@ -165,13 +169,14 @@ impl Reader<'_> {
             (LiteralKind::Number | LiteralKind::Word, _) => {
                 self.word(shape, bytes, Standing::Inner)
             }
+            (LiteralKind::Null, _) => self.judged(shape, None, bytes),
             (LiteralKind::Quoted(text), Type::Char) => {
-                self.judged(shape, text.parse().ok().map(Value::Char), bytes)
+                self.judged(shape, normalized(text).parse().ok().map(Value::Char), bytes)
             }
             (LiteralKind::Quoted(text), ty) if ty.is_text() => {
-                self.judged(shape, Some(Value::text(text)), bytes)
+                self.judged(shape, Some(Value::text(&normalized(text))), bytes)
             }
-            (LiteralKind::Quoted(text), _) => self.inside_quotes(text, shape, bytes),
+            (LiteralKind::Quoted(text), _) => self.inside_quotes(&normalized(text), shape, bytes),
             (LiteralKind::Map(entries), _) => {
                 let key = Shape::any(shape.ty.element());
                 let entries = entries.iter().map(|(left, right)| {
@@ -209,7 +214,7 @@ impl Reader<'_> {
 
     fn inside_quotes(&mut self, text: &str, shape: Shape, bytes: Range<usize>) -> Value {
         let mut inner = Reader::new(text, 0..text.len(), self.board);
-        inner.judges = self.judges;
+        (inner.judges, inner.format) = (self.judges, self.format);
         inner.whole(shape, None).unwrap_or_else(|mut error| {
             error.bytes = bytes;
             self.slip(error)
@@ -281,14 +286,20 @@ impl Reader<'_> {
 
     /// The values of one of a list of rows. Some may be holes, which no domain need allow.
     pub(super) fn row(&mut self, row: &Literal, item: &Type) -> Vec<Value> {
-        match &row.kind {
+        let mut values: Vec<_> = match &row.kind {
             LiteralKind::List(items) => items
                 .iter()
                 .map(|it| self.convert(it, Shape::any(item)))
                 .collect(),
-            LiteralKind::Quoted(text) => text.chars().map(Value::Char).collect(),
+            LiteralKind::Quoted(text) => normalized(text).chars().map(Value::Char).collect(),
             _ => unreachable!("`are_rows` allows nothing else"),
+        };
+        for value in &mut values {
+            if let Value::Char(letter) = value {
+                *letter = self.format.meaning(*letter);
+            }
         }
+        values
     }
 
     pub(super) fn miscounted(

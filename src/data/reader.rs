@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{DataError, Shape, codes};
+use super::format::UNDECLARED;
+use super::table::{EMPTY, PADDING, ends_field, is_empty_field};
+use super::{DataError, Document, Format, Shape, codes};
 use crate::model::{Board, MAX_ELEMENTS, Type, Value};
 
 pub(super) type Read<T = Value> = Result<T, DataError>;
@@ -27,11 +29,19 @@ pub struct Reader<'a> {
     pub(super) text: &'a str,
     pub(super) at: usize,
     pub(super) board: Option<&'a Arc<Board>>,
+    pub(super) document: Option<&'a Document>,
+    pub(super) format: &'a Format,
+    /// Whether the text is CSV or TSV, as `table` has rewritten it.
+    pub(super) is_table: bool,
+    /// Whether the empty fields at the end of a table's row are values.
+    pub(super) keeps_padding: bool,
     /// Whether a value outside its domain, or a cell without a board, is a slip.
     pub(super) judges: bool,
     /// A semicolon may be part of a text, so it separates only where none is read.
     semicolon_separates: bool,
     pub(super) slip: Option<DataError>,
+    /// What is wrong if the tokens do not turn out to flow freely over the lines.
+    pub(super) doubt: Option<DataError>,
     /// Where the last value ended, if it was read a character at a time.
     pub(super) packed_end: Option<usize>,
     pub(super) open_ended: bool,
@@ -44,12 +54,29 @@ impl<'a> Reader<'a> {
             text: &text[..bytes.end],
             at: bytes.start,
             board,
+            document: None,
+            format: &UNDECLARED,
+            is_table: false,
+            keeps_padding: false,
+            doubt: None,
             judges: true,
             semicolon_separates: true,
             slip: None,
             packed_end: None,
             open_ended: false,
             values_read: 0,
+        }
+    }
+
+    /// A fresh reader of the same kind, for a part of the text.
+    pub(super) fn within(&self, bytes: Range<usize>) -> Self {
+        Self {
+            document: self.document,
+            format: self.format,
+            is_table: self.is_table,
+            judges: self.judges,
+            semicolon_separates: self.semicolon_separates,
+            ..Self::new(self.text, bytes, self.board)
         }
     }
 
@@ -66,6 +93,10 @@ impl<'a> Reader<'a> {
 
     pub fn take_slip(&mut self) -> Option<DataError> {
         self.slip.take()
+    }
+
+    pub fn take_doubt(&mut self) -> Option<DataError> {
+        self.doubt.take()
     }
 
     /// Whether it took a blank line or a title to end something that was read.
@@ -100,7 +131,8 @@ impl<'a> Reader<'a> {
 
     /// The error for data that is left over, if there is any.
     pub fn excess(&mut self) -> Option<DataError> {
-        let token = self.peek_token()?;
+        self.keeps_padding = false;
+        let token = self.peek_field()?;
         Some(DataError::found(self.text, token, "no more data").with_code(codes::EXCESS_DATA))
     }
 
@@ -173,6 +205,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn is_separator(&self, letter: char) -> bool {
+        if self.is_table {
+            return letter.is_whitespace() && !(letter == PADDING && self.keeps_padding)
+                || matches!(letter, '\u{feff}' | '\u{200b}');
+        }
         letter.is_whitespace()
             || matches!(letter, ',' | '，' | '、' | '\u{feff}' | '\u{200b}')
             || self.semicolon_separates && matches!(letter, ';' | '；')
@@ -186,10 +222,29 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn peek_token(&mut self) -> Option<Range<usize>> {
-        self.has_more().then(|| {
-            let length = self.rest().find(|letter| self.is_separator(letter));
-            self.at..self.at + length.unwrap_or(self.rest().len())
+        self.peek_until(|reader, letter| {
+            reader.is_separator(letter) || reader.is_table && matches!(letter, EMPTY | PADDING)
         })
+    }
+
+    /// The next field of a table, spaces and all. In other data, the next token.
+    pub(super) fn peek_field(&mut self) -> Option<Range<usize>> {
+        match self.is_table {
+            true => self.peek_until(|_, letter| ends_field(letter)),
+            false => self.peek_token(),
+        }
+    }
+
+    fn peek_until(&mut self, is_end: impl Fn(&Self, char) -> bool) -> Option<Range<usize>> {
+        let rest = self.has_more().then(|| self.rest())?;
+        let length = match self.is_table && is_empty_field(rest) {
+            true => 1,
+            false => {
+                let end = rest.find(|letter| is_end(self, letter));
+                rest[..end.unwrap_or(rest.len())].trim_end().len()
+            }
+        };
+        Some(self.at..self.at + length)
     }
 
     pub(super) fn token(&mut self, expected: impl FnOnce() -> String) -> Read<Range<usize>> {

@@ -1,15 +1,16 @@
-//! Reading the grid that sizes the board, and the titles around it.
+//! Reading the grid that sizes the board.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use super::document::{is_blank, lines_at};
+use super::legend::{Legend, Line};
 use super::literal::are_rows;
 use super::reader::{Read, Reader, Standing, too_many_values};
-use super::{DataError, Shape, plural};
+use super::{Alphabet, DataError, Shape, plural};
 use crate::model::{MAX_ELEMENTS, Set, Type, Value};
 use crate::syntax::LiteralKind;
-
-/// How far into a paragraph a `Title:` is looked for.
-const MOST_TITLE_LINES: usize = 100;
+use crate::syntax::ast::Side;
 
 /// A grid of any size, before there is a board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,76 +22,43 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
-    /// Pads short rows with spaces. `None` if that would be too large.
-    pub fn of_chars(rows: &[&str]) -> Option<Self> {
-        let cols = rows
-            .iter()
-            .map(|row| row.chars().count())
-            .max()
-            .unwrap_or(0);
-        let plain = |letter: char| Value::Char(if letter.is_whitespace() { ' ' } else { letter });
-        let padded = |row: &&'_ str| {
-            row.chars()
-                .chain(std::iter::repeat(' '))
-                .take(cols)
-                .map(plain)
-                .collect::<Vec<_>>()
-        };
-        (rows.len() as u64 * cols as u64 <= MAX_ELEMENTS).then(|| Self {
+    /// Pads short rows with spaces, and takes each character for its meaning. `None` if that would
+    /// be too large.
+    pub fn of_chars(rows: &[impl AsRef<str>], meaning: impl Fn(char) -> char) -> Option<Self> {
+        let cols = width(rows);
+        if rows.len() as u64 * cols as u64 > MAX_ELEMENTS {
+            return None;
+        }
+        let plain =
+            |letter: char| Value::Char(meaning(if letter.is_whitespace() { ' ' } else { letter }));
+        let mut values = Vec::with_capacity(rows.len() * cols);
+        for row in rows {
+            let padded = row.as_ref().chars().chain(std::iter::repeat(' '));
+            values.extend(padded.take(cols).map(plain));
+        }
+        Some(Self {
             rows: rows.len(),
             cols,
-            values: rows.iter().flat_map(padded).collect(),
+            values,
         })
     }
 }
 
-/// What may stand in a rectangle.
-#[derive(Clone, Copy)]
-pub struct Alphabet<'a> {
-    pub item: Shape<'a>,
-    /// The values that `without` names, which the domain need not list.
-    pub holes: &'a Set,
+fn width(rows: &[impl AsRef<str>]) -> usize {
+    let widths = rows.iter().map(|row| row.as_ref().chars().count());
+    widths.max().unwrap_or(0)
 }
 
-impl Alphabet<'_> {
-    fn is_stray(self, letter: char) -> bool {
-        let has = |set: &Set| set.contains(&Value::Char(letter));
-        *self.item.ty == Type::Char
-            && !letter.is_whitespace()
-            && self
-                .item
-                .members()
-                .is_some_and(|members| !has(members) && !has(self.holes))
-    }
-
-    fn is_title(self, line: &str) -> bool {
-        let visible = line.chars().filter(|letter| !letter.is_whitespace());
-        let strays = visible
-            .clone()
-            .filter(|&letter| self.is_stray(letter))
-            .count();
-        strays > 0 && strays * 2 >= visible.count()
-    }
+/// A rectangle as it was found. The values of a picture of chars are made only if they are wanted.
+struct Found<'a> {
+    cells: Cells<'a>,
+    bytes: Range<usize>,
+    title: Option<String>,
 }
 
-/// What a `Title:` line says.
-fn labelled_title(line: &str) -> Option<&str> {
-    let (key, title) = line.split_once(':')?;
-    key.trim_start_matches([';', ' '])
-        .eq_ignore_ascii_case("title")
-        .then(|| title.trim())
-}
-
-/// The title among the lines just above a picture. More than two are a preamble, not a name.
-fn title_above(lines: &[&str]) -> Option<String> {
-    if let Some(title) = lines.iter().find_map(|line| labelled_title(line)) {
-        return Some(title.to_owned());
-    }
-    let words: Vec<_> = lines
-        .iter()
-        .map(|line| line.trim_start_matches([';', ':', ' ']).trim())
-        .collect();
-    Some(words.join(" ").trim().to_owned()).filter(|title| !title.is_empty() && lines.len() <= 2)
+enum Cells<'a> {
+    Chars(Vec<Cow<'a, str>>),
+    Values(Rectangle),
 }
 
 impl<'a> Reader<'a> {
@@ -101,100 +69,113 @@ impl<'a> Reader<'a> {
         rows: Option<u64>,
     ) -> Result<Rectangle, DataError> {
         let read = self
-            .rectangle(alphabet, rows)
-            .map(|(rectangle, _)| rectangle);
-        self.skip_titles(alphabet);
+            .rectangle(alphabet, rows, true)
+            .and_then(|found| match found.cells {
+                Cells::Values(rectangle) => Ok(rectangle),
+                Cells::Chars(rows) => Rectangle::of_chars(&rows, |it| self.format.meaning(it))
+                    .ok_or_else(|| too_many_values(self.last_visible())),
+            });
+        self.has_more_pictures(alphabet);
         self.conclude(read)
     }
 
-    /// Reads a rectangle and its title in a round of `input`. Look for a slip afterwards.
-    pub fn rectangle(
+    /// Finds a rectangle and its title in a round of `input`. `is_alone` says that the round reads
+    /// nothing else, so that only text and pictures can follow. Look for a slip afterwards.
+    pub fn find_rectangle(
         &mut self,
         alphabet: Alphabet,
         rows: Option<u64>,
-    ) -> Result<(Rectangle, Option<String>), DataError> {
+        is_alone: bool,
+    ) -> Result<(Range<usize>, Option<String>), DataError> {
+        let found = self.rectangle(alphabet, rows, is_alone)?;
+        Ok((found.bytes, found.title))
+    }
+
+    fn rectangle(
+        &mut self,
+        alphabet: Alphabet,
+        rows: Option<u64>,
+        is_alone: bool,
+    ) -> Read<Found<'a>> {
         self.open_ended = true;
+        let start = self.at;
         if let Some(rectangle) = self.literal_rectangle(alphabet.item.ty, rows)? {
-            return Ok((rectangle, None));
+            return Ok(Found {
+                cells: Cells::Values(rectangle),
+                bytes: start..self.at,
+                title: None,
+            });
         }
-        let above = self.skip_titles(alphabet);
-        let lines = self.picture_lines(alphabet, rows)?;
-        let title = self.title_below(alphabet).or_else(|| title_above(&above));
-        let rectangle = match alphabet.item.ty {
-            Type::Char => self.rows_of_chars(alphabet, &lines)?,
-            _ => self.rows_of_tokens(alphabet, &lines)?,
+        let legend = &Legend::new(Some(alphabet), self.format);
+        let above = self.gap(legend);
+        self.vouch_for_blocks(&above, legend)?;
+        let lines = self.picture_lines(alphabet, legend, rows)?;
+        let (cells, width) = match alphabet.item.ty {
+            Type::Char => {
+                let rows = self.rows_of_chars(alphabet, legend, &lines)?;
+                let width = width(&rows);
+                (Cells::Chars(rows), width)
+            }
+            _ => (Cells::Values(self.rows_of_tokens(alphabet, &lines)?), 0),
         };
-        Ok((rectangle, title))
-    }
-
-    /// Passes over titles and blank lines, and says whether anything follows them.
-    pub fn has_more_pictures(&mut self, alphabet: Alphabet) -> bool {
-        self.skip_titles(alphabet);
-        !self.rest().is_empty()
-    }
-
-    /// Gives the last paragraph of what it passed over.
-    fn skip_titles(&mut self, alphabet: Alphabet) -> Vec<&'a str> {
-        let mut paragraph = Vec::new();
-        loop {
-            let start = self.at;
-            self.leave_blank_lines();
-            let line = &self.text[self.at..self.line_end()];
-            if !alphabet.is_title(line) {
-                return paragraph;
+        self.vouch_for_edge(&above, Side::Above, width, legend)?;
+        let mut ahead = self.within(self.at..self.text.len());
+        let below = ahead.gap(legend);
+        if is_alone {
+            self.vouch_for_edge(&below, Side::Below, width, legend)?;
+            if ahead.rest().is_empty() {
+                self.vouch_for_blocks(&below, legend)?;
             }
-            if self.text[start..self.at].matches('\n').count() > 1 {
-                paragraph.clear();
-            }
-            if paragraph.len() < MOST_TITLE_LINES {
-                paragraph.push(line.trim());
-            }
-            self.at = self.line_end();
         }
-    }
-
-    /// A `Title:` in the lines that follow a picture directly and lead to no other.
-    fn title_below(&self, alphabet: Alphabet) -> Option<String> {
-        let mut title = None;
-        for line in self
-            .rest()
-            .lines()
-            .skip(1)
-            .take_while(|line| !line.trim().is_empty())
-        {
-            if !alphabet.is_title(line) {
-                return None;
-            }
-            title = title.or(labelled_title(line));
-        }
-        title.map(str::to_owned)
+        Ok(Found {
+            cells,
+            bytes: lines.first().map_or(self.at, |first| first.start)..self.at,
+            title: (self.title_below(&below, legend)).or_else(|| self.title_above(&above, legend)),
+        })
     }
 
     /// Takes the lines of a picture, without their trailing spaces.
-    fn picture_lines(&mut self, alphabet: Alphabet, rows: Option<u64>) -> Read<Vec<Range<usize>>> {
+    fn picture_lines(
+        &mut self,
+        alphabet: Alphabet,
+        legend: &Legend,
+        rows: Option<u64>,
+    ) -> Read<Vec<Range<usize>>> {
         if self.at > 0 && !self.text[..self.at].ends_with('\n') {
             self.skip_while(|_, letter| letter.is_whitespace());
         }
-        let (mut lines, mut start) = (Vec::new(), self.at);
+        // Blank lines wait in `lines` for a row to follow them, and `taken` leaves them out.
+        let (mut lines, mut taken) = (Vec::<Range<usize>>::new(), 0);
         let mut has_spaces = alphabet.item.lists(' ');
-        for whole in self.rest().split_inclusive('\n') {
+        for (start, whole) in lines_at(self.text, self.at) {
             let (line, bytes) = (whole.trim_end(), start..start + whole.trim_end().len());
-            start += whole.len();
-            if rows == Some(lines.len() as u64)
-                || alphabet.is_title(line)
-                || line.is_empty() && rows.is_none()
-            {
-                break;
+            has_spaces |= legend.is_of_chars() && line.contains([' ', '\u{a0}']);
+            match legend.kind(line, lines.is_empty()) {
+                _ if rows == Some(taken as u64) => break,
+                Line::Declared | Line::Foreign => break,
+                Line::Row => {}
+                Line::Blank if !is_blank(whole) && (rows.is_some() || !legend.is_of_chars()) => {
+                    continue;
+                }
+                Line::Blank if rows.is_some() && (has_spaces || self.format.has_blank_rows) => {}
+                Line::Blank if rows.is_some() => continue,
+                Line::Blank if self.format.has_blank_rows && is_blank(whole) => {
+                    lines.push(bytes);
+                    continue;
+                }
+                Line::Blank => {
+                    self.refuse_row_of_spaces(start, whole, lines.last(), alphabet, legend)?;
+                    break;
+                }
             }
-            has_spaces |= *alphabet.item.ty == Type::Char && line.contains([' ', '\u{a0}']);
-            if !line.is_empty() || has_spaces {
-                self.at = bytes.end;
-                lines.push(bytes);
-            }
-            if lines.len() as u64 > MAX_ELEMENTS {
+            self.at = bytes.end;
+            lines.push(bytes);
+            taken = lines.len();
+            if taken as u64 > MAX_ELEMENTS {
                 return Err(too_many_values(self.last_visible()));
             }
         }
+        lines.truncate(taken);
         match rows {
             Some(rows) if rows > lines.len() as u64 => {
                 Err(self.ends_early(plural(rows, "row"), &format!(" after {}", lines.len())))
@@ -204,21 +185,35 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn rows_of_chars(&mut self, alphabet: Alphabet, lines: &[Range<usize>]) -> Read<Rectangle> {
-        let rows: Vec<_> = lines.iter().map(|line| &self.text[line.clone()]).collect();
-        for (row, line) in std::iter::zip(&rows, lines) {
-            let is_wrong = |&(_, letter): &(_, char)| letter == '\t' || alphabet.is_stray(letter);
-            if let Some((at, letter)) = row.char_indices().find(is_wrong) {
-                let bytes = line.start + at..line.start + at + letter.len_utf8();
-                self.slip(match letter {
-                    '\t' => DataError::new(bytes, "one character for each cell", "found a tab")
-                        .with_help("how wide a tab is depends on the editor: write spaces"),
-                    _ => DataError::found(self.text, bytes, self.expected(alphabet.item)),
-                });
-                break;
-            }
+    /// A blank line ends a picture, but one of just the right number of spaces could be a row.
+    fn refuse_row_of_spaces(
+        &self,
+        start: usize,
+        line: &str,
+        last: Option<&Range<usize>>,
+        alphabet: Alphabet,
+        legend: &Legend,
+    ) -> Read<()> {
+        let Some(last) = last.filter(|_| is_blank(line) && !self.is_table) else {
+            return Ok(());
+        };
+        let next = lines_at(self.text, start)
+            .nth(1)
+            .map_or("", |(_, next)| next);
+        let width = line.chars().count();
+        if alphabet.item.lists(self.format.meaning(' '))
+            && width
+                >= self.text[last.clone()]
+                    .chars()
+                    .count()
+                    .max(next.trim_end().chars().count())
+            && legend.kind(next, false) == Line::Row
+        {
+            let instead = "this line of spaces could be either";
+            return Err(DataError::new(start..start + line.len(), "a row or a blank line", instead)
+                .with_help("take the spaces out to end the picture; to make it a row, write another character or declare `blank_rows` in the block of `input`"));
         }
-        Rectangle::of_chars(&rows).ok_or_else(|| too_many_values(self.last_visible()))
+        Ok(())
     }
 
     fn rows_of_tokens(&mut self, alphabet: Alphabet, lines: &[Range<usize>]) -> Read<Rectangle> {
@@ -227,7 +222,9 @@ impl<'a> Reader<'a> {
             && (*item.ty != Type::Int || alphabet.holes.is_subset(&Set::range(0, 9)));
         let mut rectangle = Rectangle::default();
         for line in lines {
-            let mut reader = Reader::new(self.text, line.clone(), None);
+            let mut reader = self.within(line.clone());
+            (reader.board, reader.judges) = (None, true);
+            let packs = packs && !(*item.ty == Type::Int && reader.has_numbers());
             let mut row = Vec::new();
             while reader.has_more() {
                 let start = reader.at;
@@ -236,13 +233,8 @@ impl<'a> Reader<'a> {
                 } else {
                     reader.value(item, None, Standing::InRow)
                 };
-                match read.and_then(|value| {
-                    if reader.at > start {
-                        Ok(value)
-                    } else {
-                        Err(too_many_values(line.clone()))
-                    }
-                }) {
+                match read {
+                    Ok(_) if reader.at == start => return Err(too_many_values(line.clone())),
                     Ok(value) => row.push(value),
                     Err(error) => {
                         reader.slip(error);
@@ -251,21 +243,31 @@ impl<'a> Reader<'a> {
                 }
             }
             self.slip = self.slip.take().or(reader.slip);
-            let written = self.text[line.clone()].trim();
-            if !packs
-                && *item.ty == Type::Int
-                && row.len() == 1
-                && written.len() > 1
-                && written.starts_with('0')
-            {
-                self.slip(
-                    DataError::found(self.text, line.clone(), "numbers with spaces between them")
-                        .with_help("for one digit a cell, declare the domain as `grid of 0..9`"),
-                );
-            }
             self.add_row(&mut rectangle, row, line.clone())?;
         }
+        if !packs && *item.ty == Type::Int && rectangle.cols == 1 {
+            self.refuse_rows_of_digits(lines);
+        }
         Ok(rectangle)
+    }
+
+    /// `129` above `914` is a column of two numbers, or two rows of three digits.
+    fn refuse_rows_of_digits(&mut self, lines: &[Range<usize>]) {
+        let text = self.text;
+        let mut rows = lines.iter().map(|line| text[line.clone()].trim());
+        let width = rows.clone().next().map_or(0, str::len);
+        let is_digits = |row: &str| row.len() == width && row.bytes().all(|it| it.is_ascii_digit());
+        if width > 1 && rows.clone().all(is_digits)
+            || rows.any(|row| row.len() > 1 && row.starts_with('0'))
+        {
+            self.slip = Some(
+                DataError::found(text, lines[0].clone(), "numbers with spaces between them")
+                    .with_help(
+                        "for one digit a cell, declare the domain as `grid of 0..9`; \
+                     for a board of one column, write `[[12], [34]]`",
+                    ),
+            );
+        }
     }
 
     fn add_row(

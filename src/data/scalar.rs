@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::reader::{Read, Reader, Standing};
+use super::table::is_empty_field;
 use super::{DataError, Shape, a_value_of, describe_members};
 use crate::model::{Offset, Printer, Type, Value};
 
@@ -76,7 +77,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn scalar(&mut self, shape: Shape, standing: Standing) -> Read {
-        let Some(token) = self.peek_token() else {
+        // One field may hold a whole row, or both parts of a cell.
+        let is_part = matches!(shape.ty, Type::Cell | Type::Offset)
+            || standing == Standing::InRow && !shape.ty.is_text();
+        let Some(token) = (if is_part {
+            self.peek_token()
+        } else {
+            self.peek_field()
+        }) else {
             return Err(self.ends_early(self.expected(shape), ""));
         };
         self.at = token.end;
@@ -94,8 +102,17 @@ impl Reader<'_> {
 
     /// The value that a token stands for.
     pub(super) fn word(&mut self, shape: Shape, token: Range<usize>, standing: Standing) -> Value {
-        let word = &self.text[token.clone()];
-        let only_letter = word.parse::<char>().ok();
+        let (mut word, mut meaning) = (&self.text[token.clone()], [0; 4]);
+        let mut only_letter = word.parse::<char>().ok();
+        if self.is_table && is_empty_field(word) {
+            (word, only_letter) = ("", None);
+        } else if let Some(letter) = &mut only_letter
+            && standing == Standing::InRow
+            && !shape.ty.is_text()
+        {
+            *letter = self.format.meaning(*letter);
+            word = letter.encode_utf8(&mut meaning);
+        }
         let value = match shape.ty {
             Type::Int if standing == Standing::InRow && matches!(word, "." | "_") => {
                 Some(Value::Int(0))
@@ -138,6 +155,9 @@ impl Reader<'_> {
                 value
             }
             _ if self.slip.is_some() => Value::Undefined,
+            _ if self.is_table && is_empty_field(&self.text[bytes.clone()]) => self.slip(
+                DataError::new(bytes, self.expected(shape), "the field is empty"),
+            ),
             _ => self.slip(DataError::found(self.text, bytes, self.expected(shape))),
         }
     }

@@ -1,8 +1,9 @@
 //! Reading lists, sets, maps and the grids of a known size.
 
+use super::document::is_blank;
 use super::reader::{Read, Reader, Standing};
-use super::scalar::truth;
-use super::{DataError, Shape, a_value_of, codes, packed_value, plural};
+use super::table::PADDING;
+use super::{DataError, Shape, a_value_of, codes, plural};
 use crate::model::{Board, Domain, Map, Type, Value};
 
 /// A known number of values, some of which may stand for holes.
@@ -117,12 +118,15 @@ impl Reader<'_> {
     fn run(&mut self, run: Run) -> Read<Vec<Value>> {
         let mut values = Vec::new();
         let row_length = run.board.map_or(run.length, |board| board.cols.into());
-        let spaced = run.item.lists(' ');
+        let spaced = run.item.lists(' ') && !self.is_table;
+        let (first, mut lines) = (self.at, self.follow_lines(run.item));
+        self.keeps_padding |= run.item.lists(' ');
         for index in 0..run.length {
             if spaced && index % row_length == 0 {
                 self.leave_blank_lines();
             }
             let (earlier_slip, start) = (self.slip.is_some(), self.at);
+            let token_start = lines.as_ref().map(|_| self.next_token_start());
             let read = if spaced
                 && index % row_length > 0
                 && self.rest().chars().next().is_none_or(|next| next == '\n')
@@ -133,6 +137,12 @@ impl Reader<'_> {
             } else {
                 self.value(run.item, None, run.standing)
             };
+            if let Some((lines, start)) = lines.as_mut().zip(token_start) {
+                self.note_element(lines, start);
+                if read.is_err() {
+                    self.hold_to_lines(lines, run.item);
+                }
+            }
             let value = read.map_err(|error| match error.code {
                 codes::DATA_ENDS_EARLY if self.text[start..].trim().is_empty() => {
                     self.ends_early(plural(run.length, "value"), &format!(" after {index}"))
@@ -145,6 +155,12 @@ impl Reader<'_> {
                 self.slip = None;
             }
         }
+        if let Some(lines) = lines.filter(|_| run.board.is_none()) {
+            self.hold_to_count(&lines, run.item, run.length)?;
+        }
+        if run.packs() && *run.item.ty == Type::Int {
+            self.refuse_numbers(first, row_length.max(1) as usize);
+        }
         Ok(values)
     }
 
@@ -156,68 +172,6 @@ impl Reader<'_> {
         } else {
             blank.rfind('\n').map_or(0, |end| end + 1)
         };
-    }
-
-    /// Reads one character as a value.
-    pub(super) fn packed(&mut self, item: Shape) -> Read {
-        self.pay_for(1)?;
-        let plain = |letter| if letter == '\u{a0}' { ' ' } else { letter };
-        self.skip_while(|reader, letter| reader.is_separator(letter) && !item.lists(plain(letter)));
-        let Some(letter) = self.rest().chars().next() else {
-            return Err(self.ends_early(self.expected(item), ""));
-        };
-        if *item.ty == Type::Bool
-            && letter.is_alphabetic()
-            && let Some(word) = self.rest().split(|letter| self.is_separator(letter)).next()
-            && truth(word).is_some()
-        {
-            return self.scalar(item, Standing::InRow);
-        }
-        let bytes = self.at..self.at + letter.len_utf8();
-        self.at = bytes.end;
-        self.packed_end = Some(self.at);
-        Ok(self.judged(item, packed_value(plain(letter), item.ty), bytes))
-    }
-
-    /// A value that ends in the middle of a token was too short or too long. Either way the next
-    /// one must not start there.
-    pub(super) fn realign_packed(&mut self, start: usize) {
-        if self.packed_end != Some(self.at)
-            || self
-                .rest()
-                .chars()
-                .next()
-                .is_none_or(|next| self.is_separator(next))
-        {
-            return;
-        }
-        let read = &self.text[start..self.at];
-        let token_start = start
-            + read
-                .trim_end_matches(|letter| !self.is_separator(letter))
-                .len();
-        let earlier = &self.text[start..token_start];
-        let visible = earlier
-            .chars()
-            .filter(|&letter| !self.is_separator(letter))
-            .count() as u64;
-        let wanted = plural(
-            visible + self.text[token_start..self.at].chars().count() as u64,
-            "value",
-        );
-        let error = if visible > 0 && earlier[earlier.trim_end().len()..].contains('\n') {
-            self.at = start + earlier.trim_end().len();
-            DataError::new(
-                self.at - earlier.trim().len()..self.at,
-                wanted,
-                format!("found only {visible}"),
-            )
-        } else {
-            let excess = self.at;
-            self.skip_while(|reader, letter| !reader.is_separator(letter));
-            DataError::new(excess..self.at, wanted, "found more")
-        };
-        self.slip(error);
     }
 
     fn open_elements(&mut self, shape: Shape, standing: Standing) -> Read<Vec<Value>> {
@@ -234,31 +188,45 @@ impl Reader<'_> {
         self.open_ended = true;
         let all = self.text;
         self.text = &all[..end];
+        // On a row of its own, a list of texts has no longer row to be filled out to.
+        self.keeps_padding = shape.ty.item().is_text()
+            && standing != Standing::Inner
+            && !self.rest().trim_end().contains('\n');
         let read = self.remaining_elements(shape.item());
+        self.keeps_padding = false;
         self.text = all;
         self.at = end;
         Ok(read.unwrap_or_else(|error| vec![self.slip(error)]))
     }
 
     fn remaining_elements(&mut self, item: Shape) -> Read<Vec<Value>> {
-        let mut values = Vec::new();
-        while self.has_more() {
+        let (mut values, mut lines) = (Vec::new(), self.follow_lines(item));
+        let mut read = Ok(());
+        while read.is_ok() && self.has_more() {
             let start = self.at;
-            values.push(match item.ty {
-                Type::Char if !self.rest().starts_with(['\'', '"']) => self.packed(item)?,
-                _ => self.value(item, None, Standing::Inner)?,
-            });
-            if self.at == start {
-                return Err(self.excess().expect("there is more"));
+            let value = match item.ty {
+                Type::Char if !self.rest().starts_with(['\'', '"']) => self.packed(item),
+                _ => self.value(item, None, Standing::Inner),
+            };
+            read = value.map(|value| values.push(value));
+            if let Some(lines) = &mut lines {
+                self.note_element(lines, start);
+            }
+            if self.at == start && read.is_ok() {
+                read = Err(self.excess().expect("there is more"));
             }
         }
-        Ok(values)
+        if let Some(lines) = &lines {
+            self.hold_to_lines(lines, item);
+        }
+        read.map(|()| values)
     }
 
     pub(super) fn paragraph_end(&self) -> usize {
         let lines = self.rest().split_inclusive('\n').enumerate();
-        let paragraph = lines.take_while(|(index, line)| *index == 0 || !line.trim().is_empty());
+        let paragraph = lines.take_while(|(index, line)| *index == 0 || !is_blank(line));
         let length: usize = paragraph.map(|(_, line)| line.len()).sum();
-        self.at + self.rest()[..length].trim_end().len()
+        let is_space = |letter: char| letter.is_whitespace() && letter != PADDING;
+        self.at + self.rest()[..length].trim_end_matches(is_space).len()
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Diagnostic, Error, Instance, on_large_stack};
 use crate::check::{self, Flags, SetFlag};
-use crate::data::{MAX_DATA_BYTES, decode};
+use crate::data::{MAX_DATA_BYTES, decode, normalized};
 use crate::diagnostic::{Source, Sources};
 
 /// A puzzle with nothing wrong in its syntax, names and types. It is cheap to clone.
@@ -38,7 +38,7 @@ impl Puzzle {
         Self::new("puzzle", text.as_bytes())
     }
 
-    /// Reads a puzzle from a file, in any encoding that the `wend` command takes.
+    /// Reads a puzzle from a file, in UTF-8 or in the encoding that its byte order mark says.
     ///
     /// # Errors
     ///
@@ -57,11 +57,11 @@ impl Puzzle {
 
     fn new(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let decoded = decode(name, bytes).map_err(|it| Error::invalid(&[it], &sources))?;
-        let source = sources.add(name, decoded.text);
+        let (text, _) = decode(name, bytes, None).map_err(|it| Error::invalid(&[it], &sources))?;
+        let source = sources.add(name, text);
         let found = on_large_stack(|| check::check(&source, &Flags::default()));
         let checked = (found.puzzle).ok_or_else(|| Error::invalid(&found.diagnostics, &sources))?;
-        let warnings = decoded.notice.iter().chain(&found.diagnostics);
+        let warnings = found.diagnostics.iter();
         Ok(Self {
             warnings: warnings.map(|it| Diagnostic::new(it, &sources)).collect(),
             checked: Arc::new(checked),
@@ -150,7 +150,7 @@ impl Setup<'_> {
         let mut sources = self.puzzle.sources.clone();
         let sets = self.settings.iter().map(|(name, value)| SetFlag {
             name: name.clone(),
-            value: sources.add(name, value),
+            value: sources.add(name, normalized(value)),
             from_file: false,
         });
         let flags = Flags {

@@ -1,6 +1,7 @@
 //! A file as it was written. A span runs from the first byte of a node's first token to the last
 //! of its last, so that the comments are whatever lies between spans.
 
+pub use super::input::{FormatLine, LinePattern, PatternPart, Side};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -108,14 +109,20 @@ pub struct Constraint {
 
 #[derive(Clone, Debug)]
 pub struct Input {
-    pub items: Vec<InputItem>,
+    /// The ways in which a file may give one instance.
+    pub layouts: Vec<Vec<InputItem>>,
     pub until: Option<Expr>,
+    pub format: Vec<(FormatLine, Span)>,
 }
 
 #[derive(Clone, Debug)]
-pub struct InputItem {
-    pub param: Name,
-    pub count: Option<Expr>,
+pub enum InputItem {
+    Param {
+        name: Name,
+        count: Option<Expr>,
+        each: Option<LinePattern>,
+    },
+    Line(LinePattern),
 }
 
 #[derive(Clone, Debug)]

@@ -1,14 +1,15 @@
-//! Literals in data files: `[1, 2]`, `(3, 4)`, `"two words"`, and the JSON that looks like them.
+//! Literals in data files: `[1, 2]`, `(3, 4)`, `"two words"`, `{a, b}`.
 
 use std::ops::Range;
 
 use pest::Parser;
 
 use super::MAX_NESTING;
+use super::json_literal::parse_json;
 use super::literals::escaped;
 use super::parser::{Grammar, Pair, Parts, Rule};
 
-/// The parser takes about a hundred bytes for each value, which this keeps within bounds.
+/// For what is not JSON. The parser takes about a hundred bytes for each value.
 const MAX_LITERAL_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub struct Literal {
 pub enum LiteralKind {
     Number,
     Word,
+    /// JSON's, which no type has a value for.
+    Null,
     /// In quotes of either kind.
     Quoted(String),
     Tuple(Vec<Literal>),
@@ -42,6 +45,9 @@ pub enum LiteralError {
 
 /// Parses the literal at the offset `start`, leaving the rest.
 pub fn parse_literal(text: &str, start: usize) -> Result<Literal, LiteralError> {
+    if let Some(literal) = parse_json(text, start) {
+        return Ok(literal);
+    }
     let text = &text[start..];
     let head = &text[..text.floor_char_boundary(MAX_LITERAL_BYTES)];
     let mut pairs = Grammar::parse(Rule::lone_literal, head).map_err(|_| LiteralError::TooDeep)?;

@@ -2,7 +2,7 @@
 
 use super::ast::{
     Board, BoardShape, Case, CaseLine, Constraint, Declaration, DeclarationKind, Def, DefBody,
-    Expr, File, Input, InputItem, Move, Name, Variable,
+    Expr, File, Move, Name, Variable,
 };
 use super::codes;
 use super::parser::{Builder, Built, Pair, Parts, Rule};
@@ -68,7 +68,7 @@ impl Builder<'_> {
         })
     }
 
-    fn optional<T>(
+    pub fn optional<T>(
         &mut self,
         parts: &mut Parts,
         rule: Rule,
@@ -77,7 +77,7 @@ impl Builder<'_> {
         parts.accept(rule).map(|pair| build(self, pair)).transpose()
     }
 
-    fn expr_after(&mut self, parts: &mut Parts, keyword: Rule) -> Built<Option<Expr>> {
+    pub fn expr_after(&mut self, parts: &mut Parts, keyword: Rule) -> Built<Option<Expr>> {
         parts
             .accept(keyword)
             .map(|_| self.expr(parts.any()))
@@ -193,20 +193,6 @@ impl Builder<'_> {
             name,
             parameters,
             body: self.block(parts.any())?,
-        })
-    }
-
-    fn input(&mut self, parts: &mut Parts) -> Built<Input> {
-        let mut items = Vec::new();
-        while let Some(mut item) = parts.accept(Rule::input_item).map(Parts::of) {
-            items.push(InputItem {
-                param: self.name(&item.any()),
-                count: self.optional(&mut item, Rule::expr, Self::expr)?,
-            });
-        }
-        Ok(Input {
-            items,
-            until: self.expr_after(parts, Rule::UNTIL)?,
         })
     }
 

@@ -27,11 +27,23 @@ pub const STATEMENT_WORDS: &[&str] = &[
     "require", "let", "swap", "if", "else", "for", "while", "break", "return", "cost", "label",
 ];
 
+/// These start a line of the block of `input`.
+pub const FORMAT_WORDS: &[&str] = &[
+    "comment",
+    "header",
+    "title",
+    "notes",
+    "read",
+    "run_length",
+    "blank_rows",
+];
+
 pub const EXPRESSION_WORDS: &[&str] = &[
     "and", "or", "not", "in", "if", "then", "else", "for", "true", "false",
 ];
 
 /// These carry a declaration or a statement on.
 pub const LINKING_WORDS: &[&str] = &[
-    "because", "by", "chess", "like", "of", "one", "origin", "until", "without", "wrap",
+    "above", "as", "because", "below", "by", "chess", "each", "like", "of", "one", "origin",
+    "until", "without", "wrap",
 ];

@@ -36,6 +36,10 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::no_declaration => "a declaration",
         Rule::no_statement => "a statement",
         Rule::no_case_line => "`name = value` or `expect`",
+        Rule::no_format_line => "a line of a format",
+        Rule::no_pattern => "a pattern in double quotes",
+        Rule::no_marks => "characters in quotes",
+        Rule::no_as => "`as`",
         Rule::no_operand => "a value",
         Rule::no_name => "a name",
         Rule::no_title => "a name in double quotes",
@@ -86,6 +90,12 @@ fn form(snag: &Snag) -> Option<&'static str> {
         Rule::draw => "write it as in `draw c: if c == me then '@' else '.'`",
         Rule::case | Rule::case_line => {
             "write it as in `case \"small\" { size = 3; expect moves == 7 }`"
+        }
+        Rule::format_line if snag.mark == Rule::no_format_line => {
+            "it starts with `comment`, `header`, `title`, `notes`, `read`, `run_length` or `blank_rows`"
+        }
+        Rule::format_line => {
+            "write it as in `comment \"#\"`, `title \"Level {_}\" above` or `read 'x' as '0'`"
         }
         Rule::local => "write it as in `let x = 1` or `let (a, b) = pair`",
         Rule::swap => "write it as in `swap a, b`",

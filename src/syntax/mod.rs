@@ -10,6 +10,8 @@ mod expressions;
 #[cfg(feature = "cli")]
 mod format;
 mod habits;
+mod input;
+mod json_literal;
 mod keywords;
 mod literals;
 mod lookalikes;

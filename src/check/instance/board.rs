@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Built, Extent, Origin};
+use super::builder::{Builder, Built};
 use super::convert::{Converter, Misfit};
-use super::given::{in_picture, in_source, on_cells, picture_of_chars, picture_text, unread};
+use super::given::{in_document, in_picture, on_cells, picture_of_chars, picture_text, unread};
+use super::origin::{Extent, Manner, Origin};
 use crate::check::advice::as_text;
 use crate::check::codes;
 use crate::check::conversion::Conversion;
 use crate::check::limits::MAX_SQUARES;
 use crate::check::recipe::{BoardRecipe, BoardSize, Formula, Given, Target};
-use crate::data::{Alphabet, Reader, Rectangle, Shape};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::data::{Alphabet, Document, Reader, Rectangle, Shape};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Board, ConstantId, Domain, Map, Set, Type};
 
 const MOST_CHESS_COLUMNS: i64 = 26;
@@ -55,8 +56,11 @@ impl<'a> Builder<'a> {
         let letters = self.letters(grid)?;
         let rectangle = match &origin {
             Origin::Given(given) => self.given_rectangle(given, target, letters.alphabet())?,
-            Origin::Data(source, extent) => {
-                self.read_rectangle(source, extent, target, letters.alphabet())?
+            Origin::Data(document, extent) => {
+                self.read_rectangle(document, extent, target, letters.alphabet())?
+            }
+            Origin::File(document) => {
+                self.rectangle_of_all(document, target, letters.alphabet())?
             }
             Origin::Unread => return Err(unread(target)),
         };
@@ -116,15 +120,30 @@ impl<'a> Builder<'a> {
 
     fn read_rectangle(
         &self,
-        source: &Source,
+        document: &Document,
         extent: &Extent,
         target: &Target,
         alphabet: Alphabet,
     ) -> Built<Rectangle> {
+        let rows = match extent.manner {
+            Manner::Flowing(rows, _) => rows,
+            Manner::Inserted | Manner::File => None,
+        };
         let rectangle = self
-            .reader(source, extent.bytes.clone())
-            .whole_rectangle(alphabet, extent.count);
-        rectangle.map_err(|error| in_source(&error, target, source))
+            .reader(document, extent.bytes.clone())
+            .whole_rectangle(alphabet, rows);
+        rectangle.map_err(|error| in_document(&error, target, document))
+    }
+
+    fn rectangle_of_all(
+        &self,
+        document: &Document,
+        target: &Target,
+        alphabet: Alphabet,
+    ) -> Built<Rectangle> {
+        self.below_header(document, target, |reader| {
+            reader.whole_rectangle(alphabet, None)
+        })
     }
 
     fn given_rectangle(
@@ -143,9 +162,7 @@ impl<'a> Builder<'a> {
                     Reader::new(&text, 0..text.len(), None).whole_rectangle(alphabet, None);
                 rectangle.map_err(|error| in_picture(&error, target, rows, *span))
             }
-            Given::Data(source) => {
-                self.read_rectangle(source, &Extent::all_of(source), target, alphabet)
-            }
+            Given::Data(document, _) => self.rectangle_of_all(document, target, alphabet),
             Given::Formula(formula, conversion) => {
                 self.computed_rectangle(formula, conversion, target, alphabet)
             }

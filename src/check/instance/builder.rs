@@ -1,15 +1,15 @@
 //! Works out constants and the board on demand, each after what it needs.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::origin::Origin;
 use crate::check::limits::{MAX_VALUES, MAX_WORK};
 use crate::check::order::cycle_error;
-use crate::check::recipe::{BoardSize, Formula, Given, Need, Recipe};
+use crate::check::recipe::{BoardSize, Formula, Need, Recipe};
 use crate::check::{Case, Puzzle, codes};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Evaluator, Fault, Problem};
 use crate::model::{Board, ConstantId, Expr, Instance, Printer, Type, Value};
 
@@ -17,23 +17,6 @@ pub type Built<T = Value> = Result<T, Diagnostic>;
 
 /// An instance of fewer rounds than this is finished even when time is up.
 const QUICK_WORK: u64 = 16_384;
-
-/// Where a constant's value comes from.
-#[derive(Clone)]
-pub enum Origin<'a> {
-    Given(&'a Given),
-    /// A part of a data file.
-    Data(&'a Source, Extent),
-    /// `input` has not come to it yet.
-    Unread,
-}
-
-#[derive(Clone, Debug)]
-pub struct Extent {
-    pub bytes: Range<usize>,
-    /// The `n` of `xs[n]`.
-    pub count: Option<u64>,
-}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Progress {
@@ -317,7 +300,8 @@ impl<'a> Builder<'a> {
                 (Some(id), weight)
             }
         };
-        let from_data = constant.is_some_and(|id| !matches!(self.origins[id.0], Origin::Given(_)))
+        let from_data = constant
+            .is_some_and(|id| matches!(self.origins[id.0], Origin::Data(..) | Origin::Unread))
             || needs.iter().any(|&it| {
                 matches!(
                     self.progress[self.slot(it)],
@@ -367,18 +351,5 @@ impl<'a> Builder<'a> {
 
     pub(super) fn origin_span(&self, origin: &Origin, id: ConstantId) -> Span {
         origin.span().unwrap_or(self.recipe.target(id).name_span)
-    }
-}
-
-impl Origin<'_> {
-    pub fn span(&self) -> Option<Span> {
-        match self {
-            Self::Given(given) => Some(given.span()),
-            Self::Data(source, extent) => {
-                let text = source.text[extent.bytes.clone()].trim_start();
-                Some(source.span(extent.bytes.end - text.len()..extent.bytes.end))
-            }
-            Self::Unread => None,
-        }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, Built, Extent, Origin};
+use super::builder::{Builder, Built};
 use super::convert::{Converter, Misfit};
+use super::origin::{Extent, Manner, Origin};
 use crate::check::advice::as_text;
 use crate::check::codes;
 use crate::check::conversion::Conversion;
 use crate::check::recipe::{Formula, Given, Target};
-use crate::data::{DataError, Reader, Rectangle, Shape, plural};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::data::{DataError, Document, LinePattern, Reader, Rectangle, Shape, plural};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Board, ExprKind, MAX_ELEMENTS, Map, Set, Type, Value};
 use crate::syntax::ast::PictureRow;
 
@@ -20,18 +21,16 @@ impl Builder<'_> {
             ty: &target.ty,
             domain: &domain,
         };
-        match origin {
-            Origin::Given(given) => self.given_value(given, target, shape, &[]),
-            Origin::Data(source, extent) => {
-                let value = self.read(source, extent, target, shape)?;
-                if self.lenient {
-                    Ok(value)
-                } else {
-                    self.within_domain(value, target, shape, origin.span().unwrap_or_default())
-                }
-            }
-            Origin::Unread => Err(unread(target)),
+        let value = match origin {
+            Origin::Given(given) => return self.given_value(given, target, shape, &[]),
+            Origin::Data(document, extent) => self.read(document, extent, target, shape)?,
+            Origin::File(document) => self.read_all(document, None, target, shape)?,
+            Origin::Unread => return Err(unread(target)),
+        };
+        if self.lenient {
+            return Ok(value);
         }
+        self.within_domain(value, target, shape, origin.span().unwrap_or_default())
     }
 
     /// The value, converted and within the domain.
@@ -48,7 +47,9 @@ impl Builder<'_> {
                 self.converted(&value, conversion, formula, target, shape)?
             }
             Given::Picture(rows, span) => self.picture(rows, *span, target, shape)?,
-            Given::Data(source) => self.read(source, &Extent::all_of(source), target, shape)?,
+            Given::Data(document, each) => {
+                self.read_all(document, each.as_deref(), target, shape)?
+            }
             Given::FormulaOrData(ways) => {
                 let as_formula = self.given_value(&ways[0], target, shape, state);
                 return as_formula.or_else(|mistake| {
@@ -73,8 +74,8 @@ impl Builder<'_> {
             .map_err(|misfit| misfit.blame(formula, target))
     }
 
-    pub(super) fn reader<'r>(&'r self, source: &'r Source, bytes: Range<usize>) -> Reader<'r> {
-        let reader = Reader::new(&source.text, bytes, self.board.as_ref());
+    pub(super) fn reader<'r>(&'r self, document: &'r Document, bytes: Range<usize>) -> Reader<'r> {
+        let reader = document.reader(bytes, self.board.as_ref());
         if self.lenient {
             reader.lenient()
         } else {
@@ -82,11 +83,45 @@ impl Builder<'_> {
         }
     }
 
-    fn read(&self, source: &Source, extent: &Extent, target: &Target, shape: Shape) -> Built {
-        let value = self
-            .reader(source, extent.bytes.clone())
-            .whole(shape, extent.count);
-        value.map_err(|error| in_source(&error, target, source))
+    fn read(&self, document: &Document, extent: &Extent, target: &Target, shape: Shape) -> Built {
+        let reader = self.reader(document, extent.bytes.clone());
+        let value = match &extent.manner {
+            Manner::Flowing(count, None) => reader.whole(shape, *count),
+            Manner::Flowing(count, Some(each)) => reader.whole_each(shape, *count, each),
+            Manner::Inserted | Manner::File => reader.inserted(extent.bytes.clone(), shape),
+        };
+        value.map_err(|error| in_document(&error, target, document))
+    }
+
+    fn read_all(
+        &self,
+        document: &Document,
+        each: Option<&LinePattern>,
+        target: &Target,
+        shape: Shape,
+    ) -> Built {
+        self.below_header(document, target, |reader| match each {
+            Some(each) => reader.whole_each(shape, None, each),
+            None => reader.whole(shape, None),
+        })
+    }
+
+    /// Reads all of a document, but for a table's first row if that cannot be data and names the columns.
+    pub(super) fn below_header<T>(
+        &self,
+        document: &Document,
+        target: &Target,
+        read: impl Fn(Reader) -> Result<T, DataError>,
+    ) -> Built<T> {
+        let all = document.all();
+        read(self.reader(document, all.clone()))
+            .or_else(|error| match document.column_names([&target.ty]) {
+                Some(row) if error.bytes.start < row.end => {
+                    read(self.reader(document, row.end..all.end))
+                }
+                _ => Err(error),
+            })
+            .map_err(|error| in_document(&error, target, document))
     }
 
     fn picture(&self, rows: &[PictureRow], span: Span, target: &Target, shape: Shape) -> Built {
@@ -120,15 +155,6 @@ impl Builder<'_> {
                     Reader::new(&text, 0..text.len(), self.board.as_ref()).whole(shape, None);
                 value.map_err(|error| in_picture(&error, target, rows, span))
             }
-        }
-    }
-}
-
-impl Extent {
-    pub fn all_of(source: &Source) -> Self {
-        Self {
-            bytes: 0..source.text.len(),
-            count: None,
         }
     }
 }
@@ -190,8 +216,8 @@ pub fn unread(target: &Target) -> Diagnostic {
     .with_help("name it earlier in `input`")
 }
 
-pub fn in_source(error: &DataError, target: &Target, source: &Source) -> Diagnostic {
-    error.to_diagnostic(&target.name, source.span(error.bytes.clone()))
+pub fn in_document(error: &DataError, target: &Target, document: &Document) -> Diagnostic {
+    error.to_diagnostic(&target.name, document.span(error.bytes.clone()))
 }
 
 pub fn picture_text(rows: &[PictureRow]) -> String {
@@ -238,8 +264,11 @@ pub fn picture_of_chars(rows: &[PictureRow], span: Span) -> Built<Rectangle> {
         .with_label(row.span, "this row has a tab")
         .with_help("write spaces, or indent every row with the same tabs"));
     }
-    Rectangle::of_chars(&rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>())
-        .ok_or_else(|| too_large(span))
+    Rectangle::of_chars(
+        &rows.iter().map(|row| row.text.as_str()).collect::<Vec<_>>(),
+        |letter| letter,
+    )
+    .ok_or_else(|| too_large(span))
 }
 
 /// The values of a rectangle of the board's size, without those in its holes.

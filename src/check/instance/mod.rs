@@ -6,10 +6,12 @@ mod cases;
 mod convert;
 mod domain;
 mod given;
+mod layout;
+mod origin;
 mod rounds;
 mod split;
 mod starts;
 
 pub use builder::Builder;
 pub use cases::of_all_cases;
-pub use rounds::rounds;
+pub use rounds::{Opener, Rounds};

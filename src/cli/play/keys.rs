@@ -68,5 +68,5 @@ pub fn guide(game: &Game) -> Vec<(&'static str, &'static str)> {
 }
 
 fn has_next(game: &Game) -> bool {
-    game.subject.number() < game.subject.batch_size()
+    game.subject.has_next()
 }

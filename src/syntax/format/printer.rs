@@ -72,7 +72,7 @@ impl<'a> Printer<'a> {
 
     fn node(&mut self, pair: Pair<'a>, depth: usize) {
         match pair.as_rule() {
-            Rule::block | Rule::case_body => self.block(pair, depth - 1),
+            Rule::block | Rule::case_body | Rule::format_body => self.block(pair, depth - 1),
             Rule::branch => self.branch(pair, depth),
             Rule::round
             | Rule::square
