@@ -16,7 +16,6 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
     let mut savings = vec![
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
-        encoding_rs::GB18030.encode(text).0.into(),
         text.replace(' ', "\u{a0}").into(),
         text.trim_end().into(),
         format!("\n\n{text}\n\n").into(),

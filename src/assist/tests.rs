@@ -59,6 +59,27 @@ fn puzzles() -> Vec<String> {
 }
 
 #[test]
+fn the_format_of_input_has_its_words_and_a_pattern_its_params() {
+    offers(
+        "param n = 1\ninput n {\n  ‸\n}",
+        &["comment", "run_length"],
+        &["require", "n"],
+    );
+    hover_says(
+        "param n = 1\ninput n { comm‸ent \"#\" }",
+        &["start a comment"],
+    );
+    assert_eq!(
+        renamed(
+            "param ‸n = [1]\ninput \"= {n}\" or \"{file(n)}\" or n each \"{n}\"",
+            "m"
+        )
+        .unwrap(),
+        "param m = [1]\ninput \"= {m}\" or \"{file(m)}\" or m each \"{n}\""
+    );
+}
+
+#[test]
 fn the_reference_has_just_what_the_checker_has() {
     let [functions, values, fields, results] = built_in_names().map(BTreeSet::from_iter);
     let names = |topic| entries(topic).map(|it| it.name).collect::<BTreeSet<_>>();

@@ -1,9 +1,12 @@
 //! Each test gives text to the checker, and looks at the values or the messages that come back.
 
+mod ambiguity;
 mod conversions;
 mod files;
+mod formats;
 mod input;
 mod limits;
+mod round_trip;
 mod soundness;
 mod types;
 
@@ -16,14 +19,23 @@ use crate::eval::Evaluator;
 struct Trial {
     sources: Sources,
     flags: Flags,
+    /// The end of the name of each file, such as `.csv`.
+    ending: &'static str,
 }
 
 impl Trial {
+    fn of_files(ending: &'static str) -> Self {
+        Self {
+            ending,
+            ..Self::default()
+        }
+    }
+
     fn set(mut self, name: &str, value: &str) -> Self {
         let (from_file, value) = value
             .strip_prefix('@')
             .map_or((false, value), |data| (true, data));
-        let value = self.sources.add("--set", value);
+        let value = self.sources.add(format!("setting{}", self.ending), value);
         self.flags.sets.push(SetFlag {
             name: name.into(),
             value,
@@ -111,7 +123,7 @@ impl Trial {
             Ok(puzzle) => puzzle,
             Err(mistakes) => return vec![mistakes],
         };
-        let data = self.sources.add("data", data);
+        let data = self.sources.add(format!("data{}", self.ending), data);
         let mut open = |name: &str| Ok(self.sources.add(name, name.replace('/', "\n")));
         match puzzle.rounds(None, data, counted, &mut open) {
             Ok(mut rounds) => (0..rounds.len())

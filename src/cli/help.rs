@@ -48,6 +48,7 @@ const EXAMPLES: &[(&str, &[&str])] = &[
         &[
             "wend test hanoi.puzzle",
             "wend test jugs.puzzle --max-time 10s",
+            "echo e2 e4 | wend test knight.puzzle --input - --expect 'moves <= 6'",
         ],
     ),
     (

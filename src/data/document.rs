@@ -9,7 +9,8 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
-use super::{Format, Reader, codes, table};
+use super::legend::has_word;
+use super::{DataError, Format, Reader, codes, table};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{Board, Type};
 
@@ -18,6 +19,7 @@ pub(super) const SKIPPED: char = '\u{b}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
+    Flag,
     Text,
     Table,
     Json,
@@ -40,7 +42,7 @@ impl Document {
         Self {
             source,
             text: None,
-            kind: Kind::Text,
+            kind: Kind::Flag,
             format,
             has_titles_below: OnceLock::new(),
         }
@@ -57,9 +59,11 @@ impl Document {
             return document.check_json().map(|()| document);
         }
         let is_tsv = extension == "tsv";
-        if is_tsv || extension == "csv" {
-            document.kind = Kind::Table;
-        }
+        document.kind = if is_tsv || extension == "csv" {
+            Kind::Table
+        } else {
+            Kind::Text
+        };
         document.skip_comments();
         if document.is_table() {
             document.text = Some(table::unquoted(&document, is_tsv)?);
@@ -80,7 +84,7 @@ impl Document {
         self.kind == Kind::Table
     }
 
-    /// Whether it is neither a table nor JSON.
+    /// Whether it is a file, and neither a table nor JSON.
     pub fn is_plain(&self) -> bool {
         self.kind == Kind::Text
     }
@@ -90,6 +94,20 @@ impl Document {
         let text = &self.source.text;
         self.source
             .span(text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end))
+    }
+
+    /// The diagnostic for a mistake in reading `param`, or with no name a line of several.
+    pub fn blame(&self, error: &DataError, param: &str) -> Diagnostic {
+        let mistake = error.to_diagnostic(param, self.span(error.bytes.clone()));
+        let (before, found) = (
+            &self.text()[..error.bytes.start],
+            &self.text()[error.bytes.clone()],
+        );
+        let is_first = self.kind != Kind::Flag && before.trim_end().is_empty();
+        match is_first && mistake.help.is_none() && has_word(found) && self.text().trim().contains('\n') {
+            true => mistake.with_help("if this line is no data, take it out, or declare it as a `header` in the block of `input`"),
+            false => mistake,
+        }
     }
 
     /// The first line in `bytes` that has something on it.

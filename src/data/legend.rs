@@ -132,14 +132,24 @@ impl<'a> Legend<'a> {
         starts_with_mark || self.is_stray(':') && has_key(line)
     }
 
-    /// Whether a foreign line beside a picture of this width could be a row of it.
-    pub fn could_be_row(&self, line: &str, width: usize) -> bool {
+    /// Whether a row has a cell that is neither a hole nor blank.
+    pub fn is_open(&self, row: &str) -> bool {
+        let is_hole = |letter| self.alphabet.is_some_and(|it| it.is_hole(letter));
+        row.contains(|letter| !is_invisible(letter) && !is_hole(letter))
+    }
+
+    /// Whether a foreign line beside a picture of this width could be a row of it. One word
+    /// could be if the picture `is_open` to it, as it is not behind a wall of holes.
+    pub fn could_be_row(&self, line: &str, width: usize, is_open: bool) -> bool {
         let is_as_wide = line.trim_end().chars().count() == width;
         let is_symbol = |it: char| !is_invisible(it) && !it.is_alphanumeric() && !self.is_stray(it);
         let has_symbol = line.contains(is_symbol);
         match has_word(line) {
             _ if self.is_marked(line.trim()) => false,
-            true => is_as_wide && has_symbol,
+            true => {
+                let is_one_word = !self.format.has_notes && !line.trim().contains(' ');
+                is_as_wide && (has_symbol || is_open && is_one_word)
+            }
             false if self.format.has_notes => {
                 let has_hole = self
                     .alphabet
@@ -167,7 +177,7 @@ pub(super) fn has_key(line: &str) -> bool {
 }
 
 /// A word has three different letters in a row, or one of another script. `ooo` and `xox` are none.
-fn has_word(line: &str) -> bool {
+pub(super) fn has_word(line: &str) -> bool {
     line.split(|letter: char| !letter.is_alphabetic())
         .any(|run| {
             let letters = run

@@ -86,10 +86,10 @@ impl Reader<'_> {
             (_, Some(split)) if lines.has_one_alone || self.is_table => split,
             _ => return None,
         };
-        let start = self.text[..at]
-            .rfind('\n')
-            .map_or(0, |end| end + 1)
-            .max(lines.start);
+        let start = lines.start
+            + self.text[lines.start..at]
+                .rfind('\n')
+                .map_or(0, |end| end + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
         let bytes = start..start + line.trim_end().len();
         let found = self.tokens_in(bytes.clone(), item.ty.mentions(&Type::Char));
@@ -109,7 +109,11 @@ impl Reader<'_> {
 
     /// Ends a list of no known length, where only the lines can show a column too many.
     pub(super) fn hold_to_lines(&mut self, lines: &Lines, item: Shape) {
-        if let Some(misfit) = self.misfit(lines, item)
+        if self
+            .slip
+            .as_ref()
+            .is_none_or(|slip| slip.bytes.start >= lines.start)
+            && let Some(misfit) = self.misfit(lines, item)
             && self
                 .slip
                 .as_ref()
@@ -137,6 +141,32 @@ impl Reader<'_> {
             self.doubt.get_or_insert(misfit);
         }
         Ok(())
+    }
+
+    /// A blank line after the cursor ends a value. But a spreadsheet's empty row may mean nothing,
+    /// so in a table it is ambiguous between two rows of one width.
+    pub(super) fn refuse_empty_row(&self) -> Read<()> {
+        let gap = &self.rest()[..self.rest().len() - self.rest().trim_start().len()];
+        let Some(first) = gap
+            .find('\n')
+            .filter(|_| self.is_table && gap.len() < self.rest().len())
+        else {
+            return Ok(());
+        };
+        let (last, next) = (
+            self.text[..self.at].rfind('\n').map_or(0, |end| end + 1),
+            self.at + gap.len(),
+        );
+        let next = next..self.within(next..self.text.len()).line_end();
+        if !gap[first + 1..].contains('\n')
+            || self.tokens_in(last..self.at, true) != self.tokens_in(next.clone(), true)
+        {
+            return Ok(());
+        }
+        let instead = "after the empty row above, this one could be either";
+        Err(DataError::new(next, "a further row or a new instance", instead).with_help(
+            "take the empty row out; to part instances by blank lines, give the file an ending such as `.txt`",
+        ))
     }
 
     /// How many lines from an offset on have as many tokens as the first, up to `most`.

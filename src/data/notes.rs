@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use super::document::{is_blank, lines_at};
 use super::legend::{Legend, Line, has_key};
+use super::literal::are_rows;
 use super::reader::{Read, Reader};
 use super::{Alphabet, DataError};
+use crate::model::Type;
 use crate::syntax::ast::Side;
+use crate::syntax::{Literal, LiteralError, LiteralKind};
 
 /// The text between two instances.
 #[derive(Default)]
@@ -47,15 +50,18 @@ impl<'a> Reader<'a> {
     pub(super) fn gap(&mut self, legend: &Legend) -> Gap {
         let mut gap = Gap::default();
         let follows_data = self.at > 0 && !self.text[..self.at].ends_with('\n');
+        if follows_data && !legend.is_of_chars() && !self.at_line_end() {
+            return gap;
+        }
         let mut is_in_paragraph = false;
         for (index, (start, line)) in lines_at(self.text, self.at).enumerate() {
-            let kind = match legend.kind(line, true) {
-                Line::Declared if follows_data && index == 0 => Line::Row,
-                kind => kind,
-            };
-            match kind {
+            match legend.kind(line, true) {
+                // Only separators are left of that line.
+                Line::Row if follows_data && index == 0 && !legend.is_of_chars() => {}
                 Line::Blank => is_in_paragraph &= !is_blank(line),
-                Line::Row if !self.is_rule(start, line, legend) => {
+                kind if kind == Line::Row && !self.is_rule(start, line, legend)
+                    || kind == Line::Foreign && self.starts_literal_rows(start) =>
+                {
                     gap.touches_next = is_in_paragraph;
                     self.at = start;
                     return gap;
@@ -74,6 +80,25 @@ impl<'a> Reader<'a> {
         gap
     }
 
+    /// Whether a picture in brackets starts here, or a literal that is past a limit.
+    fn starts_literal_rows(&self, start: usize) -> bool {
+        let mut ahead = self.within(start..self.text.len());
+        ahead.has_more();
+        match ahead
+            .rest()
+            .starts_with('[')
+            .then(|| ahead.peek_literal())
+            .flatten()
+        {
+            Some(Ok(Literal {
+                kind: LiteralKind::List(rows),
+                ..
+            })) => !rows.is_empty() && are_rows(&rows, &Type::Char),
+            Some(Err(error)) => error != LiteralError::Malformed,
+            _ => false,
+        }
+    }
+
     /// Among notes, a line of dashes with no row below it is a note too.
     fn is_rule(&self, start: usize, line: &str, legend: &Legend) -> bool {
         self.format.has_notes
@@ -85,38 +110,36 @@ impl<'a> Reader<'a> {
                 .is_none_or(|(_, next)| legend.kind(next, false) != Line::Row)
     }
 
-    /// Refuses to skip a line that touches a picture and could be a row of it.
+    /// Refuses to skip a line that touches a picture's `edge` row, and could be a row too.
     pub(super) fn vouch_for_edge(
         &self,
         gap: &Gap,
         side: Side,
+        edge: &str,
         width: usize,
         legend: &Legend,
     ) -> Read<()> {
-        let line = match side {
-            Side::Above => gap
-                .paragraphs
-                .last()
-                .filter(|_| gap.touches_next)
-                .and_then(|it| self.lines_in(it).last()),
-            Side::Below => gap
-                .paragraphs
-                .first()
-                .filter(|_| gap.touches_previous)
-                .and_then(|it| self.lines_in(it).next()),
+        let paragraph = match side {
+            Side::Above => gap.paragraphs.last().filter(|_| gap.touches_next),
+            Side::Below => gap.paragraphs.first().filter(|_| gap.touches_previous),
         };
-        match line {
-            Some((start, line))
-                if legend.kind(line, true) == Line::Foreign && legend.could_be_row(line, width) =>
-            {
-                Err(self.unsure(
-                    start,
-                    line,
-                    "this line could be a title, or a row with other characters",
-                ))
-            }
-            _ => Ok(()),
+        let Some(mut lines) = paragraph.map(|it| self.lines_in(it)) else {
+            return Ok(());
+        };
+        // A word that ends a longer header is part of that.
+        let is_open =
+            legend.is_open(edge) && (side == Side::Below || lines.clone().nth(1).is_none());
+        let nearest = if side == Side::Above {
+            lines.last()
+        } else {
+            lines.next()
+        };
+        let (start, line) = nearest.expect("a paragraph has a line");
+        if legend.kind(line, true) == Line::Foreign && legend.could_be_row(line, width, is_open) {
+            let instead = "this line could be a title, or a row with other characters";
+            return Err(self.unsure(start, line, instead));
         }
+        Ok(())
     }
 
     /// Refuses to skip a paragraph that could be a picture.
@@ -127,7 +150,8 @@ impl<'a> Reader<'a> {
             let width = first.trim_end().chars().count();
             if lines.clone().nth(1).is_some()
                 && lines.all(|(_, line)| {
-                    legend.kind(line, true) == Line::Foreign && legend.could_be_row(line, width)
+                    legend.kind(line, true) == Line::Foreign
+                        && legend.could_be_row(line, width, true)
                 })
             {
                 return Err(self.unsure(

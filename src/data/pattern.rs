@@ -231,6 +231,9 @@ impl<'a> Reader<'a> {
             self.pay_for(value.weight())?;
             values.push(value);
         }
+        if count.is_none() {
+            self.refuse_empty_row()?;
+        }
         Ok(match shape.ty {
             Type::Set(_) => Value::set(values),
             _ => Value::list(values),

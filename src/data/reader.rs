@@ -181,6 +181,18 @@ impl<'a> Reader<'a> {
                     Value::list([])
                 });
             }
+            // A first row that is filled out with empty fields is sooner a title than data.
+            if self.is_table
+                && part.ty.is_text()
+                && index > 0
+                && self.text[..self.at].trim_start().contains('\n')
+            {
+                self.skip_while(|_, letter| letter == ' ');
+                if self.rest().starts_with(PADDING) {
+                    self.at += 1;
+                    return Ok(self.word(part, self.at - 1..self.at, Standing::Inner));
+                }
+            }
             self.value(part, None, Standing::Inner)
         };
         (0..parts).map(part).collect::<Read<_>>().map(Value::Tuple)

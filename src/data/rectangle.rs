@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         rows: Option<u64>,
     ) -> Result<Rectangle, DataError> {
         let read = self
-            .rectangle(alphabet, rows, true)
+            .rectangle(alphabet, rows, Standing::Alone, true)
             .and_then(|found| match found.cells {
                 Cells::Values(rectangle) => Ok(rectangle),
                 Cells::Chars(rows) => Rectangle::of_chars(&rows, |it| self.format.meaning(it))
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         rows: Option<u64>,
         is_alone: bool,
     ) -> Result<(Range<usize>, Option<String>), DataError> {
-        let found = self.rectangle(alphabet, rows, is_alone)?;
+        let found = self.rectangle(alphabet, rows, Standing::InRound, is_alone)?;
         Ok((found.bytes, found.title))
     }
 
@@ -95,21 +95,22 @@ impl<'a> Reader<'a> {
         &mut self,
         alphabet: Alphabet,
         rows: Option<u64>,
+        standing: Standing,
         is_alone: bool,
     ) -> Read<Found<'a>> {
         self.open_ended = true;
+        let legend = &Legend::new(Some(alphabet), self.format);
+        let above = self.gap(legend);
+        self.vouch_for_blocks(&above, legend)?;
         let start = self.at;
         if let Some(rectangle) = self.literal_rectangle(alphabet.item.ty, rows)? {
             return Ok(Found {
                 cells: Cells::Values(rectangle),
                 bytes: start..self.at,
-                title: None,
+                title: self.title_above(&above, legend),
             });
         }
-        let legend = &Legend::new(Some(alphabet), self.format);
-        let above = self.gap(legend);
-        self.vouch_for_blocks(&above, legend)?;
-        let lines = self.picture_lines(alphabet, legend, rows)?;
+        let lines = self.picture_lines(alphabet, legend, rows, standing)?;
         let (cells, width) = match alphabet.item.ty {
             Type::Char => {
                 let rows = self.rows_of_chars(alphabet, legend, &lines)?;
@@ -118,11 +119,14 @@ impl<'a> Reader<'a> {
             }
             _ => (Cells::Values(self.rows_of_tokens(alphabet, &lines)?), 0),
         };
-        self.vouch_for_edge(&above, Side::Above, width, legend)?;
+        let text = self.text;
+        let [top, bottom] =
+            [lines.first(), lines.last()].map(|row| row.map_or("", |it| &text[it.clone()]));
+        self.vouch_for_edge(&above, Side::Above, top, width, legend)?;
         let mut ahead = self.within(self.at..self.text.len());
         let below = ahead.gap(legend);
         if is_alone {
-            self.vouch_for_edge(&below, Side::Below, width, legend)?;
+            self.vouch_for_edge(&below, Side::Below, bottom, width, legend)?;
             if ahead.rest().is_empty() {
                 self.vouch_for_blocks(&below, legend)?;
             }
@@ -140,6 +144,7 @@ impl<'a> Reader<'a> {
         alphabet: Alphabet,
         legend: &Legend,
         rows: Option<u64>,
+        standing: Standing,
     ) -> Read<Vec<Range<usize>>> {
         if self.at > 0 && !self.text[..self.at].ends_with('\n') {
             self.skip_while(|_, letter| letter.is_whitespace());
@@ -163,7 +168,12 @@ impl<'a> Reader<'a> {
                     lines.push(bytes);
                     continue;
                 }
+                // Where a table is one value, and no row of it can be empty, nothing else could be meant.
+                Line::Blank if self.is_table && standing == Standing::Alone && !has_spaces => {
+                    continue;
+                }
                 Line::Blank => {
+                    self.refuse_empty_row()?;
                     self.refuse_row_of_spaces(start, whole, lines.last(), alphabet, legend)?;
                     break;
                 }

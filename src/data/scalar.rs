@@ -46,7 +46,30 @@ fn number(token: &str) -> Option<i64> {
             .parse()
             .ok()
             .filter(|_| grouped)
+            .or_else(|| whole_decimal(token))
     })
+}
+
+/// The int that `7.0` or `1.2e3` is exactly. `1.000` is none, since it may as well be a thousand.
+fn whole_decimal(token: &str) -> Option<i64> {
+    let (mantissa, exponent) = token.split_once(['e', 'E']).unwrap_or((token, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let is_digits = |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_digits(fraction)
+        || whole.parse::<i64>().is_err()
+        || fraction.len() == 3 && mantissa == token
+    {
+        return None;
+    }
+    let fraction = fraction.trim_end_matches('0');
+    let shift = exponent
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(fraction.len().try_into().ok()?)?;
+    (whole.to_owned() + fraction)
+        .parse::<i64>()
+        .ok()?
+        .checked_mul(10_i64.checked_pow(shift)?)
 }
 
 impl Reader<'_> {

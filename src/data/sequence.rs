@@ -196,6 +196,9 @@ impl Reader<'_> {
         self.keeps_padding = false;
         self.text = all;
         self.at = end;
+        if standing == Standing::InRound {
+            self.refuse_empty_row()?;
+        }
         Ok(read.unwrap_or_else(|error| vec![self.slip(error)]))
     }
 

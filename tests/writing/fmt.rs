@@ -43,7 +43,7 @@ fn standard_input_goes_to_standard_output() {
 
 #[test]
 fn a_file_keeps_its_encoding_and_line_ends() {
-    let ways: [fn(&str) -> Vec<u8>; 4] = [
+    let ways: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| {
@@ -52,13 +52,34 @@ fn a_file_keeps_its_encoding_and_line_ends() {
                 .flat_map(u16::to_le_bytes)
                 .collect()
         },
-        |text| encoding_rs::GB18030.encode(text).0.into(),
     ];
     for save in ways {
         let folder = puzzle("").with("test.puzzle", save(UNTIDY));
         folder.wend("fmt test.puzzle").exits(0);
         assert_eq!(folder.read("test.puzzle"), save(TIDY));
         folder.wend("fmt test.puzzle --check").exits(0);
+    }
+}
+
+#[test]
+fn a_label_rewrites_a_file_as_utf8_and_only_once() {
+    for text in [UNTIDY, TIDY] {
+        let folder = puzzle("").with("test.puzzle", encoding_rs::GB18030.encode(text).0);
+        folder
+            .wend("check test.puzzle")
+            .exits(2)
+            .complains("--encoding");
+        folder
+            .wend("fmt test.puzzle --encoding gb18030 --check")
+            .exits(1);
+        folder.wend("fmt test.puzzle --encoding gb18030").exits(0);
+        assert_eq!(folder.read("test.puzzle"), TIDY.as_bytes());
+        folder.wend("fmt test.puzzle --check").exits(0);
+        folder
+            .wend("fmt test.puzzle --encoding gb18030")
+            .exits(2)
+            .complains("well-formed UTF-8");
+        assert_eq!(folder.read("test.puzzle"), TIDY.as_bytes());
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::builder::{Builder, Built};
 use super::convert::{Converter, Misfit};
-use super::given::{in_document, in_picture, on_cells, picture_of_chars, picture_text, unread};
+use super::given::{in_picture, on_cells, picture_of_chars, picture_text, unread};
 use super::origin::{Extent, Manner, Origin};
 use crate::check::advice::as_text;
 use crate::check::codes;
@@ -132,7 +132,7 @@ impl<'a> Builder<'a> {
         let rectangle = self
             .reader(document, extent.bytes.clone())
             .whole_rectangle(alphabet, rows);
-        rectangle.map_err(|error| in_document(&error, target, document))
+        rectangle.map_err(|error| document.blame(&error, &target.name))
     }
 
     fn rectangle_of_all(

@@ -90,7 +90,7 @@ impl Builder<'_> {
             Manner::Flowing(count, Some(each)) => reader.whole_each(shape, *count, each),
             Manner::Inserted | Manner::File => reader.inserted(extent.bytes.clone(), shape),
         };
-        value.map_err(|error| in_document(&error, target, document))
+        value.map_err(|error| document.blame(&error, &target.name))
     }
 
     fn read_all(
@@ -121,7 +121,7 @@ impl Builder<'_> {
                 }
                 _ => Err(error),
             })
-            .map_err(|error| in_document(&error, target, document))
+            .map_err(|error| document.blame(&error, &target.name))
     }
 
     fn picture(&self, rows: &[PictureRow], span: Span, target: &Target, shape: Shape) -> Built {
@@ -214,10 +214,6 @@ pub fn unread(target: &Target) -> Diagnostic {
         "a count, a size or a domain depends on this",
     )
     .with_help("name it earlier in `input`")
-}
-
-pub fn in_document(error: &DataError, target: &Target, document: &Document) -> Diagnostic {
-    error.to_diagnostic(&target.name, document.span(error.bytes.clone()))
 }
 
 pub fn picture_text(rows: &[PictureRow]) -> String {

@@ -6,6 +6,7 @@ mod cases;
 mod convert;
 mod domain;
 mod given;
+mod items;
 mod layout;
 mod origin;
 mod rounds;

@@ -148,8 +148,10 @@ impl<'a> Rounds<'a> {
 
     /// The first line of an instance's data.
     pub fn place(&self, index: usize) -> Span {
-        let rest = self.found[index].start..self.document.all().end;
-        self.document.span(self.document.first_line(rest))
+        let (start, next) = (self.found[index].start, self.found.get(index + 1));
+        let end = next.map(|it| it.start).filter(|&end| end > start);
+        let bytes = start..end.unwrap_or(self.document.all().end);
+        self.document.span(self.document.first_line(bytes))
     }
 
     pub fn instance(&mut self, index: usize) -> Built<Instance> {

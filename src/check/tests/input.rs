@@ -174,12 +174,12 @@ fn pictures_come_with_their_titles() {
         data,
         &["1: (2, 4, (1,1))", "2 'Two': (1, 1, (0,0))"],
     );
-    let data = "1\n.@\nTitle: One\nAuthor: me\n\n2\n@\n.\n3\n@\n";
+    let data = "1\n.@\nTitle: One\nAuthor: me\n\n2\n@#\n.\n3\n@.\n";
     assert_rounds(
         LEVELS,
         SIZE,
         data,
-        &["One: (1, 2, (0,1))", "2: (2, 1, (0,0))", "3: (1, 1, (0,0))"],
+        &["One: (1, 2, (0,1))", "2: (2, 2, (0,0))", "3: (1, 2, (0,0))"],
     );
     assert_rounds(
         LEVELS,

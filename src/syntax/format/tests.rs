@@ -37,6 +37,18 @@ fn a_block_is_on_one_line_or_has_a_line_for_each_statement() {
 }
 
 #[test]
+fn a_format_is_a_block_like_any_other() {
+    becomes(
+        "input \"{a}- {b}\",xs [ n ]each\"{c}\"or ys{comment\"#\" ,'%';read'x'as'0' ;notes}",
+        "input \"{a}- {b}\", xs[n] each \"{c}\" or ys { comment \"#\", '%'; read 'x' as '0'; notes }\n",
+    );
+    becomes(
+        "input a # plain\nor b until b{ # why\ntitle  \"T{_}\"below;run_length'|'\n\theader \"a\", # one\n\"b\"}",
+        "input a           # plain\n  or b until b {  # why\n  title \"T{_}\" below\n  run_length '|'\n  header \"a\",  # one\n    \"b\"\n}\n",
+    );
+}
+
+#[test]
 fn lines_that_run_on_are_indented() {
     becomes(
         "move m {\nrequire a\nand f([\n1\n,2\n])\nbecause \"{ a }\"\n}",
