@@ -1,5 +1,6 @@
 //! Telling the rows of a picture from the text around it.
 
+use super::table::{EMPTY, PADDING};
 use super::{Format, Shape, run_length};
 use crate::model::{Set, Type, Value};
 
@@ -88,7 +89,7 @@ impl<'a> Legend<'a> {
         line.split(separator.unwrap_or('\n'))
     }
 
-    /// A text line cannot be in the middle of a picture, so `starts_picture` leaves it more room.
+    /// `starts_picture` says that no row lies directly above the line.
     pub fn kind(&self, line: &str, starts_picture: bool) -> Line {
         let line = line.trim();
         if line.is_empty() {
@@ -107,7 +108,9 @@ impl<'a> Legend<'a> {
         if strays == 0 {
             return Line::Row;
         }
-        if self.format.has_notes && self.is_marked(line) {
+        let lacks_holes =
+            || !alphabet.holes.is_empty() && !line.contains(|it| alphabet.is_hole(it));
+        if self.format.has_notes && (self.is_marked(line) || has_word(line) && lacks_holes()) {
             return Line::Declared;
         }
         let is_encoded = self.format.has_runs
@@ -141,7 +144,12 @@ impl<'a> Legend<'a> {
     /// Whether a foreign line beside a picture of this width could be a row of it. One word
     /// could be if the picture `is_open` to it, as it is not behind a wall of holes.
     pub fn could_be_row(&self, line: &str, width: usize, is_open: bool) -> bool {
-        let is_as_wide = line.trim_end().chars().count() == width;
+        let fields = line.split(|it: char| is_invisible(it) || matches!(it, ',' | ';'));
+        let cells: Option<usize> = fields
+            .map(|it| Some(it.chars().count()).filter(|&it| it < 2))
+            .sum();
+        let cells = cells.map(|cells| cells + line.matches([EMPTY, PADDING]).count());
+        let is_as_wide = line.trim_end().chars().count() == width || cells == Some(width);
         let is_symbol = |it: char| !is_invisible(it) && !it.is_alphanumeric() && !self.is_stray(it);
         let has_symbol = line.contains(is_symbol);
         match has_word(line) {

@@ -84,6 +84,12 @@ impl Reader<'_> {
                 crowded.min(split.unwrap_or(crowded))
             }
             (_, Some(split)) if lines.has_one_alone || self.is_table => split,
+            (_, Some(split))
+                if item.ty.mentions(&Type::Char)
+                    && share_a_mark(&self.text[lines.start..self.at]) =>
+            {
+                split
+            }
             _ => return None,
         };
         let start = lines.start
@@ -197,4 +203,18 @@ impl Reader<'_> {
         }
         count
     }
+}
+
+/// Whether some punctuation is inside every line, as in `a;b` above `c;d`. Then each line may be a
+/// whole element, whose parts were not told apart.
+fn share_a_mark(text: &str) -> bool {
+    let marks = |line: &str| {
+        let inside = line
+            .trim_matches(|letter: char| !letter.is_alphanumeric())
+            .bytes();
+        let marks = inside.filter(|byte| byte.is_ascii_punctuation() && !b",._".contains(byte));
+        marks.fold(0_u128, |seen, mark| seen | 1 << mark)
+    };
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    lines.map(marks).fold(!0, |shared, marks| shared & marks) != 0
 }

@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use super::document::{is_blank, lines_at};
 use super::legend::{Legend, Line, has_key};
-use super::literal::are_rows;
 use super::reader::{Read, Reader};
 use super::{Alphabet, DataError};
-use crate::model::Type;
 use crate::syntax::ast::Side;
-use crate::syntax::{Literal, LiteralError, LiteralKind};
 
 /// The text between two instances.
 #[derive(Default)]
@@ -60,7 +57,7 @@ impl<'a> Reader<'a> {
                 Line::Row if follows_data && index == 0 && !legend.is_of_chars() => {}
                 Line::Blank => is_in_paragraph &= !is_blank(line),
                 kind if kind == Line::Row && !self.is_rule(start, line, legend)
-                    || kind == Line::Foreign && self.starts_literal_rows(start) =>
+                    || kind == Line::Foreign && starts_literal_rows(line) =>
                 {
                     gap.touches_next = is_in_paragraph;
                     self.at = start;
@@ -78,25 +75,6 @@ impl<'a> Reader<'a> {
         }
         self.at = self.text.len();
         gap
-    }
-
-    /// Whether a picture in brackets starts here, or a literal that is past a limit.
-    fn starts_literal_rows(&self, start: usize) -> bool {
-        let mut ahead = self.within(start..self.text.len());
-        ahead.has_more();
-        match ahead
-            .rest()
-            .starts_with('[')
-            .then(|| ahead.peek_literal())
-            .flatten()
-        {
-            Some(Ok(Literal {
-                kind: LiteralKind::List(rows),
-                ..
-            })) => !rows.is_empty() && are_rows(&rows, &Type::Char),
-            Some(Err(error)) => error != LiteralError::Malformed,
-            _ => false,
-        }
     }
 
     /// Among notes, a line of dashes with no row below it is a note too.
@@ -266,4 +244,15 @@ impl<'a> Reader<'a> {
                 && words.iter().any(|it| has_key(it));
         (!is_of_previous && matches!(words.len(), 1 | 2)).then(|| words.join(" "))
     }
+}
+
+/// Whether a line starts as a picture in brackets does, and `[Level 1]` does not.
+fn starts_literal_rows(line: &str) -> bool {
+    let inside = line.trim_start_matches([' ', '\t', ',']).strip_prefix('[');
+    inside.is_some_and(|it| {
+        matches!(
+            it.trim_start().chars().next(),
+            None | Some('[' | '"' | '\'')
+        )
+    })
 }

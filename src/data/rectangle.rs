@@ -190,7 +190,14 @@ impl<'a> Reader<'a> {
             Some(rows) if rows > lines.len() as u64 => {
                 Err(self.ends_early(plural(rows, "row"), &format!(" after {}", lines.len())))
             }
-            None if lines.is_empty() => Err(self.ends_early("a picture".to_owned(), "")),
+            None if lines.is_empty() => Err(match self.rest().trim_start() {
+                "" => self.ends_early("a picture".to_owned(), ""),
+                _ => DataError::found(
+                    self.text,
+                    self.at..self.line_end(),
+                    "a picture, or a well-formed list of its rows",
+                ),
+            }),
             _ => Ok(lines),
         }
     }

@@ -24,16 +24,20 @@ impl Reading {
     }
 
     /// Best is to fit and keep to the lines. Of those that do not fit, best is to get furthest.
-    pub fn merit(&self) -> (bool, usize, u32) {
+    pub fn merit(&self) -> (bool, usize, Option<(u32, u32)>) {
         match self
             .rounds
             .iter()
             .find_map(|round| round.extents.as_ref().err())
         {
-            None => (true, usize::from(!self.crosses_lines), 0),
+            None => (true, usize::from(!self.crosses_lines), None),
             Some(first) => {
                 let good = self.rounds.iter().filter(|round| round.extents.is_ok());
-                (false, good.count(), first.span().map_or(0, |span| span.end))
+                (
+                    false,
+                    good.count(),
+                    first.span().map(|span| (span.end, span.start)),
+                )
             }
         }
     }

@@ -57,7 +57,8 @@ impl<'a> Rounds<'a> {
         let fits = readings.first().is_some_and(Reading::fits);
         match refusal {
             Some(refusal) if !fits => return Err(refusal),
-            _ if !fits => readings.truncate(1),
+            // Of two that get as far, the later tends to be the more particular.
+            _ if !fits => readings = Vec::from_iter(readings.pop()),
             _ => {}
         }
         let rounds = |reading: Reading| {

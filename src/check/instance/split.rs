@@ -56,6 +56,8 @@ pub struct Splitter<'a> {
     pub(super) document: Arc<Document>,
     /// What is still to be read.
     pub(super) rest: Range<usize>,
+    /// Whether the data is more than one line.
+    has_rows: bool,
     /// Of the round that `has_more` has come to.
     heading: Option<String>,
 }
@@ -72,6 +74,7 @@ impl<'a> Splitter<'a> {
             builder,
             input,
             layout,
+            has_rows: document.text().trim().contains('\n'),
             document,
             rest: 0..0,
             heading: None,
@@ -172,11 +175,12 @@ impl<'a> Splitter<'a> {
     }
 
     /// A round of several lines that shares one with another may have taken from it. In a table
-    /// that is a mistake, and so is a row with the fields of two.
+    /// that is a mistake, and so is a row with the fields of two, unless all are one row of single values.
     fn hold_to_lines(&mut self, start: usize, starts_line: bool, round: &mut Partial) {
         let (document, ends_line) = (&self.document, self.reader().at_line_end());
         let text = document.text()[start..self.rest.start].trim_start();
-        let is_long = text.contains('\n') || document.is_table() && text.contains('\t');
+        let is_long =
+            text.contains('\n') || document.is_table() && (self.has_rows || text.contains('\t'));
         if !is_long || starts_line && ends_line {
             return;
         }

@@ -50,6 +50,44 @@ fn a_list_keeps_to_its_lines() {
 }
 
 #[test]
+fn a_line_with_a_mark_in_it_is_not_taken_for_one_name() {
+    assert_reads(
+        LINKS,
+        "e",
+        "",
+        &[
+            ("a;b\nc;d", "1:1 bad-data"),
+            ("a->b\nc->d", "1:1 bad-data"),
+            ("a-b\nc", r#"[("a-b", "c")]"#),
+        ],
+    );
+}
+
+#[test]
+fn a_row_of_a_table_is_one_instance_or_one_row_of_a_picture() {
+    assert_reads(
+        "param n = 1\ninput n",
+        "n",
+        ".csv",
+        &[
+            ("1,2", "1 / 2"),
+            ("1,8\n2,9", "1:3 excess-data / 2:3 excess-data"),
+        ],
+    );
+    assert_reads(
+        MAZE,
+        SIZE,
+        ".csv",
+        &[
+            ("c1,c2,c3\nS,,#\n,#,G", "c1"),
+            ("S,.,G\no,,o", "2:1 bad-data"),
+            ("\"S .\"\n\" #G\"", "(2, 3)"),
+        ],
+    );
+    assert_reads(MAZE, SIZE, "", &[("S,.,G\no,o,o", "2:1 bad-data")]);
+}
+
+#[test]
 fn counted_tokens_flow_freely_unless_they_could_be_a_wider_table() {
     let both = "[(1, 2), (3, 4)]";
     assert_reads(
@@ -224,6 +262,7 @@ fn no_line_that_could_be_a_row_is_skipped() {
             ),
             ("S#G\n.#.\nooo", "3:1 bad-data"),
             ("xxx\nS.G", "1:1 bad-data"),
+            ("[\"S.\",\n \"#G\"\nS.G", "1:1 bad-data"),
             ("S.G\nabc", "2:1 bad-data"),
             ("S.G\n\nabc\ndef", "3:1 bad-data"),
             ("One\n###\nS.G", "One: (2, 3)"),
