@@ -80,6 +80,10 @@ impl<'a> Reader<'a> {
             return None;
         }
         let meant = self.format.meaning(separator);
+        if separator == '\t' && lines.len() == 1 && alphabet.item.lists(' ') {
+            // In a lone row it may as well stand for spaces.
+            return None;
+        }
         if !alphabet.allows(meant) {
             // With a cell missing between two of them, they would be taken for a cell.
             let is_full = |line: &Range<usize>| {

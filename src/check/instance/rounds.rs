@@ -55,11 +55,8 @@ impl<'a> Rounds<'a> {
         let best = readings.iter().map(Reading::merit).max();
         readings.retain(|it| Some(it.merit()) == best);
         let fits = readings.first().is_some_and(Reading::fits);
-        match refusal {
-            Some(refusal) if !fits => return Err(refusal),
-            // Of two that get as far, the later tends to be the more particular.
-            _ if !fits => readings = Vec::from_iter(readings.pop()),
-            _ => {}
+        if let Some(refusal) = refusal.filter(|_| !fits) {
+            return Err(refusal);
         }
         let rounds = |reading: Reading| {
             let mut rounds = Self {
@@ -72,16 +69,22 @@ impl<'a> Rounds<'a> {
             rounds.open_files(open);
             rounds
         };
-        Self::only_one(readings.into_iter().map(rounds).collect(), input.span)
+        // Of two that fail alike, the later tends to be the more particular.
+        Self::only_one(readings.into_iter().rev().map(rounds).collect(), input.span)
     }
 
-    /// Of several layouts that fit the lines, the domains may leave one.
+    /// Of several layouts that fit the lines equally well, the domains may leave one.
     fn only_one(mut rivals: Vec<Self>, input: Span) -> Built<Self> {
         rivals.dedup_by(|a, b| a.texts().eq(b.texts()));
         if rivals.len() > 1 {
-            let fits = |it: &mut Self| (0..it.len()).all(|index| it.instance(index).is_ok());
+            let share = |it: &mut Self| {
+                let good = (0..it.len()).filter(|&index| it.instance(index).is_ok());
+                good.count() as f64 / it.len() as f64
+            };
+            let shares: Vec<_> = rivals.iter_mut().map(share).collect();
+            let best = shares.iter().copied().fold(0.0, f64::max);
             let fitting: Vec<_> = (0..rivals.len())
-                .filter(|&it| fits(&mut rivals[it]))
+                .filter(|&it| best > 0.0 && shares[it] == best)
                 .collect();
             if let [_, other, ..] = fitting[..] {
                 let name = &rivals[other].document.source.name;
