@@ -96,7 +96,7 @@ fn rewrite(document: &Document, start: usize, delimiter: u8) -> Result<Rewritten
             return Ok(Rewritten { text, divided });
         }
         divided += usize::from(record.len() > 1);
-        write_record(&mut text, &record, raw, delimiter).map_err(|at| {
+        write_record(&mut text, &record, raw).map_err(|at| {
             Diagnostic::error(
                 codes::BAD_DATA,
                 "the quotes of this field do not enclose it on one line",
@@ -113,12 +113,7 @@ fn rewrite(document: &Document, start: usize, delimiter: u8) -> Result<Rewritten
 }
 
 /// Adds as many bytes as the record takes in `raw`. The error is where a bad field starts.
-fn write_record(
-    text: &mut String,
-    record: &StringRecord,
-    raw: &str,
-    delimiter: u8,
-) -> Result<(), usize> {
+fn write_record(text: &mut String, record: &StringRecord, raw: &str) -> Result<(), usize> {
     let is_filled = |field: &str| !field.trim().is_empty() || field.contains(SKIPPED);
     let first = record.iter().position(is_filled);
     let last = record
@@ -143,16 +138,18 @@ fn write_record(
             0
         };
         let end = start + field.len() + quotes;
-        let is_closed = match raw.as_bytes().get(end) {
-            Some(&next) => next == delimiter || next == b'\n',
-            None => end == raw.len(),
+        let written = raw.get(start..end).ok_or(start)?;
+        let is_sound = if is_quoted {
+            is_in_quotes(written, field)
+        } else {
+            written == field
         };
         // `csv` takes quotes that follow a space for part of the field.
         let content = match field.trim().strip_prefix('"').filter(|_| !is_quoted) {
             Some(rest) => rest.strip_suffix('"').ok_or(start)?,
             None => field,
         };
-        if !is_closed || field.contains('\n') {
+        if !is_sound || field.contains('\n') {
             return Err(start);
         }
         text.extend(is_quoted.then_some(' '));
@@ -167,6 +164,16 @@ fn write_record(
         text.extend(std::iter::repeat_n(' ', end - text.len()));
     }
     Ok(())
+}
+
+/// `csv` makes the best of any quotes, so this asks whether they enclose the field, spaces aside.
+fn is_in_quotes(written: &str, field: &str) -> bool {
+    let (quoted, spaces) = written.split_at(written.trim_end().len());
+    let inside = quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    let content = field.strip_suffix(spaces);
+    inside
+        .zip(content)
+        .is_some_and(|(inside, content)| inside == content.replace('"', "\"\""))
 }
 
 /// The fields of a rewritten line that are not empty.
