@@ -77,6 +77,8 @@ pub(super) fn unquoted(document: &Document, is_tsv: bool) -> Result<String, Diag
 
 fn rewrite(document: &Document, start: usize, delimiter: u8) -> Result<Rewritten, Diagnostic> {
     let raw = document.text();
+    // `csv` would drop a second byte order mark unasked, and the offsets would no longer agree.
+    let start = raw.len() - raw[start..].trim_start_matches('\u{feff}').len();
     let mut records = ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)

@@ -178,6 +178,7 @@ fn a_table_has_fields() {
             ("Report,\na,b", "1:1 bad-data"),
             ("a,b;c", "1:1 bad-data: ',' and ';' could each be"),
             ("a,b,c,d", "1:1 bad-data"),
+            ("\u{feff},b", r#"[("", "b")]"#),
             ("\"a\" ,\"b \" ", r#"[("a", "b")]"#),
             ("\"a\"b,c", "1:1 bad-data: the quotes"),
             ("\"\"0\"ba\", ", "1:1 bad-data: the quotes"),
