@@ -79,4 +79,4 @@ pub mod fuzzing;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run as run_command_line;
+pub use cli::{Allocator, run as run_command_line};

@@ -40,6 +40,7 @@ impl Checker<'_> {
                     name_span: *span,
                     ty: Type::Unknown,
                     domain_span: None,
+                    inherits_domain: false,
                 });
                 self.recipe.starts.push(Start {
                     target,
@@ -133,6 +134,7 @@ impl Checker<'_> {
                     .domain
                     .clone()
                     .filter(|domain| domain.endless.is_none());
+                self.program.variables[id.0].inherits_domain = target.domain.is_some();
             }
         }
         let is_endless_set = |ty: &Type| matches!(ty, Type::Set(member) if !is_finite(member));

@@ -24,12 +24,8 @@ impl Patience {
         move || self.interrupt.load(Relaxed) || deadline.is_some_and(|end| Instant::now() >= end)
     }
 
-    pub(super) fn ran_out(&self, span: Span) -> Diagnostic {
-        let cause = match self.interrupt.load(Relaxed) {
-            true => "interrupted",
-            false => "stopped at the time limit",
-        };
-        Diagnostic::warning(codes::STOPPED, format!("{cause} before the search began"))
+    pub(super) fn ran_out(span: Span) -> Diagnostic {
+        Diagnostic::warning(codes::STOPPED, "stopped before the search began")
             .with_label(span, "this was still being worked out")
     }
 }

@@ -136,6 +136,7 @@ impl Checker<'_> {
         let flags = self.flags;
         if let Some(goal) = self.flag_expression(&flags.goal) {
             self.program.goals = vec![self.lone(&goal, &Type::Bool, "a goal")];
+            self.program.has_replaced_goal = true;
         }
         for set in &flags.sets {
             let param = self.param(&set.name, None);

@@ -9,7 +9,6 @@ use super::args::{InstanceFlags, SearchFlags};
 use super::console::Console;
 use super::files::Extras;
 use super::instances::{Request, Subject};
-use super::machine::Machine;
 use crate::check::Puzzle;
 use crate::plan::{Analysis, Answer, Detail, Mistake, Planner};
 use crate::report::words::counted;
@@ -34,18 +33,20 @@ pub struct AnalyzeArgs {
     search: SearchFlags,
 }
 
+type Object = json::Qualified<design_json::Analysis>;
+
 /// The instances of a batch, which wait until all can be ranked.
 #[derive(Default)]
 struct Collection {
     levels: Vec<Level>,
     /// With `--json`: each instance's number, title and object.
-    objects: Vec<(usize, Option<String>, design_json::Analysis)>,
+    objects: Vec<(usize, Option<String>, Object)>,
     has_costs: bool,
     unfinished: usize,
 }
 
 pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
-    let machine = Machine::new(console).within(args.search.max_time);
+    let machine = args.search.machine(console);
     let settings = args.search.settings();
     let mut for_levels = settings.clone();
     if settings.max_time.is_none() && settings.max_memory.is_none() {
@@ -73,7 +74,7 @@ pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
         if is_batch {
             collection.add(subject, &analysis, args.json)?;
         } else if args.json {
-            subject.print_json(design_json::Analysis::new(&analysis, subject.reporter())?);
+            subject.print_json(object(&analysis, subject)?);
         } else {
             subject.print_heading();
             console.paragraph(&subject.reporter().analysis(&analysis));
@@ -91,12 +92,21 @@ pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
     status
 }
 
+fn object(analysis: &Analysis, subject: &Subject) -> Result<Object, Mistake> {
+    let (reporter, trusted) = (subject.reporter(), &analysis.solving.grounds.trusted);
+    Ok(reporter.qualified(design_json::Analysis::new(analysis, reporter)?, trusted))
+}
+
 impl Collection {
     fn add(&mut self, subject: &Subject, analysis: &Analysis, json: bool) -> Result<(), Mistake> {
         let (number, title) = (subject.number(), subject.title());
         if json {
-            let object = design_json::Analysis::new(analysis, subject.reporter())?;
+            let object = object(analysis, subject)?;
             self.objects.push((number, title.map(String::from), object));
+        }
+        let trusted = &analysis.solving.grounds.trusted;
+        if !json && !trusted.is_empty() {
+            subject.tell(&subject.aside().caveat(trusted));
         }
         self.has_costs = subject.instance.program.has_costs();
         (self.levels).push(Level::new(number, title, analysis, self.has_costs));

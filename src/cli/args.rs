@@ -9,14 +9,16 @@ use encoding_rs::Encoding;
 
 use super::amounts;
 use super::analyze::AnalyzeArgs;
+use super::console::Console;
 use super::large::LargeFlags;
+use super::machine::Machine;
 use super::only::Only;
 use super::play::PlayArgs;
 use super::teaching::TeachingFlags;
 use super::views::{ExploreViews, SolveViews};
 use super::watch::WatchFlag;
 use crate::engine::{Aids, Shortcuts};
-use crate::plan::{Algorithm, EngineChoice, Settings};
+use crate::plan::{Algorithm, EngineChoice, Settings, Trust};
 
 const EXIT_STATUSES: &str = "\
 Exit status:
@@ -269,6 +271,9 @@ pub struct SearchFlags {
     /// Turn shortcuts off; never changes an answer
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = shortcut_names())]
     without: Vec<String>,
+    /// Take an `unordered` or an `estimate` at its word where it is not proved; the result says so
+    #[arg(long)]
+    trust: bool,
     /// Say on standard error how the search was made, and what it took
     #[arg(long)]
     pub stats: bool,
@@ -319,6 +324,10 @@ fn shortcut_names() -> clap::builder::PossibleValuesParser {
 }
 
 impl SearchFlags {
+    pub fn machine<'a>(&self, console: &'a Console) -> Machine<'a> {
+        Machine::new(console, self.max_time, self.max_memory)
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             algorithm: self.algorithm.algorithm(),
@@ -332,6 +341,11 @@ impl SearchFlags {
             max_moves: self.max_moves,
             max_time: self.max_time,
             max_memory: self.max_memory,
+            trust: if self.trust {
+                Trust::Everything
+            } else {
+                Trust::Nothing
+            },
             dense: !self.without.iter().any(|name| name == DENSE),
             shortcuts: (self.without.iter()).fold(Shortcuts::default(), |left, name| {
                 left.without(name).unwrap_or(left)

@@ -2,6 +2,7 @@
 
 crate::diagnostic::codes! {
     UNREADABLE_FILE = "unreadable-file",
+    NO_ROOM = "no-room",
     UNWRITABLE_OUTPUT = "unwritable-output",
     FILE_EXISTS = "file-exists",
     UNKNOWN_EXAMPLE = "unknown-example",

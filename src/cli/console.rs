@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use super::progress::ProgressLine;
-use super::{Status, codes};
+use super::{Status, halt, save};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::report::{Look, draw_diagnostic, words::counted};
 
@@ -48,7 +48,7 @@ impl Console {
             None => io::stdout().write_all(text.as_bytes()),
         };
         if !self.is_closed()
-            && let Err(error) = write()
+            && let Err(error) = halt::printing(write)
         {
             self.write_error.get_or_init(|| error);
         }
@@ -104,12 +104,9 @@ impl Console {
         else {
             return Status::Done;
         };
-        let message = format!("cannot write the output: {error}");
-        self.diagnose(
-            [&Diagnostic::error(codes::UNWRITABLE_OUTPUT, message)],
-            &Sources::default(),
-        );
-        Status::Mistake
+        let failure = save::failure("the output", error);
+        self.diagnose([&failure], &Sources::default());
+        Status::after(&failure)
     }
 }
 

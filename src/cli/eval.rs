@@ -14,7 +14,7 @@ use crate::report::value;
 pub fn run(args: &EvalArgs, console: &Console) -> Status {
     let request = Request {
         console,
-        machine: &Machine::new(console),
+        machine: &Machine::new(console, None, None),
         file: &args.file,
         chosen: &args.instance,
         extras: Extras {

@@ -3,19 +3,15 @@
 use super::args::ExploreArgs;
 use super::console::Console;
 use super::instances::{Request, Subject};
-use super::machine::Machine;
 use super::print::Printer;
 use super::{Status, views};
 use crate::check::Puzzle;
 use crate::model::{ExprKind, ResultName};
 use crate::plan::{Exploration, Gather, Limit, Mistake, Planner, Question, Results, Run};
-use crate::report::json;
+use crate::report::{json, value};
 
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
-    let (machine, settings) = (
-        Machine::new(console).within(args.search.max_time),
-        args.search.settings(),
-    );
+    let (machine, settings) = (args.search.machine(console), args.search.settings());
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
     let mut request =
@@ -64,9 +60,15 @@ fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
     if !exploration.layers.is_empty() {
         console.paragraph(&reporter.layers(&exploration.layers));
     }
-    console
-        .paragraph(&(reporter.extent(&exploration) + &reporter.broken_starts(&run.broken_starts)));
+    console.paragraph(&summary(subject, &exploration, run));
     Ok(status_of(&exploration))
+}
+
+pub fn summary(subject: &Subject, exploration: &Exploration, run: &Run) -> String {
+    let reporter = subject.reporter();
+    reporter.extent(exploration)
+        + &reporter.caveat(&run.trusted())
+        + &reporter.broken_starts(&run.broken_starts)
 }
 
 fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
@@ -75,12 +77,13 @@ fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
         goals,
         ..Gather::default()
     })?;
-    subject.print_json(json::Explore::new(&exploration));
+    subject.print_result(json::Explore::new(&exploration), &run.trusted());
     Ok(status_of(&exploration))
 }
 
 /// At a limit, the finished layers are printed where they cannot be taken for the whole space:
 /// where `--max-moves` asked for just those, or the value is a list that merely stops short.
+/// A square that was not reached may be reached later, so `distances` can only be printed whole.
 pub fn print(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
     let (question, subject) = (printer.question(), printer.subject);
     let only_explores = !question.needs_solving() && !question.needs_terrain();
@@ -95,11 +98,20 @@ pub fn print(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
         printer.expr.kind,
         ExprKind::Result(ResultName::Layers | ResultName::Reached)
     );
-    if !stops_short && !matches!(limit, Limit::Moves(_)) {
-        return Ok(printer.give_up(limit));
-    }
+    let is_bounded = matches!(limit, Limit::Moves(_));
     let extent = subject.aside().extent(&exploration);
-    printer.print(&Results::of_space(exploration))?;
+    match &exploration.distances {
+        Some(distances) if is_bounded && matches!(printer.expr.kind, ExprKind::Result(_)) => {
+            subject
+                .console
+                .print(&value::distances_so_far(distances, subject.instance));
+        }
+        // In a batch, a list that stops short would pass for the instance's whole answer.
+        None if is_bounded || stops_short && subject.batch_size() == 1 => {
+            printer.print(&Results::of_space(exploration))?;
+        }
+        _ => return Ok(printer.give_up(limit)),
+    }
     subject.tell(&extent);
     Ok(Status::Limit)
 }

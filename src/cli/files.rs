@@ -25,12 +25,14 @@ pub struct Reader {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The expressions that a command adds to a puzzle, beside those that choose the instance.
+/// What a command adds to a puzzle, beside the flags that choose the instance.
 #[derive(Clone, Copy, Default)]
 pub struct Extras<'a> {
     pub print: Option<&'a str>,
     pub eval: Option<&'a str>,
     pub expect: Option<&'a str>,
+    /// The command reads a data file of its own.
+    pub has_data: bool,
 }
 
 impl Reader {
@@ -44,7 +46,7 @@ impl Reader {
         // One label for both would garble a puzzle in UTF-8 whose data is not.
         let label = chosen
             .encoding
-            .filter(|_| chosen.data_files().next().is_none());
+            .filter(|_| !extras.has_data && chosen.data_files().next().is_none());
         let source = self.open(path, label);
         let source = self.note(source)?;
         let sets =
@@ -86,9 +88,7 @@ impl Reader {
         input: &Path,
         chosen: &InstanceFlags,
     ) -> Option<(Rounds<'p>, Vec<usize>)> {
-        let data =
-            bytes_of(input).and_then(|bytes| self.add(name_of(input), &bytes, chosen.encoding));
-        let data = self.note(data)?;
+        let data = self.data(input, chosen.encoding)?;
         // Data may name only the files beside it, whatever folders it writes before them.
         let mut open = |name: &str| {
             let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
@@ -100,9 +100,9 @@ impl Reader {
         Some((rounds, picked))
     }
 
-    /// Reads a file in UTF-8, or standard input for `-`.
-    pub fn data(&mut self, path: &Path) -> Option<Arc<Source>> {
-        let source = bytes_of(path).and_then(|bytes| self.add(name_of(path), &bytes, None));
+    /// Reads a file, or standard input for `-`.
+    pub fn data(&mut self, path: &Path, label: Label) -> Option<Arc<Source>> {
+        let source = bytes_of(path).and_then(|bytes| self.add(name_of(path), &bytes, label));
         self.note(source)
     }
 

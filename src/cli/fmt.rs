@@ -1,16 +1,13 @@
 //! `wend fmt`
 
-use std::fs;
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use encoding_rs::{Encoding, UTF_8};
-use tempfile::NamedTempFile;
 
-use super::Status;
 use super::console::Console;
-use super::files::{Reader, bytes_of, name_of, puzzles_in, unwritable};
+use super::files::{Reader, bytes_of, name_of, puzzles_in};
+use super::{Status, save};
 use crate::data::{self, decode};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::plan::codes::INTERNAL_ERROR;
@@ -46,7 +43,10 @@ pub fn run(args: &FmtArgs, console: &Console) -> Status {
             match format_file(&path, args, &mut reader, console) {
                 Some(true) => tidy += 1,
                 Some(false) => untidy += 1,
-                None => status = Status::Mistake,
+                None => {
+                    let failure = reader.diagnostics.last().map(Status::after);
+                    status = status.max(failure.unwrap_or(Status::Mistake));
+                }
             }
             console.diagnose(&reader.diagnostics, &reader.sources);
         }
@@ -91,38 +91,11 @@ fn format_file(
         (_, true) => {}
         (true, false) => console.print(&format!("Would format {name}\n")),
         (false, false) => {
-            let written = replace(path, &saving.encode(&formatted));
-            reader.note(written.map_err(|error| unwritable(path, error)))?;
+            reader.note(save::replace(path, &saving.encode(&formatted)))?;
             console.print(&format!("Formatted {name}\n"));
         }
     }
     Some(is_tidy)
-}
-
-/// The file is at every moment either wholly old or wholly new. A link to it stays a link.
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let old = fs::metadata(&path)?;
-    if !old.is_file() || old.permissions().readonly() {
-        let reason = if old.is_file() {
-            "it is read-only"
-        } else {
-            "it is not an ordinary file"
-        };
-        return Err(io::Error::new(ErrorKind::PermissionDenied, reason));
-    }
-    let mut new = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(contents)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only some users may give a file away, and the rest can do no better than to own it.
-        fchown(new.as_file(), Some(old.uid()), Some(old.gid())).ok();
-    }
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    new.persist(path)?;
-    Ok(())
 }
 
 /// Rewriting a file a second time would ruin it.

@@ -26,7 +26,7 @@ impl Membership<'_> {
                 "a cluster keeps its states in memory, so `--hosts` cannot go with `--work-dir`";
             return reader.note(Err(refusal(message).with_help("leave one of them out")));
         }
-        let source = reader.data(self.hosts)?;
+        let source = reader.data(self.hosts, None)?;
         let addresses = reader.note(addresses(&source))?;
         if self.process >= addresses.len() {
             let lines = counted(addresses.len(), "host");

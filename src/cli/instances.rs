@@ -1,19 +1,21 @@
 //! Loads a puzzle, and puts a command to each instance that the flags choose.
 
 use std::cell::Cell;
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::Status;
 use super::args::{InstanceFlags, OutputFlags, SearchFlags};
 use super::console::Console;
 use super::files::{Extras, Reader};
+use super::halt::Placeholder;
 use super::machine::Machine;
+use super::{Status, codes};
 use crate::check::{Puzzle, Rounds};
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::model::Instance;
-use crate::plan::{Mistake, Run};
+use crate::plan::{Limit, Mistake, Promise, Run};
 use crate::report::{Ink, Reporter, clean, json};
 
 /// What a command is asked to work on.
@@ -33,6 +35,7 @@ pub struct Subject<'a> {
     pub instance: &'a Instance,
     sources: &'a Sources,
     name: &'a Name<'a>,
+    placeholder: Placeholder,
 }
 
 /// What an instance is called.
@@ -81,7 +84,15 @@ impl Request<'_> {
         mut command: impl FnMut(&Subject) -> Result<Status, Mistake>,
     ) -> Status {
         let mut reader = Reader::default();
+        let placeholder = if self.json {
+            Placeholder::Json
+        } else {
+            Placeholder::Nothing
+        };
+        let is_typed = is_typed(self.chosen.input.as_deref());
+        self.machine.begin_reading(placeholder, is_typed);
         let status = self.load_and_run(&mut reader, admit, &mut command);
+        self.machine.rest();
         status.unwrap_or_else(|| self.refuse(&reader))
     }
 
@@ -102,6 +113,7 @@ impl Request<'_> {
         let case = reader.case(&puzzle, self.chosen)?;
         let case_name = self.chosen.case.as_deref();
         let Some(input) = &self.chosen.input else {
+            self.machine.begin_instance(self.placeholder(), 1);
             let instance = reader.note(puzzle.instance(case))?;
             self.console.diagnose(&reader.diagnostics, &reader.sources);
             return Some(self.run_one(
@@ -118,13 +130,22 @@ impl Request<'_> {
         let (mut rounds, picked) = reader.rounds(&puzzle, case, input, self.chosen)?;
         self.console.diagnose(&reader.diagnostics, &reader.sources);
         let (total, mut status) = (rounds.len(), Status::Done);
+        // Data of which no instance can be read is refused as a whole, with nothing printed.
+        let (placeholder, mut is_readable, mut withheld) = (self.placeholder(), false, 0);
         for (done, &index) in (1..).zip(&picked) {
             let name = Name {
                 case: case_name,
                 others: (picked.len() - 1, picked.len() - done),
                 ..Name::of_round(&rounds, index)
             };
+            self.machine.begin_instance(placeholder, name.others.1 + 1);
             let (number, instance) = (index + 1, rounds.instance(index));
+            is_readable |= instance.as_ref().err().map(Status::after) != Some(Status::Mistake);
+            withheld += usize::from(instance.is_err());
+            if is_readable {
+                (0..std::mem::take(&mut withheld))
+                    .for_each(|_| placeholder.keep_line(self.console));
+            }
             status = match self.run_one(&puzzle, instance, &reader.sources, &name, command) {
                 // In a batch "unsolvable" is an answer like any other.
                 Status::No => status,
@@ -140,6 +161,14 @@ impl Request<'_> {
             }
         }
         Some(status)
+    }
+
+    fn placeholder(&self) -> Placeholder {
+        match (self.extras.print, &self.chosen.input) {
+            _ if self.json => Placeholder::Json,
+            (Some(_), Some(_)) => Placeholder::QuestionMark,
+            _ => Placeholder::Nothing,
+        }
     }
 
     fn run_one(
@@ -158,8 +187,11 @@ impl Request<'_> {
                 instance,
                 sources,
                 name,
+                placeholder: self.placeholder(),
             };
-            command(&subject).map_err(|mistake| subject.aside().mistake(&mistake))
+            let status = command(&subject).map_err(|mistake| subject.aside().mistake(&mistake));
+            self.machine.rest();
+            status.inspect_err(|_| subject.keep_its_line())
         });
         outcome.unwrap_or_else(|diagnostic| {
             self.fail(&[name.place_in_data(diagnostic)], sources, name)
@@ -168,13 +200,16 @@ impl Request<'_> {
 
     fn fail(&self, diagnostics: &[Diagnostic], sources: &Sources, name: &Name) -> Status {
         self.console.diagnose(diagnostics, sources);
-        if diagnostics.last().map(Status::after) == Some(Status::Limit) {
-            let limit = if self.machine.is_interrupted() {
-                "interrupt"
-            } else {
-                "time"
+        if let Some(last) = diagnostics
+            .last()
+            .filter(|it| Status::after(it) == Status::Limit)
+        {
+            let limit = match last.code {
+                codes::NO_ROOM => Some(Limit::Disk),
+                _ => self.machine.explain_stop(),
             };
             if self.json {
+                let limit = limit.map_or("time", json::limit_name);
                 self.console
                     .print(&name.json(serde_json::json!({"status": "limit", "limit": limit})));
             }
@@ -184,6 +219,19 @@ impl Request<'_> {
             self.console.print(&name.json(json::Error::new(error)));
         }
         Status::Mistake
+    }
+}
+
+/// Whether a file is standard input, and someone has yet to type it.
+pub fn is_typed(path: Option<&Path>) -> bool {
+    path == Some(Path::new("-")) && io::stdin().is_terminal()
+}
+
+impl Placeholder {
+    fn keep_line(self, console: &Console) {
+        if self == Self::QuestionMark {
+            console.print("?\n");
+        }
     }
 }
 
@@ -273,6 +321,16 @@ impl<'a> Subject<'a> {
         self.console.print(&self.name.json(object));
     }
 
+    /// An object that rests on these promises.
+    pub fn print_result(&self, object: impl Serialize, trusted: &[Promise]) {
+        self.print_json(self.reporter().qualified(object, trusted));
+    }
+
+    /// Stands in for a bare value, so that those of the later instances stay on their lines.
+    pub fn keep_its_line(&self) {
+        self.placeholder.keep_line(self.console);
+    }
+
     /// Says something on standard error, and which instance of a batch it is about.
     pub fn tell(&self, text: &str) {
         let name = self.name.in_batch().map(|name| clean(&name) + "\n");
@@ -306,6 +364,9 @@ impl<'a> Subject<'a> {
     pub fn tell_asides(&self, run: &Run, output: &OutputFlags, search: &SearchFlags) {
         if !run.broken_starts.is_empty() && (output.json || output.print.is_some()) {
             self.tell(&self.aside().broken_starts(&run.broken_starts));
+        }
+        if output.print.is_some() && !run.trusted().is_empty() {
+            self.tell(&self.aside().caveat(&run.trusted()));
         }
         for account in run.accounts.iter().filter(|_| search.stats) {
             self.tell(&format!("\n{}", self.aside().stats(account)));

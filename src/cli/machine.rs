@@ -1,63 +1,95 @@
-//! The cores, memory and Ctrl-C of this process, each looked into only when it is first needed.
+//! This process as the host of searches: its cores, its memory, its clock and Ctrl-C.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
 use super::console::Console;
+use super::halt::{self, Placeholder};
+use super::memory::Memory;
+use super::watchdog::Watchdog;
 use crate::check::Patience;
-use crate::plan::Host;
+use crate::plan::{Host, Limit, Phase};
 use crate::search::Progress;
 
 pub struct Machine<'a> {
     console: &'a Console,
-    patience: Patience,
-    catches_interrupt: OnceCell<()>,
+    watchdog: Arc<Watchdog>,
+    max_time: Option<Duration>,
+    /// Whether other instances wait for the one in hand.
+    has_next: Cell<bool>,
     cores: OnceCell<usize>,
-    memory: OnceCell<Option<u64>>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(console: &'a Console) -> Self {
+    /// The limits are those that the command was given.
+    pub fn new(console: &'a Console, max_time: Option<Duration>, max_memory: Option<u64>) -> Self {
+        let (memory, progress) = (Memory::new(max_memory), console.progress.clone());
         Self {
             console,
-            patience: Patience::default(),
-            catches_interrupt: OnceCell::new(),
+            watchdog: Watchdog::start(max_time, memory, progress, console.error_look),
+            max_time,
+            has_next: Cell::new(false),
             cores: OnceCell::new(),
-            memory: OnceCell::new(),
         }
     }
 
-    /// Limits the time for working out each instance.
-    #[must_use]
-    pub fn within(mut self, max_time: Option<Duration>) -> Self {
-        self.patience.max_time = max_time;
-        self
+    pub fn patience(&self) -> Patience {
+        Patience {
+            max_time: self.max_time,
+            interrupt: self.interrupt(),
+        }
     }
 
-    pub fn patience(&self) -> Patience {
-        self.patience.clone()
+    /// What is typed at a terminal takes as long as it takes.
+    pub fn begin_reading(&self, placeholder: Placeholder, is_typed: bool) {
+        halt::owe(placeholder, 1);
+        self.watchdog.forgive();
+        self.watchdog.guard(false);
+        if !is_typed {
+            self.watchdog.restart_clock();
+            self.console.progress.show("reading");
+        }
+    }
+
+    /// `left` counts this instance and those after it.
+    pub fn begin_instance(&self, placeholder: Placeholder, left: usize) {
+        halt::owe(placeholder, left);
+        self.has_next.set(left > 1);
+        self.watchdog.forgive();
+        self.watchdog.restart_clock();
+        self.watchdog.guard(left > 1);
+        self.console.progress.show("working out the instance");
+    }
+
+    /// No limit applies until something else begins.
+    pub fn rest(&self) {
+        self.watchdog.rest();
+        self.console.progress.hide();
+        halt::owe(Placeholder::Nothing, 0);
+    }
+
+    /// Says which limit has stopped work that does not know.
+    pub fn explain_stop(&self) -> Option<Limit> {
+        let limit = self.watchdog.limit()?;
+        self.console.tell(&self.console.error_look.no_answer(limit));
+        Some(limit)
     }
 
     pub fn is_interrupted(&self) -> bool {
-        self.patience.interrupt.load(Relaxed)
+        self.watchdog.limit() == Some(Limit::Interrupt)
     }
 }
 
 impl Host for Machine<'_> {
-    /// Until the first search Ctrl-C ends the process, as it should while it waits for input.
     fn interrupt(&self) -> Arc<AtomicBool> {
-        let flag = &self.patience.interrupt;
-        self.catches_interrupt.get_or_init(|| {
-            // If this fails Ctrl-C still stops the search, only without a report.
-            signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(flag)).ok();
-        });
-        Arc::clone(flag)
+        Arc::clone(&self.watchdog.stop)
+    }
+
+    fn interruption(&self) -> Limit {
+        self.watchdog.limit().unwrap_or(Limit::Interrupt)
     }
 
     fn cores(&self) -> usize {
@@ -66,58 +98,25 @@ impl Host for Machine<'_> {
     }
 
     fn memory(&self) -> Option<u64> {
-        *self.memory.get_or_init(|| {
-            let least = [available_memory(), address_space()]
-                .into_iter()
-                .flatten()
-                .min()?;
-            Some(least / 5 * 4)
-        })
+        self.watchdog.memory.limit()
+    }
+
+    fn room(&self, limit: u64) -> u64 {
+        self.watchdog.memory.room(limit)
+    }
+
+    fn enter(&self, phase: Phase) {
+        self.watchdog
+            .guard(phase == Phase::Searching || self.has_next.get());
+        match phase {
+            Phase::Beginning => self.watchdog.restart_clock(),
+            Phase::Preparing => self.console.progress.show("getting ready"),
+            Phase::Searching => {}
+            Phase::Reporting => self.console.progress.show("writing the result"),
+        }
     }
 
     fn watch(&self, progress: &Arc<Progress>, by_cost: bool) {
         self.console.progress.follow(progress, by_cost);
     }
-}
-
-fn available_memory() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    available
-        .into_iter()
-        .chain(room_in_cgroup(&mut system))
-        .min()
-}
-
-/// A group's use counts files in the cache, which give way, so only what is resident is taken off.
-fn room_in_cgroup(system: &mut System) -> Option<u64> {
-    let pid = sysinfo::get_current_pid().ok()?;
-    let only_this = ProcessesToUpdate::Some(&[pid]);
-    system.refresh_processes_specifics(
-        only_this,
-        false,
-        ProcessRefreshKind::nothing().without_tasks(),
-    );
-    let limits = system.process(pid)?.cgroup_limits()?;
-    Some(limits.total_memory.saturating_sub(limits.rss))
-}
-
-/// What `ulimit -v` leaves after the program and its stack.
-#[cfg(unix)]
-fn address_space() -> Option<u64> {
-    let limit = rlimit::Resource::AS
-        .get_soft()
-        .ok()
-        .filter(|&it| it != rlimit::INFINITY)?;
-    Some(
-        limit
-            .saturating_sub(2 * super::STACK_BYTES as u64)
-            .max(limit / 8),
-    )
-}
-
-#[cfg(not(unix))]
-fn address_space() -> Option<u64> {
-    None
 }

@@ -1,5 +1,6 @@
 //! The `wend` command: the only code that touches the console and the disk.
 
+mod allocator;
 mod amounts;
 mod analyze;
 mod args;
@@ -11,17 +12,20 @@ mod explore;
 mod files;
 mod fmt;
 mod gallery;
+mod halt;
 mod help;
 mod hosts;
 mod instances;
 mod large;
 mod lsp;
 mod machine;
+mod memory;
 mod only;
 mod pictures;
 mod play;
 mod print;
 mod progress;
+mod save;
 mod solve;
 mod tally;
 mod teaching;
@@ -29,11 +33,13 @@ mod test;
 mod verify;
 mod views;
 mod watch;
+mod watchdog;
 
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
 
+pub use allocator::Allocator;
 use args::{Arguments, Command};
 use console::Console;
 
@@ -53,9 +59,18 @@ enum Status {
 impl Status {
     /// How it ends when this kept an instance from being searched.
     fn after(obstacle: &crate::diagnostic::Diagnostic) -> Self {
-        match obstacle.code == crate::check::codes::STOPPED {
-            true => Self::Limit,
-            false => Self::Mistake,
+        match obstacle.code {
+            crate::check::codes::STOPPED | codes::NO_ROOM => Self::Limit,
+            _ => Self::Mistake,
+        }
+    }
+
+    fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::No => 1,
+            Self::Mistake => 2,
+            Self::Limit => 3,
         }
     }
 }
@@ -75,15 +90,13 @@ pub fn run() -> ExitCode {
             }
         }
     };
-    ExitCode::from(match status {
-        Status::Done => 0,
-        Status::No => 1,
-        Status::Mistake => 2,
-        Status::Limit => 3,
-    })
+    ExitCode::from(status.code())
 }
 
 fn dispatch(command: &Command) -> Status {
+    // A file that may grow no larger then gives an error, and does not end the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default()).ok();
     let console = Console::new();
     let status = match command {
         Command::Solve(args) => solve::run(args, &console),

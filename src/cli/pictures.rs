@@ -1,12 +1,14 @@
 //! `--html`, `--svg` and `--dot`: where the pictures go, and making them.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::codes;
+use same_file::Handle;
+
 use super::files::unwritable;
 use super::instances::Subject;
+use super::{codes, save};
 use crate::diagnostic::Diagnostic;
 use crate::plan::{Answer, Exploration, Halt, Mistake, Network, Run, Solving, Trail};
 use crate::report::drawing::{
@@ -56,7 +58,14 @@ impl<'a> Targets<'a> {
             .filter_map(|(format, it)| Some((*format, it.as_ref()?)))
         {
             let path = numbered(path, format, subject)?;
-            if files.iter().any(|(_, other)| *other == path) {
+            if is_read_by(subject, &path) {
+                let reason = "this command reads it, and it would be lost";
+                return Err(unwritable(&path, reason).with_help("choose another name"));
+            }
+            if files
+                .iter()
+                .any(|(_, other)| *other == path || is_same(other, &path))
+            {
                 return Err(unwritable(&path, "two flags name it"));
             }
             check_room(&path, format)?;
@@ -119,7 +128,7 @@ impl<'a> Targets<'a> {
             Ok(network) => Ok(network),
             Err(halt) => Err(halt.into_limit()?),
         };
-        let summary = self.plain().extent(exploration);
+        let summary = self.plain().extent(exploration) + &self.plain().caveat(&run.trusted());
         let survey = Survey {
             instance: self.subject.instance,
             title: &self.title,
@@ -151,7 +160,7 @@ impl<'a> Targets<'a> {
             Err(limit) => {
                 let message = format!(
                     "the graph was not written. {}",
-                    self.plain().no_answer(*limit).trim_end()
+                    self.plain().look.no_answer(*limit).trim_end()
                 );
                 Err(Diagnostic::error(crate::check::codes::STOPPED, message).into())
             }
@@ -193,10 +202,11 @@ impl<'a> Targets<'a> {
             console.print(&contents);
             return Ok(());
         }
-        fs::write(path, contents).map_err(|error| match error.kind() {
-            ErrorKind::PermissionDenied => unwritable(path, "permission is denied"),
-            _ => unwritable(path, error),
-        })?;
+        match path.exists() && !path.is_file() {
+            // A pipe or a device holds nothing that could be lost.
+            true => fs::write(path, contents).map_err(|error| unwritable(path, error))?,
+            false => save::replace(path, contents.as_bytes())?,
+        }
         console.tell(&format!("Wrote {}.\n", clean(&path.display().to_string())));
         Ok(())
     }
@@ -223,6 +233,18 @@ fn numbered(path: &Path, format: Format, subject: &Subject) -> Result<PathBuf, D
             )))
         }
     }
+}
+
+/// Whether it is the puzzle or its data, under any name.
+fn is_read_by(subject: &Subject, path: &Path) -> bool {
+    let mut sources = subject.reporter().sources.iter();
+    let is_input = || Some(Handle::from_path(path).ok()? == Handle::stdin().ok()?);
+    sources.any(|source| is_same(Path::new(&source.name), path))
+        || path.is_file() && is_input() == Some(true)
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// A slip such as `--html a.puzzle b.puzzle` must not cost anyone a file.

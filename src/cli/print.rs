@@ -45,9 +45,11 @@ impl Printer<'_> {
         })
     }
 
-    /// Standard output gets nothing, since anything there would be taken for an answer.
+    /// Standard output gets no value, since any would be taken for an answer.
     pub fn give_up(&self, limit: Limit) -> Status {
-        self.subject.tell(&self.subject.aside().no_answer(limit));
+        self.subject
+            .tell(&self.subject.aside().look.no_answer(limit));
+        self.subject.keep_its_line();
         Status::Limit
     }
 }

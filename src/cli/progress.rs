@@ -1,7 +1,7 @@
-//! The line that shows how far a long search has come.
+//! The line that shows what slow work is doing, and how far a search has come.
 
 use std::io::IsTerminal;
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
@@ -9,50 +9,51 @@ use indicatif::ProgressBar;
 use crate::report::words::{counted, number};
 use crate::search::Progress;
 
-/// A quicker search shows no line.
+/// Quicker work shows no line.
 const PATIENCE: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(100);
 
+/// Clones share the line.
+#[derive(Clone, Default)]
 pub struct ProgressLine {
     watched: Arc<Mutex<Option<Watched>>>,
-    ticker: Once,
+    /// Whether there is a thread to draw it, once that has been tried for.
+    is_drawn: Arc<OnceLock<bool>>,
 }
 
 struct Watched {
-    progress: Arc<Progress>,
-    by_cost: bool,
+    activity: &'static str,
+    /// With whether it goes by cost.
+    search: Option<(Arc<Progress>, bool)>,
     began: Instant,
     bar: Option<ProgressBar>,
 }
 
-impl Default for ProgressLine {
-    fn default() -> Self {
-        Self {
-            watched: Arc::default(),
-            ticker: Once::new(),
+impl ProgressLine {
+    /// Names the work in hand until [`hide`](Self::hide), if standard error is a terminal.
+    pub fn show(&self, activity: &'static str) {
+        let start_drawing = || {
+            let watched = Arc::downgrade(&self.watched);
+            std::io::stderr().is_terminal()
+                && (std::thread::Builder::new().spawn(move || tick(&watched))).is_ok()
+        };
+        if *self.is_drawn.get_or_init(start_drawing) {
+            let mut watched = lock(&self.watched);
+            let watched = watched.get_or_insert_with(|| Watched {
+                activity,
+                search: None,
+                began: Instant::now(),
+                bar: None,
+            });
+            (watched.activity, watched.search) = (activity, None);
         }
     }
-}
 
-impl ProgressLine {
-    /// Follows a search until [`hide`](Self::hide), if standard error is a terminal.
+    /// Shows a search's figures in place of the activity, once it has any.
     pub fn follow(&self, progress: &Arc<Progress>, by_cost: bool) {
-        if !std::io::stderr().is_terminal() {
-            return;
+        if let Some(watched) = &mut *lock(&self.watched) {
+            watched.search = Some((Arc::clone(progress), by_cost));
         }
-        *lock(&self.watched) = Some(Watched {
-            progress: Arc::clone(progress),
-            by_cost,
-            began: Instant::now(),
-            bar: None,
-        });
-        self.ticker.call_once(|| {
-            let watched = Arc::downgrade(&self.watched);
-            // A search can do without its line.
-            std::thread::Builder::new()
-                .spawn(move || tick(&watched))
-                .ok();
-        });
     }
 
     pub fn hide(&self) {
@@ -78,11 +79,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Watched {
     fn draw(&mut self) {
-        let (states, depth) = (self.progress.states(), self.progress.depth());
-        let reach = match (states, self.by_cost) {
-            (0, _) => "getting ready".into(),
-            (_, true) => format!("{}, up to cost {}", counted(states, "state"), number(depth)),
-            (_, false) => format!(
+        let search = self.search.as_ref();
+        let reach = match search.map(|(it, by_cost)| (it.states(), it.depth(), by_cost)) {
+            None | Some((0, ..)) => self.activity.into(),
+            Some((states, depth, true)) => {
+                format!("{}, up to cost {}", counted(states, "state"), number(depth))
+            }
+            Some((states, depth, false)) => format!(
                 "{}, {} deep",
                 counted(states, "state"),
                 counted(depth, "move")

@@ -6,26 +6,25 @@ use super::args::SolveArgs;
 use super::console::Console;
 use super::instances::{Request, Subject};
 use super::large::first_given;
-use super::machine::Machine;
 use super::print::Printer;
 use super::{Status, teaching, views};
 use crate::check::Puzzle;
-use crate::explain::{Explanation, explain};
+use crate::explain::{Explanation, explain, inherited_bounds};
 use crate::model::ResultName;
 use crate::plan::{
     Answer, Halt, Mistake, Planner, Proof, Question, Run, Solution, Solving, Wanted,
 };
 use crate::report::json;
 
+/// For a domain that removes moves unasked.
+const MOST_INSTANCES_SURVEYED: usize = 10;
+
 pub fn run(args: &SolveArgs, console: &Console) -> Status {
     let files = std::slice::from_ref(&args.file);
     if let Some(status) = args.watch.run(files, &args.instance, console) {
         return status;
     }
-    let (machine, settings) = (
-        Machine::new(console).within(args.search.max_time),
-        args.search.settings(),
-    );
+    let (machine, settings) = (args.search.machine(console), args.search.settings());
     let algorithm = settings.algorithm;
     let mut planner = Planner::new(settings, &machine);
     let mut request =
@@ -44,7 +43,13 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
             first_given([("--all", args.all), ("--count", args.count)]).or(args.views.flag());
         admit(puzzle).and_then(|()| placement.admit(puzzle, algorithm, true, extra))
     };
+    let mut bounds = Vec::new();
     request.for_each_instance(admit, |subject| {
+        // One instance's warning serves for all.
+        if bounds.is_empty() && subject.number() <= MOST_INSTANCES_SURVEYED {
+            bounds = inherited_bounds(subject.instance);
+            console.diagnose(&bounds, subject.reporter().sources);
+        }
         if let Some(status) = views::solve(args, subject, &mut planner) {
             return status;
         }
@@ -135,7 +140,7 @@ fn explanation(
     let mut explanation = explain(subject.instance, subject.batch_size());
     // It takes no shortcut and trusts no promise, so a goal that it meets is real.
     if let Some(goal) = explanation.goal.take().filter(|_| is_unsolvable) {
-        let error = Mistake::inconsistent(subject.instance).diagnostic;
+        let error = Mistake::inconsistent(&solving.grounds.trusted).diagnostic;
         return Err(Mistake::at(
             error.with_note("the search missed the goal below"),
             goal,
@@ -155,7 +160,7 @@ fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status,
     };
     let mut object = json::Solve::new(&solving, count, subject.instance)?;
     object.paths = paths;
-    subject.print_json(object);
+    subject.print_result(object, &solving.grounds.trusted);
     Ok(status_of(&solving))
 }
 
@@ -181,7 +186,10 @@ fn print_each(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
     })?;
     match status_of(&solving) {
         Status::No => return printer.print(&of_space.without_solution()),
-        Status::Limit => subject.tell(&subject.aside().verdict(&solving)),
+        Status::Limit => {
+            subject.tell(&subject.aside().verdict(&solving));
+            subject.keep_its_line();
+        }
         _ => {}
     }
     Ok(status_of(&solving))

@@ -19,7 +19,7 @@ pub fn of_solutions(
             let limit = halt.into_limit()?;
             match json {
                 true => subject.print_json(design_json::Tally::default().cut_short(Some(limit))),
-                false => print(subject, &reporter.no_answer(limit)),
+                false => print(subject, run, &reporter.look.no_answer(limit)),
             }
             return Ok(Status::Limit);
         }
@@ -29,17 +29,17 @@ pub fn of_solutions(
         _ => (Status::Done, "solved"),
     };
     if json {
-        subject.print_json(design_json::Tally::new(
-            &tally,
-            &expr.ty,
-            subject.instance,
-            word,
-        ));
+        let object = design_json::Tally::new(&tally, &expr.ty, subject.instance, word);
+        subject.print_result(object, &run.trusted());
     } else if status == Status::No {
         let verdict = console.look.paint(Ink::Bad, "No solution.");
-        print(subject, &format!("{verdict} There is nothing to tally.\n"));
+        print(
+            subject,
+            run,
+            &format!("{verdict} There is nothing to tally.\n"),
+        );
     } else {
-        print(subject, &reporter.tally(&tally, expr, None));
+        print(subject, run, &reporter.tally(&tally, expr, None));
     }
     Ok(status)
 }
@@ -54,19 +54,20 @@ pub fn of_space(
     if json {
         let mut object = design_json::Tally::new(&tally, &expr.ty, subject.instance, "complete");
         object.depth = Some(exploration.depth());
-        subject.print_json(object.cut_short(exploration.limit));
+        subject.print_result(object.cut_short(exploration.limit), &run.trusted());
     } else if exploration.layers.is_empty() {
-        print(subject, &subject.reporter().extent(&exploration));
+        print(subject, run, &subject.reporter().extent(&exploration));
     } else {
         print(
             subject,
+            run,
             &subject.reporter().tally(&tally, expr, Some(&exploration)),
         );
     }
     Ok(exploration.limit.map_or(Status::Done, |_| Status::Limit))
 }
 
-fn print(subject: &Subject, text: &str) {
+fn print(subject: &Subject, run: &Run, text: &str) {
     subject.print_heading();
-    subject.console.paragraph(text);
+    (subject.console).paragraph(&(text.to_owned() + &subject.reporter().caveat(&run.trusted())));
 }

@@ -74,11 +74,12 @@ pub fn compare(args: &SolveArgs, subject: &Subject, machine: &Machine) -> Result
                 json::Solve::new(solving, false, subject.instance)?,
                 time.as_secs_f64(),
             );
-            subject.print_json(Timed {
+            let timed = Timed {
                 algorithm,
                 seconds,
                 object,
-            });
+            };
+            subject.print_result(timed, &solving.grounds.trusted);
         }
     } else {
         subject.print_heading();

@@ -5,14 +5,15 @@ use std::path::Path;
 use super::args::TestArgs;
 use super::console::Console;
 use super::files::{Extras, Reader, puzzles_in};
-use super::instances::Name;
+use super::halt::Placeholder;
+use super::instances::{Name, is_typed};
 use super::machine::Machine;
 use super::{Status, codes};
 use crate::check::{Case, Puzzle};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::eval::Seen;
 use crate::model::{Expr, ExprKind, Instance, Value};
-use crate::plan::{Halt, Planner, Question, Results};
+use crate::plan::{Evaluation, Halt, Planner, Question, Results};
 use crate::report::words::{counted, number};
 use crate::report::{Ink, Reporter, clean};
 
@@ -29,6 +30,8 @@ struct Tester<'a> {
 struct Test<'a> {
     expects: &'a [Expr],
     subject: String,
+    /// How many of its file's tests are still to run, itself included.
+    left: usize,
     /// The flag that picks it.
     flag: &'static str,
     /// Says of a diagnostic which instance it is about.
@@ -39,10 +42,7 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
     if let Some(status) = (args.watch).run(&args.paths, &args.instance, console) {
         return status;
     }
-    let (machine, settings) = (
-        &Machine::new(console).within(args.search.max_time),
-        args.search.settings(),
-    );
+    let (machine, settings) = (&args.search.machine(console), args.search.settings());
     let paths = match puzzles_in(&args.paths) {
         Ok(paths) => paths,
         Err(refusal) => {
@@ -79,6 +79,7 @@ impl Tester<'_> {
             expect: self.args.expect.as_deref().or(by_default),
             ..Extras::default()
         };
+        (self.machine).begin_reading(Placeholder::Nothing, is_typed(chosen.input.as_deref()));
         let mut puzzle = reader.puzzle(path, chosen, extras)?;
         puzzle.patience = self.machine.patience();
         let case = reader.case(&puzzle, chosen)?;
@@ -95,18 +96,20 @@ impl Tester<'_> {
             return reader.note(Err(mistake.with_help("add one, or give `--expect`")));
         }
         let (mut rounds, picked) = reader.rounds(&puzzle, case, input, chosen)?;
-        for index in picked
-            .into_iter()
+        for (left, index) in (1..=picked.len())
+            .rev()
+            .zip(picked)
             .take_while(|_| !self.machine.is_interrupted())
         {
             let name = Name::of_round(&rounds, index);
             let test = Test {
                 expects: &expects,
                 subject: "this instance".into(),
+                left,
                 flag: "--only",
                 place: &|it| name.place_in_data(it),
             };
-            let status = self.run_test(&test, rounds.instance(index), &reader.sources);
+            let status = self.run_test(&test, || rounds.instance(index), &reader.sources);
             let name = name.in_batch().unwrap_or("instance 1 of 1".into());
             self.record(status, &format!("{file}: {}", clean(&name)));
         }
@@ -126,8 +129,9 @@ impl Tester<'_> {
             self.console
                 .print(&(self.console.look.paint(Ink::Faint, line) + "\n"));
         }
-        for (case, expects) in tests
-            .into_iter()
+        for (left, (case, expects)) in (1..=tests.len())
+            .rev()
+            .zip(tests)
             .take_while(|_| !self.machine.is_interrupted())
         {
             let subject = case.map_or("the default instance".into(), |it| {
@@ -136,13 +140,14 @@ impl Tester<'_> {
             let test = Test {
                 expects: &expects,
                 subject: subject.clone(),
+                left,
                 flag: "--case",
                 place: &|it| match it.code {
                     codes::FAILED_EXPECT => it,
                     _ => it.with_note(format!("in {subject}")),
                 },
             };
-            let status = self.run_test(&test, puzzle.instance(case), sources);
+            let status = self.run_test(&test, || puzzle.instance(case), sources);
             let name = case.map_or("the defaults".into(), |it| clean(&it.name));
             self.record(status, &format!("{file}: {name}"));
         }
@@ -151,14 +156,20 @@ impl Tester<'_> {
     fn run_test(
         &mut self,
         test: &Test,
-        instance: Result<Instance, Diagnostic>,
+        instance: impl FnOnce() -> Result<Instance, Diagnostic>,
         sources: &Sources,
     ) -> Status {
-        let outcome = instance.and_then(|instance| self.outcome(test, &instance, sources));
+        self.machine.begin_instance(Placeholder::Nothing, test.left);
+        let outcome = instance().and_then(|instance| self.outcome(test, &instance, sources));
+        self.machine.rest();
         outcome.unwrap_or_else(|error| {
             let error = (test.place)(error);
             self.console.diagnose([&error], sources);
-            Status::after(&error)
+            let status = Status::after(&error);
+            if status == Status::Limit {
+                self.machine.explain_stop();
+            }
+            status
         })
     }
 
@@ -179,11 +190,12 @@ impl Tester<'_> {
         for account in run.accounts.iter().filter(|_| self.args.search.stats) {
             console.tell(&format!("\n{}", aside.stats(account)));
         }
+        console.tell(&aside.caveat(&run.trusted()));
         let results = match answered {
             Ok(results) => results,
             Err(Halt::Mistake(mistake)) => return Err(aside.mistake(&mistake)),
             Err(Halt::Limit(limit)) => {
-                console.tell(&aside.no_answer(limit));
+                console.tell(&aside.look.no_answer(limit));
                 return Ok(Status::Limit);
             }
         };
@@ -256,7 +268,22 @@ fn failure(
     results: &Results,
     instance: &Instance,
 ) -> Result<Option<Diagnostic>, Diagnostic> {
-    let (value, seen) = results.evaluate(expect, instance)?;
+    let message = format!("{} does not come out as expected", test.subject);
+    let mut diagnostic = Diagnostic::error(codes::FAILED_EXPECT, message);
+    let why = format!(
+        "there is no solution; `wend solve` with `{}` says why",
+        test.flag
+    );
+    let (value, seen) = match results.evaluate(expect, instance)? {
+        Evaluation::Value(value, seen) => (value, seen),
+        Evaluation::NoSolution(span) => {
+            return Ok(Some(
+                diagnostic
+                    .with_label(span, "this needs a solution")
+                    .with_note(why),
+            ));
+        }
+    };
     if value.is_true() {
         return Ok(None);
     }
@@ -276,8 +303,6 @@ fn failure(
         .filter_map(seen_at)
         .collect();
     telling.truncate(2);
-    let message = format!("{} does not come out as expected", test.subject);
-    let mut diagnostic = Diagnostic::error(codes::FAILED_EXPECT, message);
     if telling.is_empty() {
         diagnostic = diagnostic.with_label(culprit.span, "this is false");
     }
@@ -289,10 +314,7 @@ fn failure(
         diagnostic = diagnostic.with_label(seen.span, format!("this is {value}"));
     }
     Ok(Some(match results.is_unsolvable() {
-        true => diagnostic.with_note(format!(
-            "there is no solution; `wend solve` with `{}` says why",
-            test.flag
-        )),
+        true => diagnostic.with_note(why),
         false => diagnostic,
     }))
 }

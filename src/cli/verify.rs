@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::args::VerifyArgs;
 use super::console::Console;
 use super::files::{Extras, Reader};
-use super::instances::{Request, Subject};
-use super::machine::Machine;
+use super::halt::Placeholder;
+use super::instances::{Request, Subject, is_typed};
 use super::{Status, codes};
+use crate::data::normalized;
 use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Ending};
 use crate::plan::{Halt, Mistake, Planner};
@@ -18,10 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn run(args: &VerifyArgs, console: &Console) -> Status {
     let mut reader = Reader::default();
-    let (machine, mut settings) = (
-        Machine::new(console).within(args.search.max_time),
-        args.search.settings(),
-    );
+    let (machine, mut settings) = (args.search.machine(console), args.search.settings());
+    machine.begin_reading(Placeholder::Nothing, is_typed(args.moves.as_deref()));
     let labels = reader
         .note(
             settings
@@ -34,7 +33,10 @@ pub fn run(args: &VerifyArgs, console: &Console) -> Status {
         machine: &machine,
         file: &args.file,
         chosen: &args.instance,
-        extras: Extras::default(),
+        extras: Extras {
+            has_data: args.moves.is_some(),
+            ..Extras::default()
+        },
         json: args.json,
     };
     let Some(labels) = labels else {
@@ -58,9 +60,9 @@ pub fn run(args: &VerifyArgs, console: &Console) -> Status {
 
 fn labels(args: &VerifyArgs, reader: &mut Reader) -> Option<Vec<String>> {
     let Some(path) = &args.moves else {
-        return Some(args.labels.clone());
+        return Some(args.labels.iter().map(|it| normalized(it).into()).collect());
     };
-    let source = reader.data(path)?;
+    let source = reader.data(path, args.instance.encoding)?;
     let lines = source
         .text
         .lines()
@@ -96,13 +98,18 @@ fn judge(
         }
         _ => (Status::No, None),
     };
+    let known = hindsight.as_ref().and_then(|it| it.as_ref().ok());
+    let trusted = known.map_or(&[][..], |it| &it.trusted);
     match &hindsight {
         _ if args.json => {
-            let hindsight = hindsight.as_ref().and_then(|it| it.as_ref().ok());
             let reason = reporter.objection(&verification.ending);
-            subject.print_json(json::Verify::new(&verification, reason, hindsight));
+            subject.print_result(json::Verify::new(&verification, reason, known), trusted);
         }
-        Some(hindsight) => console.paragraph(&reporter.hindsight(&verification, hindsight)),
+        Some(hindsight) => {
+            console.paragraph(
+                &(reporter.hindsight(&verification, hindsight) + &reporter.caveat(trusted)),
+            );
+        }
         None => {}
     }
     if let Some(Err(Halt::Mistake(mistake))) = &hindsight {

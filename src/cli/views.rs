@@ -166,7 +166,8 @@ fn draw_solution(
     if let Some(printer) = printer(subject, &args.output) {
         status = status.max(printer.search_and_print(run)?);
     } else if args.output.json {
-        subject.print_json(json::Solve::new(&solving, count, subject.instance)?);
+        let object = json::Solve::new(&solving, count, subject.instance)?;
+        subject.print_result(object, &solving.grounds.trusted);
     }
     Ok(status)
 }
@@ -184,18 +185,17 @@ fn draw_space(
     })?;
     let mut status = explore::status_of(&exploration);
     if !output.json && output.print.is_none() {
-        let reporter = subject.reporter();
         sum_up(
             subject,
             targets,
-            &(reporter.extent(&exploration) + &reporter.broken_starts(&run.broken_starts)),
+            &explore::summary(subject, &exploration, run),
         );
     }
     targets.draw_space(&exploration, run)?;
     if let Some(printer) = printer(subject, output) {
         status = status.max(explore::print(&printer, run)?);
     } else if output.json {
-        subject.print_json(json::Explore::new(&exploration));
+        subject.print_result(json::Explore::new(&exploration), &run.trusted());
     }
     Ok(status)
 }

@@ -8,7 +8,7 @@ use super::{Abandonment, Engine, Refusal, Shortcuts};
 use crate::layout::Layout;
 use crate::lower::{self, Abort, Part, Rules};
 use crate::model::{Board, ConstantId, Program, Value};
-use crate::native::{Compiler, Function, Idiom};
+use crate::native::{Compiler, Function, Functions, Idiom, Uncompilable};
 use crate::reason::{self, Permutation};
 use crate::search::Space;
 
@@ -51,7 +51,7 @@ pub struct Compiled {
 /// What is kept from one instance for the next.
 #[derive(Default)]
 pub struct CodeCache {
-    compiler: Compiler,
+    functions: Functions,
     latest: Option<Arc<Moves>>,
 }
 
@@ -107,15 +107,20 @@ impl Moves {
 impl Engine<'_> {
     /// The same space on native code. Its states may be packed differently.
     pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
-        cache.compiler.allowed = shortcuts.idioms();
         let starts = self.start_fields();
         let moves = match cache.moves_of(self).filter(|it| it.shortcuts == shortcuts) {
             Some(moves) => Arc::clone(moves),
-            None => Arc::new(self.compile_moves(&starts, shortcuts, &mut cache.compiler)?),
+            None => Arc::new(self.compile_moves(
+                &starts,
+                shortcuts,
+                &mut self.compiler(shortcuts, cache),
+            )?),
         };
         cache.latest = Some(Arc::clone(&moves));
         let rules = self.lower(Part::Goal, shortcuts)?;
-        let function = cache.compiler.goal(&rules, &moves.layout)?;
+        let function = self
+            .compiler(shortcuts, cache)
+            .goal(&rules, &moves.layout)?;
         let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
         let goal = Code { rules, function };
         let estimate = None;
@@ -139,7 +144,9 @@ impl Engine<'_> {
         engine.interprets = interprets;
         if let (Some(compiled), Some(_)) = (&mut engine.compiled, &self.instance.program.estimate) {
             let code = self.lower(Part::Estimate, shortcuts).and_then(|rules| {
-                let function = cache.compiler.goal(&rules, &compiled.moves.layout)?;
+                let function = self
+                    .compiler(shortcuts, cache)
+                    .goal(&rules, &compiled.moves.layout)?;
                 Ok(Code { rules, function })
             });
             compiled.estimate = code.ok();
@@ -155,6 +162,14 @@ impl Engine<'_> {
             self.abandon(Abandonment::TooNarrow);
         }
         is_narrow
+    }
+
+    fn compiler<'c>(&'c self, shortcuts: Shortcuts, cache: &'c mut CodeCache) -> Compiler<'c> {
+        Compiler {
+            allowed: shortcuts.idioms(),
+            known: &mut cache.functions,
+            interrupt: self.interrupt,
+        }
     }
 
     fn compile_moves(
@@ -228,11 +243,11 @@ impl Engine<'_> {
     }
 }
 
-impl From<crate::native::Uncompilable> for Refusal {
-    fn from(reason: crate::native::Uncompilable) -> Self {
-        Self::Unsupported {
-            span: None,
-            reason: reason.0,
+impl From<Uncompilable> for Refusal {
+    fn from(uncompilable: Uncompilable) -> Self {
+        match uncompilable {
+            Uncompilable::Unsupported(reason) => Self::Unsupported { span: None, reason },
+            Uncompilable::Interrupted => Self::Interrupted,
         }
     }
 }

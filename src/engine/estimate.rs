@@ -6,7 +6,7 @@ use crate::eval::Interpreter;
 use crate::lower::Boxes;
 use crate::model::{Expr, Value};
 use crate::native::{Pause, Sink};
-use crate::reason::ground::{Slots, as_sum};
+use crate::reason::ground::{Slots, as_sums};
 use crate::search::Abandoned;
 use crate::search::guide::{Estimator, FAILED, Guide};
 
@@ -37,7 +37,10 @@ impl<'a> Engine<'a> {
 impl Estimate<'_> {
     /// Its constant part and a term for each slot and value, if it is such a sum.
     pub fn as_sum(&self, slots: &Slots) -> Option<(i64, Vec<Vec<i64>>)> {
-        as_sum(&self.code?.rules, slots)
+        match &as_sums(&self.code?.rules, slots)?[..] {
+            [sum] => sum.by_slot(slots),
+            _ => None,
+        }
     }
 }
 

@@ -111,6 +111,13 @@ impl<'a> Engine<'a> {
         self
     }
 
+    /// Lets states count as one only by the `unordered` lines at these places.
+    #[must_use]
+    pub fn merging(mut self, promises: &[usize]) -> Self {
+        (self.layout.symmetry.groups).retain(|group| promises.contains(&group.promise));
+        self
+    }
+
     pub fn decode(&self, words: &[u64]) -> State {
         self.layout.decode(words)
     }

@@ -55,7 +55,7 @@ impl<'a> Evaluator<'a> {
         self
     }
 
-    /// A result that is not given is undefined.
+    /// A result that is not given is missing, for want of a solution.
     #[must_use]
     pub fn with_results(mut self, results: Vec<(ResultName, Value)>) -> Self {
         self.results = results;
@@ -174,7 +174,8 @@ impl<'a> Evaluator<'a> {
             ExprKind::Local(id) => self.local(*id).clone(),
             ExprKind::Result(name) => (self.results.iter())
                 .find(|(given, _)| given == name)
-                .map_or(Value::Undefined, |(_, value)| value.clone()),
+                .map(|(_, value)| value.clone())
+                .ok_or_else(|| Problem::NoSolution.at(expr.span))?,
             ExprKind::Board(property) => self.board_property(*property, expr)?,
             ExprKind::Apply(op, operands) => self.apply(op, operands, expr)?,
             ExprKind::Interpolate(parts) => self.interpolate(parts)?,

@@ -16,6 +16,8 @@ pub enum Problem {
     MissingKey,
     NotFound,
     NoElements,
+    /// A result such as `moves` is read, and there is no solution.
+    NoSolution,
     /// What was wanted, as a sentence.
     BadArgument(&'static str),
     StoreOutOfRange {
@@ -101,9 +103,11 @@ impl Problem {
         match self {
             Self::Overflow => codes::OVERFLOW,
             Self::DivisionByZero => codes::DIVISION_BY_ZERO,
-            Self::IndexOutOfRange { .. } | Self::MissingKey | Self::NotFound | Self::NoElements => {
-                codes::MISSING_VALUE
-            }
+            Self::IndexOutOfRange { .. }
+            | Self::MissingKey
+            | Self::NotFound
+            | Self::NoElements
+            | Self::NoSolution => codes::MISSING_VALUE,
             Self::BadArgument(_) => codes::BAD_ARGUMENT,
             Self::StoreOutOfRange { .. } | Self::StoreToNewKey | Self::StoreWrongLength { .. } => {
                 codes::BAD_STORE
@@ -128,6 +132,7 @@ impl Problem {
             Self::MissingKey => "the map has no such key".into(),
             Self::NotFound => "`find` found nothing".into(),
             Self::NoElements => "there is no element to take: the collection is empty".into(),
+            Self::NoSolution => "there is no solution".into(),
             Self::BadArgument(wanted) => (*wanted).into(),
             Self::StoreToNewKey => "a map in the state cannot gain a key".into(),
             Self::StoreWrongLength { keys, values } => {

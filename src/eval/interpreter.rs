@@ -242,6 +242,13 @@ impl<'a> Interpreter<'a> {
         effects.label = None;
         effects.last_stores.clear();
         effects.last_stores.resize(state.len(), None);
+        let size = state
+            .iter()
+            .map(|it| 1 + it.items().len().min(MAX_ELEMENTS))
+            .sum();
+        if let Err(problem) = self.evaluator.meter.hasten_poll(size) {
+            return Outcome::Failed(problem.at(declared.name_span));
+        }
         let ran = self.evaluator.run(&declared.body);
         match ran.and_then(|_| self.finish_move(state, declared)) {
             Ok(successor) => Outcome::Legal(successor),

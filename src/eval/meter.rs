@@ -62,6 +62,12 @@ impl Meter<'_> {
         self.at_start += work;
     }
 
+    /// For work that no limit counts, which must not keep an interrupt waiting all the same.
+    pub fn hasten_poll(&mut self, work: u64) -> Result<(), Problem> {
+        self.next_poll = self.next_poll.saturating_sub(WORK_OF_A_ROUND + work);
+        self.charge(0)
+    }
+
     pub fn charge(&mut self, work: u64) -> Result<(), Problem> {
         self.total += work;
         if self.total - self.at_start > MAX_ROUNDS * WORK_OF_A_ROUND {

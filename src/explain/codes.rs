@@ -8,6 +8,8 @@ crate::diagnostic::codes! {
     IMPOSSIBLE_GOAL = "impossible-goal",
     ESTIMATE_TOO_HIGH = "estimate-too-high",
     FALSE_UNORDERED = "false-unordered",
+    UNPROVED_UNORDERED = "unproved-unordered",
+    INHERITED_DOMAIN = "inherited-domain",
     LEAVES_DOMAIN = "leaves-domain",
     SAME_LABEL = "same-label",
     UNKNOWN_START = "unknown-start",

@@ -1,7 +1,7 @@
 //! Compares a legal sequence with the best, and finds the steps where it went wrong.
 
 use crate::model::Instance;
-use crate::plan::{Answer, Halt, Planner, Trail, Wanted};
+use crate::plan::{Answer, Halt, Planner, Promise, Trail, Wanted};
 
 /// What a solution is judged by. The least is best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +22,8 @@ pub struct Hindsight {
     /// The first step after which no optimal solution was left, and the first after which none was.
     pub lost_ground: Option<usize>,
     pub dead_end: Option<usize>,
+    /// The unproved promises that any of that rests on.
+    pub trusted: Vec<Promise>,
 }
 
 /// `score` is given if the trail ends in a goal.
@@ -35,9 +37,13 @@ pub fn look_back(
         planner,
         instance,
         trail,
+        trusted: Vec::new(),
     };
     let Some(optimum) = prospects.solve(instance)? else {
-        return Ok(Hindsight::default());
+        return Ok(Hindsight {
+            trusted: prospects.trusted,
+            ..Hindsight::default()
+        });
     };
     let (cost, moves) = (trail.cost, trail.moves.len());
     let prospect = match score.map(|score| Worth { score, cost, moves }) {
@@ -57,6 +63,7 @@ pub fn look_back(
         prospect,
         lost_ground,
         dead_end,
+        trusted: prospects.trusted,
     })
 }
 
@@ -64,6 +71,7 @@ struct Prospects<'a, 'p> {
     planner: &'a mut Planner<'p>,
     instance: &'a Instance,
     trail: &'a Trail,
+    trusted: Vec<Promise>,
 }
 
 impl Prospects<'_, '_> {
@@ -102,7 +110,9 @@ impl Prospects<'_, '_> {
 
     fn solve(&mut self, instance: &Instance) -> Result<Option<Worth>, Halt> {
         let objective = instance.program.objective.as_ref();
-        match self.planner.run(instance).solve(Wanted::default())?.answer {
+        let solving = self.planner.run(instance).solve(Wanted::default())?;
+        Promise::gather(&mut self.trusted, &solving.grounds.trusted);
+        match solving.answer {
             Answer::Solved { solution, .. } => Ok(Some(Worth {
                 score: objective
                     .zip(solution.best)

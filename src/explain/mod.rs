@@ -8,6 +8,7 @@ pub mod codes;
 mod gauge;
 mod hindsight;
 mod impasse;
+mod inherited;
 mod probe;
 mod promises;
 mod review;
@@ -18,6 +19,7 @@ mod warnings;
 
 pub use hindsight::{Hindsight, Worth, look_back};
 pub use impasse::{Explanation, Nearest, Unmet, explain};
+pub use inherited::inherited_bounds;
 pub use review::{Finding, review};
 pub use survey::{Coverage, Tally};
 pub use verify::{Ending, Verification, choose_start, verify};

@@ -1,4 +1,4 @@
-//! Looks for a state that shows an `estimate` or an `unordered` to be false.
+//! Says which `unordered` lines are not proved, and looks for a state that shows a promise to be false.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -11,6 +11,9 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::{Outcome, Seen, fuse};
 use crate::model::{Expr, Map, State, Unordered, Value};
 use crate::plan::Mistake;
+use crate::reason::{Asymmetry, prove_unordered};
+
+const GOES_WITHOUT: &str = "searches go without this";
 
 pub fn broken(survey: &Survey, budget: u64) -> Vec<Mistake> {
     let program = &survey.instance.program;
@@ -20,13 +23,32 @@ pub fn broken(survey: &Survey, budget: u64) -> Vec<Mistake> {
         .filter(|_| program.objective.is_none());
     let mut found = Vec::from_iter(estimate.and_then(|it| too_high(it, survey, budget)));
     let budget = budget / program.unordered.len().max(1) as u64;
-    found.extend(
-        program
-            .unordered
-            .iter()
-            .filter_map(|it| false_symmetry(it, survey, budget)),
-    );
+    let verdicts = prove_unordered(survey.instance, &|| false).unwrap_or_default();
+    for (promise, verdict) in program.unordered.iter().zip(verdicts) {
+        let Err(asymmetry) = verdict else {
+            continue;
+        };
+        let mut finding =
+            false_symmetry(promise, survey, budget).unwrap_or_else(|| unproved(promise).into());
+        finding.diagnostic = match asymmetry {
+            Asymmetry::Rule(span) => finding
+                .diagnostic
+                .with_label(span, "this may tell the items apart"),
+            Asymmetry::TooHard(span) => finding
+                .diagnostic
+                .with_label(span, "this is too much to follow"),
+        };
+        found.push(finding);
+    }
     found
+}
+
+fn unproved(promise: &Unordered) -> Diagnostic {
+    Diagnostic::warning(codes::UNPROVED_UNORDERED, "`unordered` is not proved")
+        .with_label(promise.span, GOES_WITHOUT)
+        .with_help(
+            "treat all the items alike, and do not depend on which comes first; or give `--trust`",
+        )
 }
 
 fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<Mistake> {
@@ -42,9 +64,14 @@ fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<Mistake> {
                     _ if survey.nodes[node].is_goal => "in a goal state".into(),
                     _ => format!("where a goal can be reached at cost {cost}"),
                 };
-                let warning = Diagnostic::warning(codes::ESTIMATE_TOO_HIGH, "the `estimate` is too high")
-                    .with_label(estimate.span, format!("this is {promised} {truth}"))
-                    .with_help("it must never be more than the cost still to pay, or a search that trusts it may miss the best solution");
+                let warning = Diagnostic::warning(
+                    codes::ESTIMATE_TOO_HIGH,
+                    "the `estimate` is too high",
+                )
+                .with_label(estimate.span, format!("this is {promised} {truth}"))
+                .with_help(
+                    "it must never be more than the cost still to pay, so searches go without it",
+                );
                 let warning = warning.with_note("proved by the state below");
                 return Some(Mistake::at(warning, survey.trail_to(node), None));
             }
@@ -137,7 +164,7 @@ fn unlike(promise: &Unordered, twin: &State, difference: &str, survey: &Survey) 
         codes::FALSE_UNORDERED,
         format!("`unordered` is false: the order of `{name}` matters"),
     )
-    .with_label(promise.span, "with this line, a search may miss solutions")
+    .with_label(promise.span, GOES_WITHOUT)
     .with_note(format!(
         "proved: the state below would count as one with `{name} = {reordered}`, but {difference}"
     ))

@@ -1,7 +1,7 @@
 //! The bounded search of `wend check`, over all of a file's instances.
 
 use super::survey::Survey;
-use super::{promises, slips, warnings};
+use super::{inherited, promises, slips, warnings};
 use crate::diagnostic::Diagnostic;
 use crate::layout::Layout;
 use crate::model::Instance;
@@ -37,6 +37,8 @@ pub fn review(instances: &[Instance], may_be_unsolvable: bool) -> Vec<Finding> {
                 findings.of_one(at, std::mem::take(&mut survey.errors));
                 findings.of_one(at, promises::broken(&survey, budget / 6));
                 findings.of_one(at, slips::made(&survey, budget / 6));
+                let bounds = inherited::met_in(&survey).into_iter();
+                findings.of_one(at, bounds.map(Mistake::from).collect());
                 surveys.push(survey);
             }
             Err(error) => findings.of_one(at, vec![error.into()]),

@@ -12,7 +12,7 @@ mod symmetry;
 
 pub use packing::{Packing, Place};
 pub use shape::{LARGEST_NUMBERED_BOARD, Shape};
-pub use symmetry::Symmetry;
+pub use symmetry::{Arrangement, Symmetry};
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -29,6 +29,7 @@ pub struct Solution {
     /// The value of the puzzle's `maximize` or `minimize` at its end.
     pub best: Option<i64>,
     /// Whether it is known to be optimal only if the puzzle's `estimate` is never too high.
+    /// That can be so only after [`Options::trust_estimate`].
     pub rests_on_estimate: bool,
 }
 
@@ -75,7 +76,7 @@ impl Instance {
     pub fn solve(&self, options: &Options) -> Result<Option<Solution>, Error> {
         self.search(options, |run| {
             let solving = run.solve(Wanted::default())?;
-            let rests_on_estimate = solving.grounds.optimality == Optimality::IfEstimateHolds;
+            let rests_on_estimate = solving.grounds.optimality == Optimality::IfTrusted;
             Ok(match solving.answer {
                 Answer::Solved { solution, .. } => {
                     Ok(Some(self.solution(&solution, rests_on_estimate)?))

@@ -6,12 +6,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use crate::engine::Shortcuts;
-use crate::plan::{Algorithm, EngineChoice, Host, Settings};
+use crate::plan::{Algorithm, EngineChoice, Host, Settings, Trust};
 use crate::search::{Control, Progress};
 
 /// How far a search may go. The default is all cores and no limits, not even on memory.
 ///
-/// None of this changes an answer, though a limit may come before it.
+/// No limit changes an answer, though it may come before one.
 ///
 /// ```
 /// use wend::{Error, Limit, Options, Puzzle};
@@ -30,6 +30,7 @@ pub struct Options {
     max_time: Option<Duration>,
     max_memory: Option<u64>,
     interrupt: Arc<AtomicBool>,
+    trust: Trust,
 }
 
 impl Options {
@@ -74,6 +75,13 @@ impl Options {
         self
     }
 
+    /// Takes the puzzle's `estimate` at its word where it is not proved. A solution then says
+    /// whether it [rests on that](crate::Solution::rests_on_estimate).
+    pub fn trust_estimate(mut self) -> Self {
+        self.trust = Trust::Estimate;
+        self
+    }
+
     pub(super) fn settings(&self) -> Settings {
         Settings {
             algorithm: Algorithm::Auto,
@@ -85,6 +93,7 @@ impl Options {
             max_memory: self.max_memory,
             dense: true,
             shortcuts: Shortcuts::default(),
+            trust: self.trust,
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Program {
     pub moves: Vec<Move>,
     pub constraints: Vec<Constraint>,
     pub goals: Vec<Expr>,
+    /// Whether those are not the file's own.
+    pub has_replaced_goal: bool,
     pub objective: Option<Objective>,
     pub estimate: Option<Expr>,
     pub unordered: Vec<Unordered>,
@@ -40,6 +42,8 @@ pub struct Variable {
     pub ty: Type,
     /// Where its domain is written, on its own line or on that of its start value.
     pub domain_span: Option<Span>,
+    /// Whether that is the domain of its start value.
+    pub inherits_domain: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -10,10 +10,13 @@ mod rank;
 mod routine;
 
 use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 
 pub use function::{Function, Pause, Sink};
 pub use idioms::{Idiom, Idioms};
 
+use crate::eval::Interrupt;
 use crate::layout::Layout;
 use crate::lower::Rules;
 use crate::reason::Permutation;
@@ -22,20 +25,30 @@ use routine::{Purpose, Routine};
 /// Compiling takes about 3 ms for a thousand nodes, and longer for each as they grow.
 const MAX_NODES: usize = 400_000;
 
-/// Keeps the latest functions, since the next instance often needs the same.
+/// From here on, compiling takes long enough to be worth interrupting.
+const MANY_NODES: usize = 20_000;
+const POLL: Duration = Duration::from_millis(10);
+const STACK_BYTES: usize = 64 << 20;
+
+/// The latest functions, since the next instance often needs the same. The latest used comes last.
 #[derive(Default)]
-pub struct Compiler {
+pub struct Functions(Vec<(Arc<Routine>, Arc<Function>)>);
+
+pub struct Compiler<'a> {
     pub allowed: Idioms,
-    /// The latest used comes last.
-    functions: Vec<(Routine, Arc<Function>)>,
+    pub known: &'a mut Functions,
+    pub interrupt: Interrupt<'a>,
 }
 
-/// The reason, as a clause.
-pub struct Uncompilable(pub String);
+pub enum Uncompilable {
+    /// With the reason, as a clause.
+    Unsupported(String),
+    Interrupted,
+}
 
 type Compiled<T = Arc<Function>> = Result<T, Uncompilable>;
 
-impl Compiler {
+impl Compiler<'_> {
     const CAPACITY: usize = 16;
 
     pub fn moves(&mut self, rules: &Rules, layout: &Layout, has_costs: bool) -> Compiled {
@@ -76,22 +89,42 @@ impl Compiler {
 
     fn compile(&mut self, routine: Routine) -> Compiled {
         if routine.size() > MAX_NODES {
-            return Err(Uncompilable(format!(
+            return Err(Uncompilable::Unsupported(format!(
                 "the rules are past the limit of {MAX_NODES} operations"
             )));
         }
+        let routine = Arc::new(routine);
         let function = match self
-            .functions
+            .known
+            .0
             .iter()
             .rposition(|(known, _)| *known == routine)
         {
-            Some(place) => self.functions.remove(place).1,
-            None => Arc::new(Function::compile(&routine).map_err(Uncompilable)?),
+            Some(place) => self.known.0.remove(place).1,
+            None => Arc::new(self.generate(&routine)?),
         };
-        if self.functions.len() == Self::CAPACITY {
-            self.functions.remove(0);
+        if self.known.0.len() == Self::CAPACITY {
+            self.known.0.remove(0);
         }
-        self.functions.push((routine, Arc::clone(&function)));
+        self.known.0.push((routine, Arc::clone(&function)));
         Ok(function)
+    }
+
+    /// Cranelift cannot be stopped, so it gets a thread that can be left to finish alone.
+    fn generate(&self, routine: &Arc<Routine>) -> Compiled<Function> {
+        let ((outbox, inbox), shared) = (channel(), Arc::clone(routine));
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let work = move || outbox.send(Function::compile(&shared)).ok();
+        if routine.size() < MANY_NODES || thread.spawn(work).is_err() {
+            return Function::compile(routine).map_err(Uncompilable::Unsupported);
+        }
+        while !(self.interrupt)() {
+            match inbox.recv_timeout(POLL) {
+                Ok(function) => return function.map_err(Uncompilable::Unsupported),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => panic!("the code generator has failed"),
+            }
+        }
+        Err(Uncompilable::Interrupted)
     }
 }

@@ -21,6 +21,9 @@ impl Run<'_> {
         reach: Reach,
         mut read: impl FnMut(&Atlas) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
+        if matches!(reach, Reach::Whole) {
+            self.finish_survey()?;
+        }
         let method = match reach {
             Reach::NearestGoals if self.instance.program.has_costs() => Method::CHARTING_BY_COST,
             _ => Method::CHARTING,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::replay::Stage;
-use super::{Algorithm, Halt, Method, Mistake, Run, codes};
+use super::{Algorithm, Halt, Method, Mistake, Phase, Promise, Run, codes};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::{Abandonment, Engine, Refusal};
 use crate::eval::{Interrupt, fuse};
@@ -55,6 +55,7 @@ pub struct Account {
     pub engine: EngineUsed,
     pub bits_per_state: u64,
     pub derivations: Vec<String>,
+    pub promises: Vec<Promise>,
     /// The searches that were given up before this one, each with the states that it visited.
     pub attempts: Vec<(Algorithm, u64)>,
     /// How many states native code handed to the interpreter.
@@ -90,34 +91,60 @@ impl Run<'_> {
         &mut self,
         method: Method,
         need: Need,
+        search: impl FnMut(&Stage) -> (T, Stats),
+    ) -> Result<T, Halt> {
+        self.host.enter(Phase::Preparing);
+        let found = self.try_engines(method, need, search);
+        self.host.enter(Phase::Reporting);
+        found
+    }
+
+    fn try_engines<T>(
+        &mut self,
+        method: Method,
+        need: Need,
         mut search: impl FnMut(&Stage) -> (T, Stats),
     ) -> Result<T, Halt> {
         let (instance, settings, mut control) =
             (self.instance, self.settings, self.control.clone());
         let limits = control.clone();
         let interrupt: Interrupt = &|| limits.check().is_err();
-        let interrupted = || settings.interruption(&limits);
+        let host = self.host;
+        let interrupted = || settings.interruption(&limits, host);
         let starts = self.starts(interrupt)?;
+        self.weigh_unordered()?;
+        let (promises, trusted) = (self.promises(), self.trusted());
+        let symmetries = self.symmetries(method, need == Need::Successors);
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
-            let began = Instant::now();
+            let (began, memory_limit) = (Instant::now(), control.max_memory);
+            let control = &Control {
+                max_memory: memory_limit.map(|limit| host.room(limit)),
+                ..control.clone()
+            };
+            host.enter(Phase::Searching);
             let (found, stats) = search(&Stage {
+                host,
+                memory_limit,
                 instance,
                 starts: &starts,
                 engine,
                 settings,
                 control,
                 interrupt,
+                symmetries: &symmetries,
+                trusted: &trusted,
             });
             let account = Account {
                 method,
                 engine: used,
                 bits_per_state: engine.bits_per_state(),
                 derivations: engine.derivations(),
+                promises: promises.clone(),
                 attempts: Vec::new(),
                 bailouts: engine.bailouts(),
                 stats,
                 searching: began.elapsed(),
-                memory_limit: control.max_memory,
+                memory_limit,
             };
             let stands = match engine.abandonment() {
                 None => true,
@@ -134,17 +161,19 @@ impl Run<'_> {
         {
             let is_overdrawn = fuse(OVERDRAFT);
             let gives_up = || is_overdrawn() || interrupt();
-            let engine = Engine::interpreted(instance, &starts, &gives_up)?;
+            let engine = Engine::interpreted(instance, &starts, &gives_up)?.merging(&symmetries);
             let allowance = self.allowance(&engine);
             let engine = engine.with_allowance(allowance);
             finished = attempt(&engine, EngineUsed::Tiny, &control);
         }
         if finished.is_none() {
             self.outgrew_interpreter = true;
-            self.equip(&mut control, method);
         }
         while finished.is_none() {
-            let interpreted = Engine::interpreted(instance, &starts, interrupt)?;
+            host.enter(Phase::Preparing);
+            self.equip(&mut control, method);
+            let interpreted =
+                Engine::interpreted(instance, &starts, interrupt)?.merging(&symmetries);
             let (engine, used) = self
                 .full_engine(interpreted, need)?
                 .ok_or_else(interrupted)?;

@@ -27,6 +27,13 @@ pub struct Exploration {
 }
 
 impl Exploration {
+    pub(super) fn stopped(limit: Limit) -> Self {
+        Self {
+            limit: Some(limit),
+            ..Self::default()
+        }
+    }
+
     pub fn states(&self) -> u64 {
         self.layers.iter().sum()
     }
@@ -38,6 +45,16 @@ impl Exploration {
 
 impl Run<'_> {
     pub fn explore(&mut self, gather: Gather) -> Result<Exploration, Mistake> {
+        match self.survey_unordered() {
+            Ok(None) => {}
+            Ok(Some(mut unfinished)) => {
+                if gather.reached || gather.distances {
+                    unfinished.layers.clear();
+                }
+                return Ok(unfinished);
+            }
+            Err(halt) => return halt.into_limit().map(Exploration::stopped),
+        }
         #[cfg(feature = "cli")]
         if let Some(large) = self.large.clone() {
             return self.explore_large(&large, gather);
@@ -58,12 +75,7 @@ impl Run<'_> {
             let stats = found.stats;
             (gatherer.finish(found), stats)
         });
-        searched.unwrap_or_else(|halt| {
-            Ok(Exploration {
-                limit: Some(halt.into_limit()?),
-                ..Exploration::default()
-            })
-        })
+        searched.unwrap_or_else(|halt| halt.into_limit().map(Exploration::stopped))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What an answer rests on.
 
+use super::Promise;
 use crate::engine::Reason;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -8,15 +9,17 @@ pub struct Grounds {
     pub proof: Proof,
     /// What is proved of the least cost, where a solution's optimality is not.
     pub proven_bound: Option<u64>,
-    /// At a limit, what a solution costs at least if the `estimate` holds, where that says more.
-    pub estimated_bound: Option<u64>,
+    /// The promises that it takes at their word.
+    pub trusted: Vec<Promise>,
+    /// At a limit, what a solution costs at least if those hold, where that says more.
+    pub trusted_bound: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Optimality {
     #[default]
     Proven,
-    IfEstimateHolds,
+    IfTrusted,
     Unsought,
 }
 

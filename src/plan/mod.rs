@@ -14,6 +14,7 @@ mod grounds;
 mod large;
 mod network;
 mod outcome;
+mod promises;
 mod pursuit;
 mod replay;
 mod results;
@@ -38,8 +39,9 @@ pub use grounds::{Grounds, Optimality, Proof};
 pub use large::{Demand, Large, Venue};
 pub use network::{Network, Place};
 pub use outcome::{Halt, Limit, Mistake};
+pub use promises::{Doubt, Promise, PromiseKind, Standing, Trust};
 use pursuit::{FIRST_PATIENCE, Shelf};
-pub use results::{Question, Reply, Results};
+pub use results::{Evaluation, Question, Reply, Results};
 pub use solve::{Answer, Solution, Solving, Wanted};
 pub use story::{Entry, Scene, Step as StoryStep, Story};
 pub use tally::Tally;
@@ -50,7 +52,7 @@ use crate::eval::Rejection;
 use crate::model::Instance;
 use crate::search::{Control, Progress};
 
-/// How to search. Nothing here changes an answer, though a limit may come before it.
+/// How to search. Nothing here but `trust` changes an answer, though a limit may come before it.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub algorithm: Algorithm,
@@ -63,6 +65,7 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     pub dense: bool,
     pub shortcuts: Shortcuts,
+    pub trust: Trust,
 }
 
 /// The machine that searches run on. A tiny search asks it for nothing but its interrupt.
@@ -75,8 +78,31 @@ pub trait Host {
     /// The bytes that a search may use, if that can be known.
     fn memory(&self) -> Option<u64>;
 
+    /// Why the interrupt is set.
+    fn interruption(&self) -> Limit {
+        Limit::Interrupt
+    }
+
+    /// How much of a limit on memory is left for a search.
+    fn room(&self, limit: u64) -> u64 {
+        limit
+    }
+
+    fn enter(&self, _: Phase) {}
+
     /// A search that may take a while begins.
     fn watch(&self, progress: &Arc<Progress>, by_cost: bool);
+}
+
+/// Where a run has got to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Its clock starts.
+    Beginning,
+    Preparing,
+    Searching,
+    /// A search has ended, and its caller has the result.
+    Reporting,
 }
 
 pub struct Planner<'a> {
@@ -108,6 +134,11 @@ pub struct Run<'a> {
     /// Those of the settings, less any that failed on this instance.
     shortcuts: Shortcuts,
     outgrew_interpreter: bool,
+    /// Once they have been weighed, and the `estimate` once a search has wanted it.
+    unordered: Option<Vec<Promise>>,
+    estimate: Option<Promise>,
+    /// Whether every state has been looked at for the sake of an `unordered`.
+    is_surveyed: bool,
 }
 
 impl<'a> Planner<'a> {
@@ -123,6 +154,7 @@ impl<'a> Planner<'a> {
     /// The clock starts now.
     pub fn run<'r>(&'r mut self, instance: &'r Instance) -> Run<'r> {
         let settings = &self.settings;
+        self.host.enter(Phase::Beginning);
         Run {
             instance,
             accounts: Vec::new(),
@@ -146,6 +178,9 @@ impl<'a> Planner<'a> {
             },
             shortcuts: settings.shortcuts,
             outgrew_interpreter: false,
+            unordered: None,
+            estimate: None,
+            is_surveyed: false,
         }
     }
 }

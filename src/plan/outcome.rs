@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Played, Trail, codes};
+use super::{Played, Promise, PromiseKind, Trail, codes};
 use crate::diagnostic::Diagnostic;
 use crate::eval::Fault;
 use crate::model::Instance;
@@ -56,22 +56,24 @@ impl Mistake {
         Self::at(fault.to_diagnostic(instance.printer()), trail, attempt)
     }
 
-    /// The search has contradicted itself, as only a false `unordered` or a bug can make it.
-    pub fn inconsistent(instance: &Instance) -> Self {
-        let promises = &instance.program.unordered;
-        if promises.is_empty() {
-            return Self::internal("the search has contradicted itself");
-        }
+    /// The search has contradicted itself, as only a false promise that is trusted, or a bug, can make it.
+    pub fn inconsistent(trusted: &[Promise]) -> Self {
+        Self::broken_promise(trusted)
+            .unwrap_or_else(|| Self::internal("the search has contradicted itself"))
+    }
+
+    pub(super) fn broken_promise(trusted: &[Promise]) -> Option<Self> {
         let message = "states that `unordered` counts as one do not behave alike";
         let error = Diagnostic::error(codes::BROKEN_PROMISE, message).with_help(
-            "remove the line; `wend check` looks for a state that shows why it is false",
+            "leave `--trust` out; `wend check` looks for a state that shows why the line is false",
         );
-        let blame = |error: Diagnostic, span| error.with_label(span, "promised here");
-        promises
+        let promises = trusted
             .iter()
-            .map(|promise| promise.span)
-            .fold(error, blame)
-            .into()
+            .filter(|it| it.kind == PromiseKind::Unordered);
+        let error = promises.fold(error, |error, it| {
+            error.with_label(it.span, "promised here")
+        });
+        error.span().map(|_| error.into())
     }
 
     pub(super) fn internal(what: impl Display) -> Self {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Halt, Limit, Mistake, Played, Settings, Trail};
+use super::{Halt, Host, Limit, Mistake, Played, Promise, Run, Settings, Trail};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
 use crate::eval::{self, Interpreter, Interrupt, Outcome, Successor};
@@ -18,8 +18,14 @@ pub struct Stage<'a> {
     pub starts: &'a [State],
     pub engine: &'a Engine<'a>,
     pub settings: &'a Settings,
+    pub host: &'a dyn Host,
     pub control: &'a Control,
+    /// For the whole process, of which `control` has what is left.
+    pub memory_limit: Option<u64>,
     pub interrupt: Interrupt<'a>,
+    /// The places of the `unordered` lines that the engine uses.
+    pub symmetries: &'a [usize],
+    pub trusted: &'a [Promise],
 }
 
 impl<'a> Stage<'a> {
@@ -95,7 +101,7 @@ impl<'a> Stage<'a> {
         Halt::Limit(match stop {
             Stop::States => Limit::States(control.max_states.unwrap_or(u64::MAX)),
             Stop::Moves => Limit::Moves(control.max_moves.unwrap_or(u64::MAX)),
-            Stop::Memory => Limit::Memory(control.max_memory),
+            Stop::Memory => Limit::Memory(self.memory_limit),
             Stop::Time | Stop::Interrupted | Stop::Abandoned | Stop::Patience => {
                 return self.interruption();
             }
@@ -103,31 +109,33 @@ impl<'a> Stage<'a> {
                 let message = "the cost of going any further does not fit in a 64-bit int";
                 return Diagnostic::error(eval::codes::OVERFLOW, message).into();
             }
-            Stop::Inconsistent => return Mistake::inconsistent(self.instance).into(),
+            Stop::Inconsistent => return Mistake::inconsistent(self.trusted).into(),
         })
     }
 
     pub fn interruption(&self) -> Halt {
-        self.settings.interruption(self.control)
+        self.settings.interruption(self.control, self.host)
     }
 
     fn disagreement(&self, about: &str) -> Halt {
-        if !self.instance.program.unordered.is_empty() {
-            return Mistake::inconsistent(self.instance).into();
-        }
-        Mistake::internal(format!(
-            "the search and the interpreter disagree on {about}"
-        ))
-        .into()
+        let internal = format!("the search and the interpreter disagree on {about}");
+        (Mistake::broken_promise(self.trusted).unwrap_or_else(|| Mistake::internal(internal)))
+            .into()
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn interruption(&self) -> Halt {
+        self.settings.interruption(&self.control, self.host)
     }
 }
 
 impl Settings {
     /// Why work that asked `control` whether to go on has stopped.
-    pub(super) fn interruption(&self, control: &Control) -> Halt {
+    pub(super) fn interruption(&self, control: &Control, host: &dyn Host) -> Halt {
         match (control.check(), self.max_time) {
             (Err(Stop::Time), Some(time)) => Halt::Limit(Limit::Time(time)),
-            (Err(_), _) => Halt::Limit(Limit::Interrupt),
+            (Err(_), _) => Halt::Limit(host.interruption()),
             (Ok(()), _) => Mistake::internal("the search stopped for no reason").into(),
         }
     }

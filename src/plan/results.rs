@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use super::{Answer, Exploration, Gather, Halt, Mistake, Run, Solution, Wanted};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::{self, Evaluator, Seen};
-use crate::model::{Expr, ExprKind, Instance, ResultName, Type, Value};
+use crate::eval::{self, Evaluator, Problem, Seen};
+use crate::model::{Expr, ExprKind, Instance, ResultName, Value};
 
 /// The results that some expressions mention, each with its first mention.
 #[derive(Debug, Default)]
@@ -19,6 +19,13 @@ pub struct Results {
     /// The number of solutions, where it is past 64 bits.
     huge_count: Option<BigUint>,
     unsolvable: bool,
+}
+
+pub enum Evaluation {
+    /// With the values of the expression's parts, innermost first.
+    Value(Value, Vec<Seen>),
+    /// The result that is read here needs one.
+    NoSolution(Span),
 }
 
 /// What `--print` comes to.
@@ -183,12 +190,7 @@ impl Results {
         self.unsolvable
     }
 
-    /// An expression's value, and the values of its parts, innermost first.
-    pub fn evaluate(
-        &self,
-        expr: &Expr,
-        instance: &Instance,
-    ) -> Result<(Value, Vec<Seen>), Diagnostic> {
+    pub fn evaluate(&self, expr: &Expr, instance: &Instance) -> Result<Evaluation, Diagnostic> {
         if let Some(count) = &self.huge_count
             && let Some(&span) = Question::new([expr]).0.get(&ResultName::Solutions)
         {
@@ -198,9 +200,13 @@ impl Results {
                 .with_help("`--count` and a bare `--print solutions` give it in full"));
         }
         let mut evaluator = Evaluator::of(instance).with_results(self.values.clone());
-        let (value, parts) = evaluator.evaluate_traced(expr, &[]);
-        let value = value.map_err(|fault| fault.to_diagnostic(instance.printer()))?;
-        Ok((value, parts))
+        match evaluator.evaluate_traced(expr, &[]) {
+            (Ok(value), parts) => Ok(Evaluation::Value(value, parts)),
+            (Err(fault), _) if *fault.problem == Problem::NoSolution => {
+                Ok(Evaluation::NoSolution(fault.span))
+            }
+            (Err(fault), _) => Err(fault.to_diagnostic(instance.printer())),
+        }
     }
 
     pub fn reply(&self, expr: &Expr, instance: &Instance) -> Result<Reply, Diagnostic> {
@@ -209,26 +215,12 @@ impl Results {
         {
             return Ok(Reply::HugeCount(count.clone()));
         }
-        let (value, parts) = self.evaluate(expr, instance)?;
-        let lacks_solution =
-            self.unsolvable && (!value.is_defined() || rests_on_undefined(expr, &parts));
-        Ok(match lacks_solution {
-            true => Reply::NoSolution,
-            false => Reply::Value(value),
+        Ok(match self.evaluate(expr, instance)? {
+            Evaluation::Value(value, _) if value.is_defined() || !self.unsolvable => {
+                Reply::Value(value)
+            }
+            _ => Reply::NoSolution,
         })
-    }
-}
-
-/// Whether a value was made from a result that is undefined, as `"{moves} moves"` can be.
-/// A test, `??` and `defined` are the ways to ask about one, and so do not count.
-fn rests_on_undefined(expr: &Expr, parts: &[Seen]) -> bool {
-    match &expr.kind {
-        _ if expr.ty == Type::Bool => false,
-        ExprKind::Result(_) => {
-            (parts.iter()).any(|it| it.span == expr.span && !it.value.is_defined())
-        }
-        ExprKind::Fallback(pair) => rests_on_undefined(&pair[1], parts),
-        kind => (kind.children().into_iter()).any(|child| rests_on_undefined(child, parts)),
     }
 }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::engines::Need;
 use super::pursuit::{FIRST_PATIENCE, Pursuit, Setback};
 use super::replay::Stage;
-use super::{Algorithm, Grounds, Halt, Limit, Method, Mistake, Run, Story, Trail};
+use super::{Algorithm, Grounds, Halt, Limit, Method, Mistake, PromiseKind, Run, Story, Trail};
 use crate::search::{self, Aim, Control, Proven, SolveOptions, Stop, Trace};
 
 #[derive(Debug)]
@@ -56,6 +56,11 @@ pub struct Wanted<'a> {
 
 impl Run<'_> {
     pub fn solve(&mut self, wanted: Wanted) -> Result<Solving, Mistake> {
+        let solving = self.search_for(wanted)?;
+        Ok(self.qualify(solving))
+    }
+
+    fn search_for(&mut self, wanted: Wanted) -> Result<Solving, Mistake> {
         let program = &self.instance.program;
         let method = self.settings.algorithm.for_solving(program)?;
         #[cfg(feature = "cli")]
@@ -69,14 +74,14 @@ impl Run<'_> {
         match asked {
             Algorithm::Auto if program.objective.is_none() => {
                 match self.plainly(method, &mut solver, Some(self.first_patience))? {
-                    Plain::Finished(solving) => Ok(solving),
-                    Plain::Outgrown(earlier) => self.pursue(method, &mut solver, Some(earlier)),
+                    Plain::Break(solving) => Ok(solving),
+                    Plain::Continue(earlier) => self.pursue(method, &mut solver, Some(earlier)),
                 }
             }
             Algorithm::Auto | Algorithm::Bfs | Algorithm::Dijkstra => {
                 match self.plainly(method, &mut solver, None)? {
-                    Plain::Finished(solving) => Ok(solving),
-                    Plain::Outgrown(_) => unreachable!("it had no patience to lose"),
+                    Plain::Break(solving) => Ok(solving),
+                    Plain::Continue(_) => unreachable!("it had no patience to lose"),
                 }
             }
             _ => (self.pursue(method, &mut solver, None))
@@ -115,14 +120,14 @@ impl Run<'_> {
                 search::Answer::Stopped(stop @ (Stop::Patience | Stop::Memory), proven)
                     if patience.is_some() =>
                 {
-                    Ok(Plain::Outgrown(Setback {
+                    Ok(Plain::Continue(Setback {
                         stop,
                         lower_bound: proven.lower_bound,
                         visited,
                     }))
                 }
                 _ => (solver.confirm(answer, stage)).map(|answer| {
-                    Plain::Finished(Solving {
+                    Plain::Break(Solving {
                         answer,
                         visited,
                         grounds,
@@ -132,7 +137,7 @@ impl Run<'_> {
             (plain, stats)
         });
         self.story = story;
-        searched.unwrap_or_else(|halt| Solving::unbegun(halt).map(Plain::Finished))
+        searched.unwrap_or_else(|halt| Solving::unbegun(halt).map(Plain::Break))
     }
 
     /// `earlier` is how the plain search before it ended.
@@ -144,8 +149,9 @@ impl Run<'_> {
     ) -> Result<Solving, Mistake> {
         let first = earlier.and_then(|_| self.accounts.pop());
         let (mut shelf, mut last_log) = (std::mem::take(self.shelf), None);
+        let trust = self.trust();
         let searched = self.on_engines(method, Need::Rules, |stage| {
-            let mut pursuit = Pursuit::new(stage, solver, &mut shelf, method, earlier);
+            let mut pursuit = Pursuit::new(stage, solver, &mut shelf, method, earlier, trust);
             let solving = pursuit.run();
             (solving, last_log.insert(pursuit.log).stats)
         });
@@ -154,6 +160,11 @@ impl Run<'_> {
             (account.method, self.story) = (log.method, log.story);
             account.derivations.extend(log.notes);
             account.attempts = log.attempts;
+            self.estimate = log.estimate;
+            account
+                .promises
+                .retain(|it| it.kind != PromiseKind::Estimate);
+            account.promises.extend(log.estimate);
             first.inspect(|first| account.follow(first));
         }
         searched.unwrap_or_else(Solving::unbegun)
@@ -163,13 +174,13 @@ impl Run<'_> {
     /// has the last word, since it shows the shortest way to one.
     fn reconsider(&mut self, mistake: Mistake, solver: &mut Solver) -> Result<Solving, Mistake> {
         let program = &self.instance.program;
-        let is_guided = matches!(self.settings.algorithm, Algorithm::Astar | Algorithm::Ida);
-        if mistake.scene.is_none() || solver.listed > 0 || is_guided && program.estimate.is_some() {
+        let trusts_estimate = (self.trusted().iter()).any(|it| it.kind == PromiseKind::Estimate);
+        if mistake.scene.is_none() || solver.listed > 0 || trusts_estimate {
             return Err(mistake);
         }
         let method = Algorithm::Auto.for_solving(program)?;
         match self.plainly(method, solver, Some(FIRST_PATIENCE))? {
-            Plain::Finished(solving) if !matches!(solving.answer, Answer::Stopped { .. }) => {
+            Plain::Break(solving) if !matches!(solving.answer, Answer::Stopped { .. }) => {
                 Ok(solving)
             }
             _ => Err(mistake),
@@ -202,10 +213,8 @@ impl Run<'_> {
     }
 }
 
-enum Plain {
-    Finished(Solving),
-    Outgrown(Setback),
-}
+/// Goes on where a plain search has outgrown its patience.
+type Plain = ControlFlow<Solving, Setback>;
 
 impl Solving {
     pub(super) fn unbegun(halt: Halt) -> Result<Self, Mistake> {

@@ -4,19 +4,24 @@ use super::{Halt, Mistake, Run, Trail};
 use crate::eval::{Interpreter, Interrupt, Rejection};
 use crate::model::State;
 
+const STARTS_PER_POLL: usize = 4096;
+
 impl Run<'_> {
     /// The starts to search from. If none is left, `broken_starts` says why.
     pub(super) fn starts(&mut self, interrupt: Interrupt) -> Result<Vec<State>, Halt> {
         let instance = self.instance;
         let mut interpreter = Interpreter::new(instance).with_interrupt(interrupt);
         let (mut kept, mut broken) = (Vec::new(), Vec::<Rejection>::new());
-        for start in &instance.starts {
+        for (number, start) in (1usize..).zip(&instance.starts) {
+            if number.is_multiple_of(STARTS_PER_POLL) && interrupt() {
+                return Err(self.interruption());
+            }
             match interpreter.broken_constraint(start) {
                 Ok(None) => kept.push(start.clone()),
                 Ok(Some(rejection)) if broken.iter().any(|it| it.span == rejection.span) => {}
                 Ok(Some(rejection)) => broken.push(rejection),
                 Err(fault) if fault.is_interruption() => {
-                    return Err(self.settings.interruption(&self.control));
+                    return Err(self.interruption());
                 }
                 Err(fault) => {
                     let trail = Trail::new(start.clone());

@@ -77,14 +77,11 @@ impl Run<'_> {
 
     /// Over the states of the finished layers.
     pub fn tally_space(&mut self, expr: &Expr) -> Result<(Tally, Exploration), Mistake> {
-        let searched = self.on_some_engine(Method::EXPLORING, |stage| tally_layers(expr, stage));
-        searched.unwrap_or_else(|halt| {
-            let exploration = Exploration {
-                limit: Some(halt.into_limit()?),
-                ..Exploration::default()
-            };
-            Ok((Tally::default(), exploration))
-        })
+        let searched = (self.finish_survey()).and_then(|()| {
+            self.on_some_engine(Method::EXPLORING, |stage| tally_layers(expr, stage))
+        });
+        searched
+            .unwrap_or_else(|halt| Ok((Tally::default(), Exploration::stopped(halt.into_limit()?))))
     }
 }
 

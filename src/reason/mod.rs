@@ -7,6 +7,7 @@ mod abstraction;
 mod atoms;
 mod classes;
 mod columns;
+mod consistency;
 mod echelon;
 mod grading;
 pub mod ground;
@@ -15,16 +16,19 @@ mod permutation;
 mod product;
 mod reversal;
 mod slides;
+mod symmetry;
 mod tokens;
 mod values;
 
 pub use abstraction::{Abstraction, abstractions};
+pub use consistency::is_consistent;
 pub use grading::{Grading, grading};
 pub use invariants::{Feature, Invariant, Invariants};
 pub use permutation::{Permutation, permutations};
 pub use product::{Factored, factored};
 pub use reversal::{Reversal, is_reversible, retain_states};
 pub use slides::{Slides, Tray, slides};
+pub use symmetry::{Asymmetry, prove_unordered};
 pub use tokens::{Token, conserved, most_carried, with_unique};
 pub use values::narrowed;
 

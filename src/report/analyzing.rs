@@ -29,8 +29,8 @@ impl Reporter<'_> {
                 parts.push(self.verdict(&analysis.solving));
                 parts.push(format!(
                     "{} Dead ends, hardest starts and the use of moves need the whole space.\n{}",
-                    self.stopped(*limit),
-                    self.advice(*limit)
+                    self.look.stopped(*limit),
+                    self.look.advice(*limit)
                 ));
             }
         }
@@ -112,8 +112,8 @@ impl Reporter<'_> {
                 return format!(
                     "Which moves are needed or unused is not known, as that takes a search without \
                      `unordered`.\n{} {}",
-                    self.stopped(*limit),
-                    self.advice(*limit).trim_end()
+                    self.look.stopped(*limit),
+                    self.look.advice(*limit).trim_end()
                 ) + "\n";
             }
         };
@@ -184,7 +184,9 @@ impl Reporter<'_> {
         let outcome = |answer: &Result<Answer, Mistake>| match answer {
             Ok(Answer::Solved { solution, .. }) => self.optimum(solution),
             Ok(Answer::Unsolvable) => "no solution".into(),
-            Ok(Answer::Stopped { limit, .. }) => format!("not known. {}", self.stopped(*limit)),
+            Ok(Answer::Stopped { limit, .. }) => {
+                format!("not known. {}", self.look.stopped(*limit))
+            }
             Err(mistake) => format!("an error: {}", clean(&mistake.diagnostic.message)),
         };
         let mut text = String::from("Without each constraint:\n");

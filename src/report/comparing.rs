@@ -52,7 +52,7 @@ impl Reporter<'_> {
                 let best = solution.best.map(|best| format!("value {best}, "));
                 let caveat = match solving.grounds.optimality {
                     Optimality::Proven => "",
-                    Optimality::IfEstimateHolds => ", optimal if the estimate holds",
+                    Optimality::IfTrusted => ", optimal if the promises hold",
                     Optimality::Unsought => ", not known to be optimal",
                 };
                 best.unwrap_or_default() + &measure(solution.trail.cost) + caveat

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Reporter;
-use super::json::limit_name;
+use super::json::{Qualified, limit_name};
 use super::starts::declarations;
 use crate::eval::Interpreter;
 use crate::model::{Instance, State, Type};
@@ -35,7 +35,7 @@ pub struct Analysis {
 #[derive(Serialize)]
 pub struct Ranked<'a> {
     #[serde(flatten)]
-    pub analysis: &'a Analysis,
+    pub analysis: &'a Qualified<Analysis>,
     pub instance: usize,
     pub rank: Option<usize>,
 }

@@ -50,11 +50,11 @@ impl Reporter<'_> {
                     .paint(Ink::Good, format!("{states} can be reached"));
                 format!("{headline}, the farthest {depth} from {start}.\n")
             }
-            Some(limit) if exploration.layers.is_empty() => self.no_answer(limit),
+            Some(limit) if exploration.layers.is_empty() => self.look.no_answer(limit),
             Some(limit) => format!(
                 "{}\nThat is not the whole space, only the {states} within {depth} of {start}.\n{}",
-                self.stopped(limit),
-                self.advice(limit),
+                self.look.stopped(limit),
+                self.look.advice(limit),
             ),
         }
     }

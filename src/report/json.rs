@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
+use super::Reporter;
 use super::look::is_unruly;
 use crate::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::explain::{Ending, Hindsight, Verification};
 use crate::model::Instance;
-use crate::plan::{Answer, Exploration, Limit, Mistake, Optimality, Solving};
+use crate::plan::{Answer, Exploration, Limit, Mistake, Optimality, Promise, PromiseKind, Solving};
 
 /// One object on one line. Whatever a terminal would obey is escaped, which serde leaves undone.
 pub fn line(object: &impl Serialize) -> String {
@@ -29,6 +30,32 @@ pub struct Titled<'a, T> {
     /// What the data calls the instance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<&'a str>,
+}
+
+/// A result, and the unproved promises that it rests on.
+#[derive(Serialize)]
+pub struct Qualified<T> {
+    #[serde(flatten)]
+    object: T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    trusted: Vec<Trusted>,
+}
+
+#[derive(Serialize)]
+struct Trusted {
+    promise: &'static str,
+    line: usize,
+}
+
+impl Reporter<'_> {
+    pub fn qualified<T>(&self, object: T, trusted: &[Promise]) -> Qualified<T> {
+        let named = |promise: &Promise| Trusted {
+            promise: promise.kind.keyword(),
+            line: self.sources.line(promise.span),
+        };
+        let trusted = trusted.iter().map(named).collect();
+        Qualified { object, trusted }
+    }
 }
 
 /// Stands for any command's object where there is a mistake.
@@ -63,6 +90,8 @@ pub struct Solve {
     lower_bound: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound_if_estimate_holds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound_if_unordered_holds: Option<u64>,
     visited: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<&'static str>,
@@ -73,6 +102,8 @@ pub struct Solve {
 
 impl Solve {
     pub fn new(solving: &Solving, counting: bool, instance: &Instance) -> Result<Self, Mistake> {
+        let grounds = &solving.grounds;
+        let trusts_order = (grounds.trusted.iter()).any(|it| it.kind == PromiseKind::Unordered);
         let object = match &solving.answer {
             Answer::Solved {
                 solution,
@@ -84,13 +115,14 @@ impl Solve {
                 best: solution.best,
                 path: Some(solution.trail.labels(instance)?),
                 shown: Some(solution.trail.shown(instance)?),
-                optimal: Some(match solving.grounds.optimality {
+                optimal: Some(match grounds.optimality {
                     Optimality::Proven => "proven",
-                    Optimality::IfEstimateHolds => "if-estimate-holds",
+                    Optimality::IfTrusted if trusts_order => "if-unordered-holds",
+                    Optimality::IfTrusted => "if-estimate-holds",
                     Optimality::Unsought => "no",
                 }),
                 solutions: solution.count.as_ref().map(ToString::to_string),
-                lower_bound: Some(solving.grounds.proven_bound.unwrap_or(solution.trail.cost)),
+                lower_bound: Some(grounds.proven_bound.unwrap_or(solution.trail.cost)),
                 limit: cut_short.map(limit_name),
                 ..Self::default()
             },
@@ -108,7 +140,8 @@ impl Solve {
                 best: *best,
                 optimal: best.map(|_| "no"),
                 lower_bound: Some(*lower_bound),
-                lower_bound_if_estimate_holds: solving.grounds.estimated_bound,
+                lower_bound_if_estimate_holds: grounds.trusted_bound.filter(|_| !trusts_order),
+                lower_bound_if_unordered_holds: grounds.trusted_bound.filter(|_| trusts_order),
                 limit: Some(limit_name(*limit)),
                 ..Self::default()
             },
@@ -186,7 +219,7 @@ impl Verify {
     }
 }
 
-pub(super) fn limit_name(limit: Limit) -> &'static str {
+pub fn limit_name(limit: Limit) -> &'static str {
     match limit {
         Limit::States(_) => "states",
         Limit::Moves(_) => "moves",

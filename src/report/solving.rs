@@ -2,12 +2,12 @@
 
 use super::Reporter;
 use super::look::{Ink, clean};
-use super::words::{bytes, counted, duration, number};
-use crate::model::Unordered;
-use crate::plan::{Answer, Limit, Mistake, Optimality, Proof, Solution, Solving};
+use super::words::{counted, number};
+use crate::plan::{Answer, Grounds, Mistake, Optimality, Proof, Solution, Solving};
 
 impl Reporter<'_> {
     pub fn verdict(&self, solving: &Solving) -> String {
+        let grounds = &solving.grounds;
         match &solving.answer {
             Answer::Solved {
                 solution,
@@ -16,33 +16,32 @@ impl Reporter<'_> {
                 let unfinished = cut_short.map(|limit| {
                     format!(
                         "{} Not all the optimal solutions were found.\n",
-                        self.stopped(limit)
+                        self.look.stopped(limit)
                     )
                 });
-                self.solved(solution, solving.grounds.optimality) + &self.promises() + &unfinished.unwrap_or_default()
+                self.solved(solution, grounds) + &unfinished.unwrap_or_default()
             }
-            Answer::Unsolvable => match &solving.grounds.proof {
-                Proof::Reasons(reasons) => self.no_solution(&self.reasons(reasons)),
-                Proof::Exhaustion if solving.visited == 0 => self.unsolvable(0),
-                Proof::Exhaustion => self.unsolvable(solving.visited) + &self.promises(),
-                Proof::Pruning => {
-                    self.no_solution("Every reachable state was visited or shown to lead to no goal, and none is one.") + &self.promises()
-                }
-                Proof::NoMeeting => {
-                    self.no_solution("Searches on from the start and back from the goal never met, and one of them ran out of states.") + &self.promises()
-                }
-            },
+            Answer::Unsolvable => self.disproof(solving) + &self.caveat(&grounds.trusted),
             Answer::Stopped {
                 limit,
                 lower_bound,
                 best,
             } => format!(
                 "{}\n{}\n{}",
-                self.stopped(*limit),
-                self.proven(solving.visited, *lower_bound, *best) + &self.promised(solving.grounds.estimated_bound),
-                self.advice(*limit),
+                self.look.stopped(*limit),
+                self.proven(solving.visited, *lower_bound, *best) + &self.promised(grounds),
+                self.look.advice(*limit),
             ),
         }
+    }
+
+    fn disproof(&self, solving: &Solving) -> String {
+        self.no_solution(&match &solving.grounds.proof {
+            Proof::Reasons(reasons) => self.reasons(reasons),
+            Proof::Exhaustion => self.exhaustion(solving.visited),
+            Proof::Pruning => "Every reachable state was visited or shown to lead to no goal, and none is one.".into(),
+            Proof::NoMeeting => "Searches on from the start and back from the goal never met, and one of them ran out of states.".into(),
+        })
     }
 
     /// One line of `--all`.
@@ -67,7 +66,7 @@ impl Reporter<'_> {
         Ok(format!("  {position}  {start}{labels}\n"))
     }
 
-    fn solved(&self, solution: &Solution, optimality: Optimality) -> String {
+    fn solved(&self, solution: &Solution, grounds: &Grounds) -> String {
         let (program, trail) = (&self.instance.program, &solution.trail);
         let effort = self.effort(trail.cost, trail.moves.len());
         let (headline, rest) = match (&program.objective, solution.best) {
@@ -85,21 +84,10 @@ impl Reporter<'_> {
             _ if trail.moves.is_empty() => {
                 (format!("Solved {effort}"), ": the start is a goal".into())
             }
-            _ if optimality == Optimality::Unsought => (
+            _ if grounds.optimality == Optimality::Unsought => (
                 format!("Solved {effort}"),
                 "; there may be a better solution".into(),
             ),
-            _ if optimality == Optimality::IfEstimateHolds => {
-                let best = if program.has_costs() {
-                    "least cost"
-                } else {
-                    "fewest"
-                };
-                (
-                    format!("Solved {effort}"),
-                    format!(", the {best} possible if {} holds", self.the_estimate()),
-                )
-            }
             _ if program.has_costs() => (
                 format!("Solved {effort}"),
                 ", the least cost possible".into(),
@@ -110,8 +98,12 @@ impl Reporter<'_> {
             let verb = if *count == 1u8.into() { "is" } else { "are" };
             format!("There {verb} {}.\n", counted(count, "optimal solution"))
         });
+        let condition = match grounds.optimality {
+            Optimality::IfTrusted => format!(" {}", self.if_they_hold(&grounds.trusted)),
+            _ => String::new(),
+        };
         format!(
-            "{}{rest}.\n{}",
+            "{}{rest}{condition}.\n{}",
             self.look.paint(Ink::Good, headline),
             others.unwrap_or_default()
         )
@@ -125,14 +117,14 @@ impl Reporter<'_> {
         }
     }
 
-    fn unsolvable(&self, visited: u64) -> String {
+    fn exhaustion(&self, visited: u64) -> String {
         let program = &self.instance.program;
         let wanted = match (&program.objective, program.goals.is_empty()) {
             (None, _) => "a goal",
             (Some(_), false) => "a goal with a defined value",
             (Some(_), true) => "one with a defined value",
         };
-        let proof = match (visited, self.instance.starts.len()) {
+        match (visited, self.instance.starts.len()) {
             (0, 0) => "There is no start.".into(),
             (0, 1) => "The start breaks a constraint.".into(),
             (0, _) => "Every start breaks a constraint.".into(),
@@ -141,48 +133,21 @@ impl Reporter<'_> {
                 "All {} reachable states were visited, and none is {wanted}.",
                 number(visited)
             ),
-        };
-        self.no_solution(&proof)
+        }
     }
 
     fn no_solution(&self, proof: &str) -> String {
         format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."))
     }
 
-    fn the_estimate(&self) -> String {
-        let line = (self.instance.program.estimate.as_ref())
-            .map(|it| format!(" on line {}", self.sources.line(it.span)));
-        format!("the `estimate`{}", line.unwrap_or_default())
-    }
-
-    fn promised(&self, bound: Option<u64>) -> String {
+    fn promised(&self, grounds: &Grounds) -> String {
         let least = |bound| match self.instance.program.has_costs() {
             true => format!("costs at least {}", number(bound)),
             false => format!("takes at least {}", counted(bound, "move")),
         };
-        let sentence = bound.map(|it| {
-            format!(
-                "\nIf {} holds, any solution {}.",
-                self.the_estimate(),
-                least(it)
-            )
-        });
-        sentence.unwrap_or_default()
-    }
-
-    /// What a proof by search takes on trust.
-    fn promises(&self) -> String {
-        let rests_on = |promise: &Unordered| {
-            let line = self.sources.line(promise.span);
-            let sentence = format!("That rests on the promise of `unordered` on line {line}.");
-            self.look.paint(Ink::Faint, sentence) + "\n"
-        };
-        self.instance
-            .program
-            .unordered
-            .iter()
-            .map(rests_on)
-            .collect()
+        let condition = self.if_they_hold(&grounds.trusted);
+        let sentence = |bound| format!("\nAny solution {} {condition}.", least(bound));
+        grounds.trusted_bound.map(sentence).unwrap_or_default()
     }
 
     fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {
@@ -205,41 +170,5 @@ impl Reporter<'_> {
                 counted(lower_bound, "move")
             ),
         }
-    }
-
-    /// For a limit that leaves no answer to print.
-    pub fn no_answer(&self, limit: Limit) -> String {
-        format!(
-            "{} The answer is not known.\n{}",
-            self.stopped(limit),
-            self.advice(limit)
-        )
-    }
-
-    pub(super) fn stopped(&self, limit: Limit) -> String {
-        let sentence = match limit {
-            Limit::States(most) => format!("Stopped at the limit of {}.", counted(most, "state")),
-            Limit::Moves(most) => format!("Stopped at the limit of {}.", counted(most, "move")),
-            Limit::Time(most) => format!("Stopped at the time limit of {}.", duration(most)),
-            Limit::Memory(Some(most)) => format!("Stopped at the memory limit of {}.", bytes(most)),
-            Limit::Memory(None) => "Stopped for lack of memory.".into(),
-            Limit::Disk => "Stopped because the disk is full.".into(),
-            Limit::Interrupt => "Interrupted.".into(),
-        };
-        self.look.paint(Ink::Caution, sentence)
-    }
-
-    pub(super) fn advice(&self, limit: Limit) -> String {
-        let advice = match limit {
-            Limit::States(_) => "`--max-states` sets that limit.",
-            Limit::Moves(_) => "`--max-moves` sets that limit.",
-            Limit::Time(_) => "`--max-time` sets that limit.",
-            Limit::Memory(_) => {
-                "`--max-memory` sets that limit. With `--work-dir DIR`, a search by move count keeps its states on disk."
-            }
-            Limit::Disk => "Make room, and the same command resumes the search.",
-            Limit::Interrupt => return String::new(),
-        };
-        self.look.paint(Ink::Faint, advice) + "\n"
     }
 }

@@ -31,6 +31,7 @@ impl Reporter<'_> {
             ("engine", self.engine(&account.engine)),
             ("state", counted(account.bits_per_state, "bit")),
         ];
+        rows.extend((account.promises.iter()).map(|it| ("promise", self.standing(it))));
         rows.extend(
             account
                 .derivations

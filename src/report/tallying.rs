@@ -38,7 +38,10 @@ impl Reporter<'_> {
             text += &format!("It is undefined in {} of them.\n", number(tally.undefined));
         }
         if let Some(limit) = exploration.and_then(|it| it.limit) {
-            text += &format!("{} That is not the whole space.\n", self.stopped(limit));
+            text += &format!(
+                "{} That is not the whole space.\n",
+                self.look.stopped(limit)
+            );
         }
         text
     }

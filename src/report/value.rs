@@ -1,7 +1,7 @@
 //! Bare values, for `--print` and `eval`.
 
 use super::look::{clean_lines, flush_right, width};
-use crate::model::{Instance, Type, Value};
+use crate::model::{Instance, Map, Type, Value};
 use crate::plan::Reply;
 
 /// For judges and pipes: a list has one element a line, and a grid one row a line.
@@ -30,6 +30,23 @@ pub fn for_print(reply: &Reply, ty: &Type, instance: &Instance, otherwise: Optio
         },
     };
     lines.iter().map(|line| clean_lines(line) + "\n").collect()
+}
+
+/// Where the search has stopped, so that a square which was not reached is not known.
+pub fn distances_so_far(distances: &Value, instance: &Instance) -> String {
+    let known = |distance: Value| {
+        if distance.int() < 0 {
+            Value::Undefined
+        } else {
+            distance
+        }
+    };
+    let (cells, values) = (
+        distances.elements().iter(),
+        distances.items().iter().map(known),
+    );
+    let grid = Reply::Value(Map::new(cells.collect(), values.collect()).into());
+    for_print(&grid, &Type::map(Type::Cell, Type::Int), instance, None)
 }
 
 /// For people: as it is written, but a grid is a grid with its columns lined up.

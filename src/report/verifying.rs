@@ -126,8 +126,8 @@ impl Reporter<'_> {
             Err(Halt::Limit(limit)) => {
                 return format!(
                     "{unknown}. {}\n{}",
-                    self.stopped(*limit),
-                    self.advice(*limit)
+                    self.look.stopped(*limit),
+                    self.look.advice(*limit)
                 );
             }
             Err(Halt::Mistake(_)) => {

@@ -16,6 +16,7 @@
 
 mod batch;
 mod breadth;
+mod census;
 mod control;
 mod corridor;
 mod cpu;
@@ -42,6 +43,7 @@ mod store;
 mod tests;
 mod trace;
 
+pub use census::census;
 pub use control::{Control, Progress, Tuning};
 pub use cpu::prefetch;
 pub use crew::side_by_side;

@@ -59,6 +59,9 @@ fn an_estimate_is_trusted_only_with_a_word_about_it() {
         .has_fields(json!({"moves": 2, "optimal": "proven"}));
     for algorithm in ["astar", "ida"] {
         let line = format!("solve test.puzzle --algorithm {algorithm} --without heuristics");
+        let ran = folder.wend(&format!("{line} --json"));
+        ran.has_fields(json!({"moves": 2, "optimal": "proven"}));
+        let line = line + " --trust";
         folder
             .wend(&line)
             .exits(0)
@@ -74,7 +77,7 @@ fn an_error_in_the_estimate_is_reported() {
     for flags in ["astar", "ida", "astar --engine interpreter"] {
         folder
             .wend(&format!(
-                "solve test.puzzle --without grading --algorithm {flags}"
+                "solve test.puzzle --trust --without grading --algorithm {flags}"
             ))
             .exits(2)
             .complains("division-by-zero");

@@ -67,15 +67,16 @@ fn the_constraint_that_leaves_no_start_is_named() {
 }
 
 #[test]
-fn no_solution_owns_up_to_resting_on_unordered() {
-    let ran = wend("solve tests/semantics/unordered.puzzle --set total=7");
-    ran.exits(1).says("rests on the promise of `unordered`");
-}
-
-#[test]
-fn a_goal_that_a_false_unordered_hides_is_not_called_no_solution() {
-    let ran =
-        wend("solve tests/mistakes/false-unordered-promise.puzzle --goal water==[0,1]").exits(2);
+fn a_goal_that_a_trusted_unordered_hides_is_not_called_no_solution() {
+    let folder = puzzle(
+        "const size = [3, 5]
+         state water: list[2] of 0..5 = 0
+         unordered water
+         move add(j in 0..1) { require water[j] < size[j]; water[j] += 1 }
+         goal water == [0, 1]",
+    );
+    folder.wend("solve test.puzzle --print moves").prints("1\n");
+    let ran = folder.wend("solve test.puzzle --trust").exits(2);
     ran.prints("")
         .complains("broken-promise")
         .complains("water = [0, 1]");
@@ -89,6 +90,6 @@ fn a_path_that_a_false_unordered_spoils_is_not_called_a_bug() {
          move add(i in 0..1) { heap[i] += 1 }
          goal heap[0] == 2",
     );
-    let ran = folder.wend("solve test.puzzle --all");
+    let ran = folder.wend("solve test.puzzle --all --trust");
     ran.exits(2).complains("broken-promise");
 }

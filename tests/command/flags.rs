@@ -164,7 +164,7 @@ fn in_a_batch_a_mistake_wins_over_a_limit_and_unsolvable_is_an_answer() {
     let line = format!("{KNIGHT} --input - --max-moves 1 --print moves");
     wend_with_input(&line, "a1 h8\na1 b3")
         .exits(3)
-        .prints("1\n");
+        .prints("?\n1\n");
     wend_with_input(&line, "a1 h8\na1 z9").exits(2);
     let stuck = "solve puzzles/prisoners.puzzle --input tests/judge/prisoners-stuck.in";
     wend(stuck).exits(0).says("No solution");
@@ -239,4 +239,40 @@ fn a_failed_expect_shows_its_value() {
         .with("broken.puzzle", "state")
         .wend("test .")
         .exits(2);
+}
+
+#[test]
+fn a_result_that_needs_a_solution_cannot_pass_without_one() {
+    let folder = puzzle("state x: 0..9 = 0\nmove up { x += 2 }\ngoal x == 5");
+    for read in [
+        "not (moves > 3)",
+        "all(p == \"down\" for p in path)",
+        "count(true for _ in shown) == 0",
+    ] {
+        let ran = folder.wend(&format!("test test.puzzle --expect `{read}`"));
+        ran.exits(1).complains("this needs a solution");
+        folder
+            .wend(&format!("solve test.puzzle --print `{read}`"))
+            .exits(1)
+            .prints("No solution\n");
+    }
+    for guarded in [
+        "not solvable or moves > 3",
+        "not defined(moves)",
+        "(cost ?? -1) == -1",
+    ] {
+        folder
+            .wend(&format!("test test.puzzle --expect `{guarded}`"))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_domain_taken_from_a_start_value_is_pointed_out() {
+    let rules = "param from: 1..31 = 4\nstate x = from\nmove double { x *= 2 }\nmove step(by in [-1, 1]) { x += by }\ngoal x == 31";
+    let ran = puzzle(rules).wend("solve test.puzzle --print moves");
+    ran.prints("5\n").complains("inherited-domain");
+    let ran =
+        puzzle(&rules.replace("state x", "state x: 1..99")).wend("solve test.puzzle --print moves");
+    assert_eq!(ran.prints("4\n").err, "");
 }

@@ -93,12 +93,8 @@ fn a_time_limit_reaches_into_one_long_move() {
 #[test]
 fn a_search_that_outgrows_memory_stops_by_itself() {
     let folder = puzzle(WIDE);
-    let solve = folder.command("solve test.puzzle");
-    let mut limited = Command::new("sh");
-    limited.args(["-c", "ulimit -v 400000; exec \"$@\"", "sh"]);
-    limited.arg(solve.get_program()).args(solve.get_args());
-    limited.current_dir(solve.get_current_dir().unwrap());
-    run(limited, "").exits(3).says("memory");
+    let ran = under("-v 400000", &folder.command("solve test.puzzle"));
+    ran.exits(3).says("memory");
 }
 
 fn spawn(mut command: Command) -> (Child, impl BufRead) {
@@ -158,4 +154,124 @@ fn a_move_may_not_fill_memory_with_arguments_or_locals() {
         "def f(n) { for i in 1..500 { let _xs = [i] * n }; return 1 }\nstate x = f(100_000)";
     let ran = puzzle(locals).wend("explore test.puzzle");
     ran.exits(2).complains("large collections");
+}
+
+/// Under a limit that the shell sets.
+#[cfg(target_os = "linux")]
+fn under(ulimit: &str, command: &Command) -> crate::support::Ran {
+    let mut limited = Command::new("sh");
+    limited.args(["-c", &format!("ulimit {ulimit}; exec \"$@\""), "sh"]);
+    limited.arg(command.get_program()).args(command.get_args());
+    limited.current_dir(command.get_current_dir().unwrap());
+    run(limited, "")
+}
+
+/// A million starts take a few hundred megabytes before any search.
+const MANY_STARTS: &str = "
+    param n = 999
+    input n
+    state a: 0..999 = one of 0..n
+    state b: 0..999 = one of 0..n
+    move up { a += 1 }
+    goal a == 5
+";
+
+#[test]
+fn memory_is_limited_before_the_search_too() {
+    let folder = puzzle(MANY_STARTS).with("data", "1 999 2");
+    let ran = folder.wend("solve test.puzzle --max-memory 50M --json");
+    ran.exits(3)
+        .has_fields(json!({"status": "limit", "limit": "memory"}));
+    let ran = folder.wend("solve test.puzzle --max-memory 50M --input data --print moves");
+    let ran = ran.exits(3).complains("memory limit of 50");
+    assert!(
+        ["4\n?\n?\n", "4\n?\n3\n"].contains(&ran.out.as_str()),
+        "{ran:?}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_refused_allocation_is_a_limit_and_no_abort() {
+    let folder = puzzle("const big = [0] * 9_000_000\nstate x = len(big)\ngoal x == 0");
+    let ran = under("-v 300000", &folder.command("solve test.puzzle --json"));
+    ran.exits(3)
+        .has_fields(json!({"limit": "memory"}))
+        .complains("memory");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_the_size_of_files_loses_nothing() {
+    let rules = "state s: list[9] of 1..9 = 1..9\nmove flip(k in 2..9) { s[0..<k] = reverse(s[0..<k]) }\ngoal s[0] == 9";
+    let folder = puzzle(rules).with("old.html", "old");
+    let ran = under(
+        "-f 20",
+        &folder.command("explore test.puzzle --work-dir w --json"),
+    );
+    ran.exits(3).has_fields(json!({"limit": "disk"}));
+    let ran = under("-f 1", &folder.command("solve test.puzzle --html old.html"));
+    ran.exits(3).complains("no-room");
+    assert_eq!(
+        std::fs::read(folder.path().join("old.html")).unwrap(),
+        b"old"
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn the_time_limit_ends_a_wait_for_data() {
+    let folder = puzzle(MANY_STARTS);
+    let mut command = folder.command("solve test.puzzle --input - --max-time 10ms");
+    command.stdin(Stdio::piped());
+    let (mut child, _) = spawn(command);
+    let _open = child.stdin.take();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("time limit"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_printing_that_no_one_reads() {
+    let folder = puzzle("state x: 0..20_000 = 0\nmove up { x += 1 }\ngoal x == 20_000");
+    let (child, mut out) = spawn(folder.command("solve test.puzzle"));
+    out.read_line(&mut String::new()).unwrap();
+    crate::support::signal("INT", child.id());
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("Interrupted"));
+}
+
+#[test]
+fn later_answers_keep_their_lines() {
+    let folder =
+        puzzle("param n: 0..9 = 3\ninput n\nstate x: 0..9 = 0\nmove up { x += 1 }\ngoal x == n");
+    let folder = folder.with("bad", "1 99 2").with("far", "1 9 2");
+    let folder = folder.with("late", "98 99 2").with("none", "98 99");
+    for (data, printed) in [("late", "?\n?\n2\n"), ("none", "")] {
+        let ran = folder.wend(&format!("solve test.puzzle --input {data} --print moves"));
+        ran.exits(2).prints(printed);
+    }
+    folder
+        .wend("solve test.puzzle --input bad --print moves")
+        .exits(2)
+        .prints("1\n?\n2\n");
+    for flags in ["--print moves", "--all --print moves"] {
+        let ran = folder.wend(&format!(
+            "solve test.puzzle --input far --max-moves 3 {flags}"
+        ));
+        ran.exits(3).prints("1\n?\n2\n");
+    }
+}
+
+#[test]
+fn a_square_past_the_limit_is_not_called_unreachable() {
+    let line = "explore puzzles/knight-distances.puzzle --max-moves 2 --print";
+    wend(&format!("{line} distances"))
+        .exits(3)
+        .prints("0 ? 2\n? ? 1\n2 1 ?\n");
+    wend(&format!("{line} min(values(distances))"))
+        .exits(3)
+        .prints("");
 }

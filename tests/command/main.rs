@@ -14,6 +14,8 @@ mod output;
 mod pictures;
 #[cfg(unix)]
 mod play;
+mod promises;
+mod promising;
 mod support;
 mod verify;
 #[cfg(unix)]

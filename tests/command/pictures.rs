@@ -191,3 +191,35 @@ fn json_goes_with_a_file_but_not_with_standard_output() {
         .exits(2)
         .complains("standard output");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_picture_never_takes_the_place_of_what_is_read() {
+    let rules = "param n = 1\ninput n\nstate x: 0..9 = 0\nmove up { x += 1 }\ngoal x == n";
+    let folder = puzzle(rules)
+        .with("data.html", "2")
+        .with("kept.html", "old");
+    let path = |name| folder.path().join(name);
+    std::os::unix::fs::symlink("test.puzzle", path("soft.html")).unwrap();
+    std::fs::hard_link(path("test.puzzle"), path("hard.html")).unwrap();
+    for flags in [
+        "soft.html",
+        "hard.html",
+        "./data.html --input data.html",
+        "data.html --set n=@data.html",
+    ] {
+        let ran = folder.wend(&format!("solve test.puzzle --html {flags}"));
+        ran.exits(2).complains("this command reads it");
+    }
+    assert_eq!(std::fs::read_to_string(path("test.puzzle")).unwrap(), rules);
+    assert_eq!(std::fs::read_to_string(path("data.html")).unwrap(), "2");
+
+    std::os::unix::fs::symlink("kept.html", path("link.html")).unwrap();
+    folder.wend("solve test.puzzle --html link.html").exits(0);
+    assert!(path("link.html").is_symlink());
+    assert!(
+        std::fs::read_to_string(path("kept.html"))
+            .unwrap()
+            .contains("<html")
+    );
+}

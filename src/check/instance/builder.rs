@@ -8,7 +8,7 @@ use super::origin::Origin;
 use crate::check::limits::{MAX_VALUES, MAX_WORK};
 use crate::check::order::cycle_error;
 use crate::check::recipe::{BoardSize, Formula, Need, Recipe};
-use crate::check::{Case, Puzzle, codes};
+use crate::check::{Case, Patience, Puzzle, codes};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::{Evaluator, Fault, Problem};
 use crate::model::{Board, ConstantId, Expr, Instance, Printer, Type, Value};
@@ -161,7 +161,7 @@ impl<'a> Builder<'a> {
         let value = evaluator.evaluate(expr, state);
         self.work += evaluator.work();
         match value {
-            Err(fault) if fault.is_interruption() => Err(self.puzzle.patience.ran_out(expr.span)),
+            Err(fault) if fault.is_interruption() => Err(Patience::ran_out(expr.span)),
             other => Ok(other),
         }
     }

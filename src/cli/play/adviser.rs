@@ -10,7 +10,7 @@ use std::thread::{Builder, Scope};
 
 use crate::cli::STACK_BYTES;
 use crate::model::{Instance, State};
-use crate::plan::{Answer, Host, Mistake, Planner, Played, Settings, Wanted};
+use crate::plan::{Answer, Host, Mistake, Planner, Played, Promise, Settings, Wanted};
 use crate::search::Progress;
 
 /// What lies ahead of a state.
@@ -33,9 +33,13 @@ pub enum Advice {
 /// Of a solution's states, so many get their advice from it without a search of their own.
 const MOST_STATES_ADVISED: usize = 10_000;
 
+type Answers = (Vec<(State, Advice)>, Vec<Promise>);
+
 pub struct Adviser {
     questions: Sender<(State, Arc<AtomicBool>)>,
-    answers: Receiver<(State, Advice)>,
+    answers: Receiver<Answers>,
+    /// The unproved promises that the advice so far rests on.
+    pub trusted: Vec<Promise>,
     /// The state being searched from, and the flag that calls that search off.
     asked: Option<(State, Arc<AtomicBool>)>,
 }
@@ -59,7 +63,7 @@ impl Adviser {
                 let advice = advise(&mut planner, instance, state);
                 if !host.interrupt().load(Relaxed) {
                     // Once the game is over no one listens.
-                    advice.into_iter().try_for_each(|it| outbox.send(it)).ok();
+                    outbox.send(advice).ok();
                 }
             }
         };
@@ -69,6 +73,7 @@ impl Adviser {
         Ok(Self {
             questions,
             answers,
+            trusted: Vec::new(),
             asked: None,
         })
     }
@@ -83,8 +88,11 @@ impl Adviser {
         self.questions.send(question.clone()).ok();
     }
 
-    pub fn answers(&self) -> impl Iterator<Item = (State, Advice)> {
-        self.answers.try_iter()
+    pub fn answers(&mut self) -> impl Iterator<Item = (State, Advice)> {
+        self.answers.try_iter().flat_map(|(advice, trusted)| {
+            Promise::gather(&mut self.trusted, &trusted);
+            advice
+        })
     }
 
     fn call_off(&mut self) {
@@ -100,17 +108,23 @@ impl Drop for Adviser {
     }
 }
 
-/// Advice for a state, and for those that its solution passes through.
-fn advise(planner: &mut Planner, instance: &Instance, state: State) -> Vec<(State, Advice)> {
+fn advise(planner: &mut Planner, instance: &Instance, state: State) -> Answers {
     let from_here = Instance {
         starts: vec![state.clone()],
         ..instance.clone()
     };
-    let solution = match planner
-        .run(&from_here)
-        .solve(Wanted::default())
-        .map(|it| it.answer)
-    {
+    let mut run = planner.run(&from_here);
+    let answer = run.solve(Wanted::default()).map(|it| it.answer);
+    (advice(answer, instance, state), run.trusted())
+}
+
+/// For a state, and for those that its solution passes through.
+fn advice(
+    answer: Result<Answer, Mistake>,
+    instance: &Instance,
+    state: State,
+) -> Vec<(State, Advice)> {
+    let solution = match answer {
         Ok(Answer::Solved { solution, .. }) => solution,
         Ok(Answer::Unsolvable) => return vec![(state, Advice::DeadEnd)],
         Ok(Answer::Stopped { lower_bound, .. }) => {

@@ -7,7 +7,7 @@ use super::choices::{Choice, Choices};
 use crate::cli::instances::Subject;
 use crate::eval::{Interpreter, Outcome};
 use crate::model::{Offset, State};
-use crate::plan::Played;
+use crate::plan::{Played, Promise};
 use crate::report::Ink;
 use crate::report::words::{counted, number};
 
@@ -28,6 +28,8 @@ pub struct Game<'a> {
     /// As `Interpreter::judge` gives it.
     score: Option<i64>,
     advice: FxHashMap<State, Advice>,
+    /// The unproved promises that the advice rests on.
+    trusted: Vec<Promise>,
     awaits_hint: bool,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Game<'a> {
             message: (Ink::Plain, String::new()),
             score: None,
             advice: FxHashMap::default(),
+            trusted: Vec::new(),
             awaits_hint: false,
         };
         game.arrive();
@@ -173,6 +176,7 @@ impl<'a> Game<'a> {
     pub fn take_advice(&mut self, adviser: &mut Adviser) -> bool {
         let known = self.advice.len();
         self.advice.extend(adviser.answers());
+        self.trusted.clone_from(&adviser.trusted);
         let states = [&self.now().state, &self.turns[0].state];
         let unknown = states.into_iter().find(|it| !self.advice.contains_key(*it));
         if let Some(state) = unknown.filter(|_| self.has_aim()) {
@@ -266,7 +270,7 @@ impl<'a> Game<'a> {
             ),
             Some(Advice::Failed(error)) => (Ink::Bad, format!("There is an error ahead: {error}.")),
         };
-        (ink, value.unwrap_or_default() + &ahead)
+        (ink, value.unwrap_or_default() + &ahead + &self.caveat())
     }
 
     fn triumph(&self) -> String {
@@ -280,7 +284,21 @@ impl<'a> Game<'a> {
             }
             _ => String::new(),
         };
-        format!("Solved in {}!{comparison}", self.effort(made.0, made.1))
+        format!(
+            "Solved in {}!{comparison}{}",
+            self.effort(made.0, made.1),
+            self.caveat()
+        )
+    }
+
+    fn caveat(&self) -> String {
+        match self.trusted.is_empty() {
+            true => String::new(),
+            false => format!(
+                " (Only {}.)",
+                self.subject.reporter().if_they_hold(&self.trusted)
+            ),
+        }
     }
 
     pub fn effort(&self, moves: usize, cost: u64) -> String {

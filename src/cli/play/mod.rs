@@ -17,7 +17,6 @@ use super::args::{InstanceFlags, SearchFlags};
 use super::console::Console;
 use super::files::Extras;
 use super::instances::{Request, Subject};
-use super::machine::Machine;
 use super::{Status, codes};
 use crate::check::Puzzle;
 use crate::diagnostic::Diagnostic;
@@ -50,7 +49,7 @@ pub struct PlayArgs {
 }
 
 pub fn run(args: &PlayArgs, console: &Console) -> Status {
-    let machine = Machine::new(console).within(args.search.max_time);
+    let machine = args.search.machine(console);
     let mut settings = args.search.settings();
     if settings.max_states.is_none() && settings.max_moves.is_none() {
         settings.max_time.get_or_insert(PATIENCE);
@@ -77,6 +76,7 @@ pub fn run(args: &PlayArgs, console: &Console) -> Status {
         require_terminal(args)
     };
     request.for_each_instance(admit, |subject| {
+        machine.rest();
         if play(args, subject, &settings)? == Exit::Quit {
             subject.skip_the_rest();
         }

@@ -12,7 +12,8 @@ pub use refutation::{Reason, Term};
 use super::Engine;
 use super::compile::Compiled;
 use crate::guide::{DeadPlaces, Links, Sum};
-use crate::reason::ground::{Ground, Region, Slots};
+use crate::model::MAX_ELEMENTS;
+use crate::reason::ground::{Ground, Region, Slots, as_sums};
 use crate::reason::{self, Invariants, Slides, Token, Tray};
 use crate::search::Space;
 use crate::search::guide::Guide;
@@ -186,6 +187,50 @@ impl Insight<'_> {
         (self.goal.escapes.iter()).all(|escape| theory.rules_out(escape, starts))
             && (theory.moves.escapes.iter())
                 .all(|escape| theory.rules_out(escape, starts) || is_at_goal(escape))
+    }
+
+    /// Proves that the puzzle's `estimate` is never too high and never fails, or says why not.
+    /// The insight must be complete.
+    pub fn prove_estimate(&self) -> Result<(), &'static str> {
+        const TANGLED: &str = "it is too tangled to be taken apart";
+        let Theory { slots, moves, .. } = &*self.theory;
+        let (engine, effort) = (self.engine, Effort::Glance.in_nodes());
+        let code = engine.compiled.as_ref().and_then(|it| it.estimate.as_ref());
+        let rules = &code.ok_or(TANGLED)?.rules;
+        let ground = Ground::of_goal(rules, slots, effort, engine.interrupt).ok_or(TANGLED)?;
+        if !(ground.escapes.iter()).all(|it| self.theory.rules_out(it, engine.starts())) {
+            return Err("working it out might be an error");
+        }
+        let sums = as_sums(rules, slots).ok_or(TANGLED)?;
+        let holds_for = |goal: &Ground| {
+            (sums.iter())
+                .all(|sum| reason::is_consistent(sum, moves, goal, slots, engine.interrupt))
+        };
+        (holds_for(&self.goal) || self.closer_goal().is_some_and(|it| holds_for(&it)))
+            .then_some(())
+            .ok_or("it might be above 0 at a goal, or fall by more than a move costs")
+    }
+
+    /// With effort enough to look at every square of a map.
+    fn closer_goal(&self) -> Option<Ground> {
+        const NODES_PER_SQUARE: u64 = 64;
+        let Engine {
+            instance,
+            compiled,
+            interrupt,
+            ..
+        } = self.engine;
+        let squares = instance
+            .board
+            .as_ref()
+            .map_or(0, |it| it.cell_count().min(MAX_ELEMENTS));
+        let effort = Effort::Study.in_nodes() / 4 + NODES_PER_SQUARE * squares;
+        Ground::of_goal(
+            &compiled.as_ref()?.goal.rules,
+            &self.theory.slots,
+            effort,
+            *interrupt,
+        )
     }
 
     pub fn dead_places(&self) -> Option<DeadPlaces> {

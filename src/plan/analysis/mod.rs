@@ -128,7 +128,7 @@ impl Analyst<'_, '_> {
             };
             let (terrain, usage) = match surveyed {
                 Ok((terrain, _)) if !terrain.agrees_with(&solving.answer) => {
-                    return Err(Mistake::inconsistent(instance));
+                    return Err(Mistake::inconsistent(&run.trusted()));
                 }
                 Ok((terrain, usage)) => (Ok(terrain), usage.map(Ok)),
                 Err(halt) => (Err(halt.into_limit()?), None),

@@ -139,6 +139,18 @@ impl Run<'_> {
     }
 }
 
+/// Layers mean one thing only under one set of `unordered` lines, and a journal does not say which.
+/// So the folder itself is for a search that uses them all.
+fn place_in(folder: &std::path::Path, stage: &Stage) -> PathBuf {
+    let unused =
+        (0..stage.instance.program.unordered.len()).filter(|it| !stage.symmetries.contains(it));
+    let numbers: String = unused.map(|it| format!("-{}", it + 1)).collect();
+    match numbers.is_empty() {
+        true => folder.into(),
+        false => folder.join(format!("without-unordered{numbers}")),
+    }
+}
+
 impl Large {
     fn search(&self, quest: Quest, stage: &Stage) -> Outcome {
         let (engine, fingerprint) = (stage.engine, &self.fingerprint);
@@ -146,7 +158,7 @@ impl Large {
             |site: Site| large::search(engine, quest, engine.is_reversible(), site, stage.control);
         match &self.venue {
             Venue::Folder(folder) => search(Site::Disk(&Stored {
-                folder,
+                folder: &place_in(folder, stage),
                 fingerprint,
                 packing: engine.stored_packing(),
                 pack: &|fields, words| engine.pack_stored(fields, words),
@@ -157,6 +169,7 @@ impl Large {
                 let terms = [
                     ("puzzle file", fingerprint.puzzle.clone()),
                     ("case, setting, goal or input", fingerprint.settings.clone()),
+                    ("`--trust`", format!("{:?}", stage.symmetries)),
                     ("time limit", format!("{:?}", stage.settings.max_time)),
                     ("`--engine` or `--without`", format!("{packing:?}")),
                 ];

@@ -1,7 +1,7 @@
 //! What `auto` does once a plain search has proved not to be small.
 //!
-//! Until it trusts an `estimate`, it uses only what is proved, and only where no error can be met
-//! on the way. So its choices change how long it takes, and nothing else.
+//! Unless it is told to trust an `estimate`, it uses only what is proved, and only where no error
+//! can be met on the way. So its choices change how long it takes, and nothing else.
 
 use std::ops::ControlFlow::Continue;
 
@@ -33,17 +33,16 @@ impl Pursuit<'_, '_> {
             true => 1.0,
             false => (self.log.stats.visited as f64).powf(1.0 / self.least.max(1) as f64),
         };
-        let estimate = engine.estimate();
-        let mut insight =
-            engine.insight(estimate.as_ref().map_or(Effort::Glance, |_| Effort::Study));
-        if estimate.is_none() && insight.as_ref().is_none_or(Insight::was_hurried) {
-            let patience = match growth >= SPREADING {
+        let has_estimate = self.stage.instance.program.estimate.is_some();
+        let mut insight = engine.insight(Effort::Glance);
+        if insight.as_ref().is_none_or(Insight::was_hurried) {
+            let patience = match growth >= SPREADING || has_estimate {
                 true => PATIENCE_BEFORE_STUDY,
                 false => PATIENCE_BEFORE_STUDY_IF_FLAT,
             };
             let setback = self.blindly(None, None, plain, Some(patience))?;
             insight = engine.insight(Effort::Study);
-            if insight.is_none() && setback.stop == Stop::Memory {
+            if insight.is_none() && !has_estimate && setback.stop == Stop::Memory {
                 return Continue(setback);
             }
         }
@@ -59,26 +58,7 @@ impl Pursuit<'_, '_> {
             }
             self.follow_grading(insight)?;
         }
-        let algorithm = if growth >= BUSHY {
-            Algorithm::Ida
-        } else {
-            Algorithm::Astar
-        };
-        let guided = |reason| Method::new(algorithm, reason);
-        match insight {
-            _ if estimate.is_some() => self.guided(
-                insight,
-                estimate.as_ref(),
-                guided("the puzzle has an `estimate`"),
-            ),
-            Some(insight) => self.race(
-                insight,
-                growth,
-                plain,
-                guided("a derived bound got further than a blind search"),
-            ),
-            None => self.blindly(None, None, plain, None),
-        }
+        self.race(insight, growth, plain)
     }
 
     /// Where all solutions are as long, the first that depth-first search meets is the one.
@@ -100,22 +80,32 @@ impl Pursuit<'_, '_> {
     }
 
     /// Searches blindly, unless a short trial shows that a bound proves more for the same work.
-    fn race(&mut self, insight: &Insight, growth: f64, plain: Method, guided: Method) -> Attempted {
-        let dead = self.dead_places(insight);
+    fn race(&mut self, insight: Option<&Insight>, growth: f64, plain: Method) -> Attempted {
+        let algorithm = if growth >= BUSHY {
+            Algorithm::Ida
+        } else {
+            Algorithm::Astar
+        };
+        let guided = Method::new(algorithm, "a derived bound got further than a blind search");
+        let dead = insight.and_then(|it| self.dead_places(it));
         let pruned = dead.as_ref().map(|guide| self.pruned(guide));
         let is_wanted = self.allows(Aid::Predecessors) && growth >= SPREADING;
-        let reversed = is_wanted
-            .then(|| insight.backward(FIRST_PATIENCE / 4).ok())
-            .flatten();
+        let reversed = insight
+            .filter(|_| is_wanted)
+            .and_then(|it| it.backward(FIRST_PATIENCE / 4).ok());
         let backward = reversed.as_ref().map(|space| Backward {
             space,
             slowness: space.slowness(),
         });
         let blindly =
             |this: &mut Self, patience| this.blindly(pruned.as_ref(), backward, plain, patience);
-        if !self.allows(Aid::Heuristics) {
-            return blindly(self, None);
+        let estimate = self.usable_estimate(insight);
+        if let Some(estimate) = &estimate {
+            self.take_turns(insight, estimate, algorithm, &blindly)?;
         }
+        let Some(insight) = insight.filter(|_| self.allows(Aid::Heuristics)) else {
+            return blindly(self, None);
+        };
         // A grading is far ahead at once, and yet spares a count no state.
         let is_counted = self.solver.wants_others() && insight.grading().is_some();
         let has_trials = growth >= BUSHY && !is_counted;
@@ -158,7 +148,7 @@ impl Pursuit<'_, '_> {
         blindly(self, None)?;
         self.guided(
             Some(insight),
-            None,
+            estimate.as_ref(),
             Method::new(Algorithm::Astar, "a blind search ran out of memory"),
         )
     }

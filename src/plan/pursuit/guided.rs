@@ -110,9 +110,10 @@ impl Pursuit<'_, '_> {
         patience: Option<u64>,
     ) -> Attempted {
         let (space, control) = (self.stage.engine, self.control(patience));
-        self.bound_by(&guides.derived);
+        let is_trusting = guides.estimate.is_some() && self.trusts_estimate();
         let mut guide = guides.derived.clone();
         guide.extend(guides.estimate.map(|it| it as &dyn Guide));
+        self.bound_by(if is_trusting { &guides.derived } else { &guide });
         let solving = match method.algorithm {
             Algorithm::Astar => search::a_star(space, &guide, &control),
             _ => {
@@ -124,10 +125,7 @@ impl Pursuit<'_, '_> {
                 search::deepen(space, &tree, &guide, self.least, &control)
             }
         };
-        self.conclude(
-            Attempt::guided(method, &guide, guides.estimate.is_some()),
-            solving,
-        )
+        self.conclude(Attempt::guided(method, &guide, is_trusting), solving)
     }
 
     /// Raises the proven bound to what a guide says of the starts.
@@ -210,7 +208,7 @@ impl<'a> Attempt<'a> {
         let mut attempt = Self::blind(method, true);
         attempt.guide = Some(guide);
         if trusts_estimate {
-            attempt.grounds.optimality = Optimality::IfEstimateHolds;
+            attempt.grounds.optimality = Optimality::IfTrusted;
         }
         attempt
     }

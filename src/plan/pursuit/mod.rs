@@ -4,6 +4,7 @@
 //! time. Tables are built only once the attempts before have cost about as much as they will.
 
 mod auto;
+mod estimate;
 mod guided;
 mod sliding;
 #[cfg(test)]
@@ -17,7 +18,8 @@ pub use guided::Shelf;
 use super::replay::Stage;
 use super::solve::Solver;
 use super::{
-    Algorithm, Answer, Grounds, Method, Mistake, Optimality, Proof, Solving, Story, codes,
+    Algorithm, Answer, Grounds, Method, Mistake, Optimality, Promise, Proof, Solving, Story, Trust,
+    codes,
 };
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Aid, Effort, Insight, NoWayBack};
@@ -38,6 +40,9 @@ pub struct Pursuit<'a, 'w> {
     pub log: Log,
     /// No solution costs less.
     least: u64,
+    trust: Trust,
+    /// Of the tables that an earlier instance left, for which the host has made room already.
+    inherited_bytes: u64,
 }
 
 /// How a pursuit went.
@@ -51,6 +56,8 @@ pub struct Log {
     /// The states of all the attempts are counted.
     pub stats: Stats,
     pub story: Option<Story>,
+    /// What became of the puzzle's `estimate`, if a search had use for one.
+    pub estimate: Option<Promise>,
 }
 
 /// Breaks with the answer, and goes on where an attempt has given up.
@@ -80,9 +87,11 @@ impl<'a, 'w> Pursuit<'a, 'w> {
         shelf: &'a mut Shelf,
         method: Method,
         earlier: Option<Setback>,
+        trust: Trust,
     ) -> Self {
         let (visited, least) = earlier.map_or((0, 0), |it| (it.visited, it.lower_bound));
         Self {
+            inherited_bytes: shelf.bytes(),
             stage,
             solver,
             shelf,
@@ -97,8 +106,10 @@ impl<'a, 'w> Pursuit<'a, 'w> {
                     threads: 1,
                 },
                 story: None,
+                estimate: None,
             },
             least,
+            trust,
         }
     }
 
@@ -164,7 +175,10 @@ impl<'a, 'w> Pursuit<'a, 'w> {
                 attempt.grounds.optimality = Optimality::Unsought;
                 self.conclude(attempt, search::dive(self.space(pruned.as_ref()), &control))
             }
-            _ => self.guided(complete, self.stage.engine.estimate().as_ref(), method),
+            _ => {
+                let estimate = self.usable_estimate(complete);
+                self.guided(complete, estimate.as_ref(), method)
+            }
         }
     }
 
@@ -228,7 +242,8 @@ impl<'a, 'w> Pursuit<'a, 'w> {
     /// The limits for one more attempt.
     fn control(&self, patience: Option<u64>) -> Control {
         let control = self.stage.control;
-        let left = |most: u64| most.saturating_sub(self.shelf.bytes()).max(most / 4);
+        let built = self.shelf.bytes().saturating_sub(self.inherited_bytes);
+        let left = |most: u64| most.saturating_sub(built).max(most / 4);
         let allowed = (control.max_states).map(|most| most.saturating_sub(self.log.stats.visited));
         Control {
             patience,
@@ -280,8 +295,8 @@ impl<'a, 'w> Pursuit<'a, 'w> {
         if let search::Answer::Stopped(stop, proven) = &mut answer {
             let lower_bound = proven.lower_bound;
             match grounds.optimality {
-                Optimality::IfEstimateHolds => {
-                    grounds.estimated_bound = Some(lower_bound).filter(|&it| it > self.least)
+                Optimality::IfTrusted => {
+                    grounds.trusted_bound = Some(lower_bound).filter(|&it| it > self.least)
                 }
                 _ => self.least = self.least.max(lower_bound),
             }
@@ -323,7 +338,7 @@ impl<'a, 'w> Pursuit<'a, 'w> {
             answer: super::solve::stopped(self.stage.halt(stop), self.least, None)?,
             visited: self.log.stats.visited,
             grounds: Grounds {
-                estimated_bound: Some(lower_bound).filter(|&it| it > self.least),
+                trusted_bound: Some(lower_bound).filter(|&it| it > self.least),
                 ..Grounds::default()
             },
         })

@@ -68,7 +68,8 @@ impl Pursuit<'_, '_> {
                 |it: &Estimate| Weights::of_sum(&it.as_sum(slots)?, slides, &puzzle.tray, slots);
             let setback = match estimate.and_then(|it| Some((it, as_weights(it)?))) {
                 Some((estimate, weights)) => {
-                    self.attempt_sliding(puzzle, &weights, estimate, true, method, patience)?
+                    let is_trusting = self.trusts_estimate();
+                    self.attempt_sliding(puzzle, &weights, estimate, is_trusting, method, patience)?
                 }
                 None => self.attempt_guided(
                     &Guides {
@@ -138,13 +139,13 @@ impl Pursuit<'_, '_> {
         puzzle: &SlidingPuzzle,
         gauge: &G,
         guide: &dyn Guide,
-        is_estimate: bool,
+        is_trusting: bool,
         method: Method,
         patience: Option<u64>,
     ) -> Attempted {
         let (space, control) = (self.stage.engine, self.control(patience));
         let SlidingPuzzle { slides, starts, .. } = puzzle;
-        if !is_estimate {
+        if !is_trusting {
             self.bound_by(guide);
         }
         let least = self.least;
@@ -165,7 +166,7 @@ impl Pursuit<'_, '_> {
                 &control,
             ),
         };
-        self.conclude(Attempt::guided(method, guide, is_estimate), solving)
+        self.conclude(Attempt::guided(method, guide, is_trusting), solving)
     }
 }
 

@@ -11,16 +11,14 @@ mod partial;
 mod rule;
 mod scope;
 mod slots;
+mod sums;
 
 pub use rule::{Change, Region, Rule};
 pub use slots::{Slots, Values};
+pub use sums::{Factor, FactorSum, as_sums};
 
 use crate::eval::Interrupt;
 use crate::lower::Rules;
-use crate::lower::graph::{Binary, Node};
-use crate::lower::{Effect, Step};
-use partial::Partial;
-use scope::Scope;
 
 /// The moves, or the goal. A goal's rules change nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -63,38 +61,4 @@ impl Ground {
         }
         untracked
     }
-}
-
-/// A lone value as a sum with one term for each slot and value, if it is one. The constant part
-/// comes first.
-pub fn as_sum(rules: &Rules, slots: &Slots) -> Option<(i64, Vec<Vec<i64>>)> {
-    /// Small enough that no sum of them overflows.
-    const LARGEST_TERM: i64 = 1 << 20;
-    let [Step::Emit(Effect { cost: value, .. })] = rules.steps[..] else {
-        return None;
-    };
-    let mut scope = Scope::new(&rules.graph, slots, 1 << 20);
-    let mut weights: Vec<Vec<i64>> = (0..slots.len())
-        .map(|slot| vec![0; slots.values(slot).len()])
-        .collect();
-    let (mut constant, mut terms) = (0, vec![value]);
-    let small = |term: i64| {
-        (-LARGEST_TERM..LARGEST_TERM)
-            .contains(&term)
-            .then_some(term)
-    };
-    while let Some(term) = terms.pop() {
-        match (scope.value(term), rules.graph.node(term)) {
-            (Partial::Known(value), _) => constant += small(value)?,
-            (Partial::Of(split), _) => {
-                for (weight, &value) in weights[split.slot].iter_mut().zip(&*split.table) {
-                    *weight += small(value)?;
-                }
-            }
-            (_, &Node::Binary(Binary::Add, a, b)) if !scope.is_spent() => terms.extend([a, b]),
-            (_, &Node::Within(_, inner)) => terms.push(inner),
-            _ => return None,
-        }
-    }
-    Some((constant, weights))
 }

@@ -53,9 +53,13 @@ pub fn heat_map(
                 .iter()
                 .find(|it| it.ty == Type::Cell)?;
             let name = escape(&walker.name);
+            let blank = match exploration.limit {
+                Some(_) => " A blank one was not reached before the search stopped.",
+                None => "",
+            };
             (
                 rings_of(distances),
-                format!("The fewest moves that bring <code>{name}</code> to each square."),
+                format!("The fewest moves that bring <code>{name}</code> to each square.{blank}"),
             )
         }
         None => first_changes(&mut stage.painter, sample?)?,

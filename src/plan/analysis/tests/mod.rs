@@ -12,7 +12,7 @@ use crate::diagnostic::Sources;
 use crate::engine::tests::generator;
 use crate::model::{Expr, Instance};
 use crate::plan::testing::TestHost;
-use crate::plan::{Algorithm, Answer, EngineChoice, Planner, Settings, Tally};
+use crate::plan::{Algorithm, Answer, EngineChoice, Planner, Settings, Tally, Trust};
 use brute::{Brute, Worth};
 
 /// How many of the puzzles had something to get wrong.
@@ -128,6 +128,7 @@ fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
         };
         println!("{text}\n");
         let settings = Settings {
+            trust: Trust::Nothing,
             engine: [EngineChoice::Interpreter, EngineChoice::Native]
                 [usize::from(number % 10 == 1)],
             max_states: Some(2000),

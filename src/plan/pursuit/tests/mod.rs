@@ -17,7 +17,9 @@ use crate::engine::{CodeCache, Effort, Engine, Shortcuts};
 use crate::eval::{Interpreter, fuse};
 use crate::model::{Instance, State};
 use crate::plan::testing::TestHost;
-use crate::plan::{Algorithm, Answer, EngineChoice, Planner, Settings, Solution, Wanted, codes};
+use crate::plan::{
+    Algorithm, Answer, EngineChoice, Planner, Settings, Solution, Trust, Wanted, codes,
+};
 use crate::search::{Space, Successors};
 use truth::Truth;
 
@@ -203,6 +205,7 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
             max_memory: None,
             dense: true,
             shortcuts: Shortcuts::default(),
+            trust: Trust::Nothing,
         },
         &host,
     );
