@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::check::{self, Flags, Puzzle};
-use crate::data::decode;
-use crate::diagnostic::{Diagnostic, Source, Sources};
-use crate::report::{Look, draw_diagnostic};
-use crate::syntax;
+use crate::lang::check::{self, Flags, Puzzle};
+use crate::lang::data::decode;
+use crate::lang::diagnostic::{Diagnostic, Source, Sources};
+use crate::lang::syntax;
+use crate::render::{Look, draw_diagnostic};
 
 /// Between them these read every kind of value, and use every form of `input`.
 const READERS: [&str; 20] = [

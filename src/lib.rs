@@ -24,52 +24,25 @@
 // Much of the core is there for the command alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod diagnostic;
-
-mod syntax;
-
-mod model;
-
-mod eval;
-
-mod data;
-
-mod check;
-
-mod layout;
-
-mod lower;
-
-mod reason;
-
-mod native;
-
-mod search;
-
-mod guide;
-
-mod engine;
-
-mod plan;
-
-mod explain;
-
-mod library;
-
-#[cfg(feature = "cli")]
-mod report;
-
-#[cfg(feature = "cli")]
-mod assist;
-
+mod analysis;
+mod api;
 #[cfg(feature = "cli")]
 mod cli;
+mod compile;
+#[cfg(feature = "cli")]
+mod ide;
+mod inspect;
+mod lang;
+#[cfg(feature = "cli")]
+mod render;
+mod search;
+mod solve;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
-pub use library::{
+pub use api::{
     Diagnostic, Error, Exploration, Instance, Limit, Moves, Options, Packed, Place, Puzzle, Route,
     Setup, Solution, Space, State, Step, Value,
 };

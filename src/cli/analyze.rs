@@ -9,10 +9,10 @@ use super::args::{InstanceFlags, SearchFlags};
 use super::console::Console;
 use super::files::Extras;
 use super::instances::{Request, Subject};
-use crate::check::Puzzle;
-use crate::plan::{Analysis, Answer, Detail, Mistake, Planner};
-use crate::report::words::counted;
-use crate::report::{Ink, Level, design_json, json, ranking};
+use crate::lang::check::Puzzle;
+use crate::render::words::counted;
+use crate::render::{Ink, Level, design_json, json, ranking};
+use crate::solve::{Analysis, Answer, Detail, Mistake, Planner};
 
 /// Unless a limit is given, so that one huge level does not hold up a collection.
 const STATES_OF_A_LEVEL: u64 = 5_000_000;

@@ -17,8 +17,8 @@ use super::play::PlayArgs;
 use super::teaching::TeachingFlags;
 use super::views::{ExploreViews, SolveViews};
 use super::watch::WatchFlag;
-use crate::engine::{Aids, Shortcuts};
-use crate::plan::{Algorithm, EngineChoice, Settings, Trust};
+use crate::solve::engine::{Aids, Shortcuts};
+use crate::solve::{Algorithm, EngineChoice, Settings, Trust};
 
 const EXIT_STATUSES: &str = "\
 Exit status:

@@ -8,12 +8,12 @@ use super::args::{CheckArgs, InstanceFlags};
 use super::console::Console;
 use super::files::{Extras, Reader, puzzles_in};
 use super::instances::Name;
-use crate::check::{Case, Puzzle};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::explain::{Finding, review};
-use crate::model::{ExprKind, Instance, ResultName};
-use crate::report::words::counted;
-use crate::report::{Ink, Look, Reporter, json};
+use crate::inspect::{Finding, review};
+use crate::lang::check::{Case, Puzzle};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::model::{ExprKind, Instance, ResultName};
+use crate::render::words::counted;
+use crate::render::{Ink, Look, Reporter, json};
 
 pub fn run(args: &CheckArgs, console: &Console) -> Status {
     if let Some(status) = (args.watch).run(&args.paths, &args.instance, console) {

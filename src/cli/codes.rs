@@ -1,6 +1,6 @@
 //! The codes of mistakes in a command, and of tests that fail.
 
-crate::diagnostic::codes! {
+crate::lang::diagnostic::codes! {
     UNREADABLE_FILE = "unreadable-file",
     NO_ROOM = "no-room",
     UNWRITABLE_OUTPUT = "unwritable-output",

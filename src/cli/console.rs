@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use super::progress::ProgressLine;
 use super::{Status, halt, save};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::report::{Look, draw_diagnostic, words::counted};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::render::{Look, draw_diagnostic, words::counted};
 
 /// More than this about one file would only bury the first.
 const MOST_DIAGNOSTICS: usize = 50;

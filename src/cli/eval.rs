@@ -6,10 +6,10 @@ use super::files::Extras;
 use super::instances::{Request, Subject};
 use super::machine::Machine;
 use super::{Status, codes};
-use crate::diagnostic::Diagnostic;
-use crate::eval::Interpreter;
-use crate::plan::Mistake;
-use crate::report::value;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::eval::Interpreter;
+use crate::render::value;
+use crate::solve::Mistake;
 
 pub fn run(args: &EvalArgs, console: &Console) -> Status {
     let request = Request {

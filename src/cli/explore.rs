@@ -5,10 +5,10 @@ use super::console::Console;
 use super::instances::{Request, Subject};
 use super::print::Printer;
 use super::{Status, views};
-use crate::check::Puzzle;
-use crate::model::{ExprKind, ResultName};
-use crate::plan::{Exploration, Gather, Limit, Mistake, Planner, Question, Results, Run};
-use crate::report::{json, value};
+use crate::lang::check::Puzzle;
+use crate::lang::model::{ExprKind, ResultName};
+use crate::render::{json, value};
+use crate::solve::{Exploration, Gather, Limit, Mistake, Planner, Question, Results, Run};
 
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
     let (machine, settings) = (args.search.machine(console), args.search.settings());

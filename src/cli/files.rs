@@ -9,9 +9,9 @@ use encoding_rs::Encoding;
 
 use super::args::{InstanceFlags, file_of_setting};
 use super::{codes, only};
-use crate::check::{self, Case, Flags, Puzzle, Rounds, SetFlag};
-use crate::data::{MAX_DATA_BYTES, decode, normalized};
-use crate::diagnostic::{Diagnostic, Source, Sources};
+use crate::lang::check::{self, Case, Flags, Puzzle, Rounds, SetFlag};
+use crate::lang::data::{MAX_DATA_BYTES, decode, normalized};
+use crate::lang::diagnostic::{Diagnostic, Source, Sources};
 
 const EXTENSION: &str = "puzzle";
 

@@ -8,12 +8,12 @@ use encoding_rs::{Encoding, UTF_8};
 use super::console::Console;
 use super::files::{Reader, bytes_of, name_of, puzzles_in};
 use super::{Status, save};
-use crate::data::{self, decode};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::plan::codes::INTERNAL_ERROR;
-use crate::report::clean;
-use crate::report::words::counted;
-use crate::syntax::{Unformatted, format};
+use crate::lang::data::{self, decode};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::syntax::{Unformatted, format};
+use crate::render::clean;
+use crate::render::words::counted;
+use crate::solve::codes::INTERNAL_ERROR;
 
 const STANDARD_INPUT: &str = "-";
 

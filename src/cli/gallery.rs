@@ -9,11 +9,11 @@ use clap::Args;
 use super::console::Console;
 use super::files::unwritable;
 use super::{Status, codes};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::model::{Printer, Type, Value};
-use crate::report::{Ink, clean};
-use crate::syntax::ast::DeclarationKind;
-use crate::syntax::{nearest, parse_file};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::model::{Printer, Type, Value};
+use crate::lang::syntax::ast::DeclarationKind;
+use crate::lang::syntax::{nearest, parse_file};
+use crate::render::{Ink, clean};
 
 /// The name and text of each puzzle, as `build.rs` lists them.
 const GALLERY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::files::Reader;
-use crate::diagnostic::{Diagnostic, Source};
-use crate::plan::{Venue, codes};
-use crate::report::words::counted;
+use crate::lang::diagnostic::{Diagnostic, Source};
+use crate::render::words::counted;
+use crate::solve::{Venue, codes};
 
 /// This process's place in a cluster, as the flags give it.
 pub struct Membership<'a> {

@@ -12,11 +12,11 @@ use super::files::{Extras, Reader};
 use super::halt::Placeholder;
 use super::machine::Machine;
 use super::{Status, codes};
-use crate::check::{Puzzle, Rounds};
-use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::model::Instance;
-use crate::plan::{Limit, Mistake, Promise, Run};
-use crate::report::{Ink, Reporter, clean, json};
+use crate::lang::check::{Puzzle, Rounds};
+use crate::lang::diagnostic::{Diagnostic, Sources, Span};
+use crate::lang::model::Instance;
+use crate::render::{Ink, Reporter, clean, json};
+use crate::solve::{Limit, Mistake, Promise, Run};
 
 /// What a command is asked to work on.
 pub struct Request<'a> {

@@ -12,10 +12,10 @@ use super::console::Console;
 use super::files::{Reader, name_of};
 use super::hosts::Membership;
 use super::instances::Subject;
-use crate::check::Puzzle;
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::plan::{Algorithm, Demand, Large, Question, Venue};
+use crate::lang::check::Puzzle;
+use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::search::large::disk::{Fingerprint, digest};
+use crate::solve::{Algorithm, Demand, Large, Question, Venue};
 
 #[derive(Args)]
 #[command(next_help_heading = "Large searches")]

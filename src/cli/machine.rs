@@ -10,9 +10,9 @@ use super::console::Console;
 use super::halt::{self, Placeholder};
 use super::memory::Memory;
 use super::watchdog::Watchdog;
-use crate::check::Patience;
-use crate::plan::{Host, Limit, Phase};
+use crate::lang::check::Patience;
 use crate::search::Progress;
+use crate::solve::{Host, Limit, Phase};
 
 pub struct Machine<'a> {
     console: &'a Console,

@@ -58,9 +58,9 @@ enum Status {
 
 impl Status {
     /// How it ends when this kept an instance from being searched.
-    fn after(obstacle: &crate::diagnostic::Diagnostic) -> Self {
+    fn after(obstacle: &crate::lang::diagnostic::Diagnostic) -> Self {
         match obstacle.code {
-            crate::check::codes::STOPPED | codes::NO_ROOM => Self::Limit,
+            crate::lang::check::codes::STOPPED | codes::NO_ROOM => Self::Limit,
             _ => Self::Mistake,
         }
     }

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::codes;
-use crate::check::Rounds;
-use crate::data::{normalized, plural};
-use crate::diagnostic::Diagnostic;
-use crate::syntax::nearest;
+use crate::lang::check::Rounds;
+use crate::lang::data::{normalized, plural};
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::syntax::nearest;
 
 #[derive(Clone, Debug)]
 pub enum Only {

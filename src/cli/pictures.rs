@@ -9,13 +9,13 @@ use same_file::Handle;
 use super::files::unwritable;
 use super::instances::Subject;
 use super::{codes, save};
-use crate::diagnostic::Diagnostic;
-use crate::plan::{Answer, Exploration, Halt, Mistake, Network, Run, Solving, Trail};
-use crate::report::drawing::{
+use crate::lang::diagnostic::Diagnostic;
+use crate::render::drawing::{
     self, MOST_STATES_DRAWN, MOST_STATES_SAMPLED, MOST_STEPS, SIGNATURE, Story, Survey,
 };
-use crate::report::words::{counted, number};
-use crate::report::{Look, Reporter, clean};
+use crate::render::words::{counted, number};
+use crate::render::{Look, Reporter, clean};
+use crate::solve::{Answer, Exploration, Halt, Mistake, Network, Run, Solving, Trail};
 
 /// Stands in a file's name for the number of the instance.
 const NUMBER: &str = "{}";
@@ -162,7 +162,7 @@ impl<'a> Targets<'a> {
                     "the graph was not written. {}",
                     self.plain().look.no_answer(*limit).trim_end()
                 );
-                Err(Diagnostic::error(crate::check::codes::STOPPED, message).into())
+                Err(Diagnostic::error(crate::lang::check::codes::STOPPED, message).into())
             }
         }
     }

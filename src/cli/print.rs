@@ -2,9 +2,9 @@
 
 use super::Status;
 use super::instances::Subject;
-use crate::model::Expr;
-use crate::plan::{Halt, Limit, Mistake, Question, Results, Run};
-use crate::report::value;
+use crate::lang::model::Expr;
+use crate::render::value;
+use crate::solve::{Halt, Limit, Mistake, Question, Results, Run};
 
 pub struct Printer<'a> {
     pub subject: &'a Subject<'a>,

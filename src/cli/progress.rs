@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use crate::report::words::{counted, number};
+use crate::render::words::{counted, number};
 use crate::search::Progress;
 
 /// Quicker work shows no line.

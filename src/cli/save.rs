@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::{codes, halt};
-use crate::diagnostic::Diagnostic;
+use crate::lang::diagnostic::Diagnostic;
 
 /// As many as the system would follow.
 const MOST_LINKS: usize = 40;

@@ -8,13 +8,13 @@ use super::instances::{Request, Subject};
 use super::large::first_given;
 use super::print::Printer;
 use super::{Status, teaching, views};
-use crate::check::Puzzle;
-use crate::explain::{Explanation, explain, inherited_bounds};
-use crate::model::ResultName;
-use crate::plan::{
+use crate::inspect::{Explanation, explain, inherited_bounds};
+use crate::lang::check::Puzzle;
+use crate::lang::model::ResultName;
+use crate::render::json;
+use crate::solve::{
     Answer, Halt, Mistake, Planner, Proof, Question, Run, Solution, Solving, Wanted,
 };
-use crate::report::json;
 
 /// For a domain that removes moves unasked.
 const MOST_INSTANCES_SURVEYED: usize = 10;

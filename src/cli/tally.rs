@@ -2,9 +2,9 @@
 
 use super::Status;
 use super::instances::Subject;
-use crate::model::Expr;
-use crate::plan::{Mistake, Run};
-use crate::report::{Ink, design_json};
+use crate::lang::model::Expr;
+use crate::render::{Ink, design_json};
+use crate::solve::{Mistake, Run};
 
 pub fn of_solutions(
     subject: &Subject,

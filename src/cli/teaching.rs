@@ -9,8 +9,8 @@ use super::Status;
 use super::args::{AlgorithmName, SolveArgs};
 use super::instances::Subject;
 use super::machine::Machine;
-use crate::plan::{Answer, Mistake, Planner, Settings, Wanted, codes};
-use crate::report::{Contender, json};
+use crate::render::{Contender, json};
+use crate::solve::{Answer, Mistake, Planner, Settings, Wanted, codes};
 
 /// For each algorithm, unless the command sets a limit.
 const COMPARING_TIME: Duration = Duration::from_secs(5);

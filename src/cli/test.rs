@@ -9,13 +9,13 @@ use super::halt::Placeholder;
 use super::instances::{Name, is_typed};
 use super::machine::Machine;
 use super::{Status, codes};
-use crate::check::{Case, Puzzle};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::eval::Seen;
-use crate::model::{Expr, ExprKind, Instance, Value};
-use crate::plan::{Evaluation, Halt, Planner, Question, Results};
-use crate::report::words::{counted, number};
-use crate::report::{Ink, Reporter, clean};
+use crate::lang::check::{Case, Puzzle};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::eval::Seen;
+use crate::lang::model::{Expr, ExprKind, Instance, Value};
+use crate::render::words::{counted, number};
+use crate::render::{Ink, Reporter, clean};
+use crate::solve::{Evaluation, Halt, Planner, Question, Results};
 
 struct Tester<'a> {
     console: &'a Console,
@@ -320,7 +320,7 @@ fn failure(
 }
 
 fn is_spelled_out(expr: &Expr) -> bool {
-    use crate::model::Op::{Coerce, MakeList, MakeMap, MakeSet, MakeTuple, Negate};
+    use crate::lang::model::Op::{Coerce, MakeList, MakeMap, MakeSet, MakeTuple, Negate};
     match &expr.kind {
         ExprKind::Literal(_) => true,
         ExprKind::Apply(MakeTuple | MakeList | MakeSet | MakeMap | Negate | Coerce(_), parts) => {

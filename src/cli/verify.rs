@@ -8,11 +8,11 @@ use super::files::{Extras, Reader};
 use super::halt::Placeholder;
 use super::instances::{Request, Subject, is_typed};
 use super::{Status, codes};
-use crate::data::normalized;
-use crate::diagnostic::Diagnostic;
-use crate::explain::{self, Ending};
-use crate::plan::{Halt, Mistake, Planner};
-use crate::report::json;
+use crate::inspect::{self, Ending};
+use crate::lang::data::normalized;
+use crate::lang::diagnostic::Diagnostic;
+use crate::render::json;
+use crate::solve::{Halt, Mistake, Planner};
 
 /// The verdict needs no search, so one that compares it with the best should not go on for long.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -82,15 +82,15 @@ fn judge(
         _ if instance.starts.is_empty() => {
             return Err(Diagnostic::error(codes::NO_START, "this instance has no start").into());
         }
-        Some(name) => explain::choose_start(instance, name)?,
+        Some(name) => inspect::choose_start(instance, name)?,
         None => &instance.starts,
     };
-    let verification = explain::verify(instance, starts, labels)?;
+    let verification = inspect::verify(instance, starts, labels)?;
     if !args.json {
         subject.print_heading();
         console.paragraph(&reporter.verification(&verification));
     }
-    let mut look_back = |score| explain::look_back(planner, instance, &verification.trail, score);
+    let mut look_back = |score| inspect::look_back(planner, instance, &verification.trail, score);
     let (status, hindsight) = match verification.ending {
         Ending::Solved(score) => (Status::Done, Some(look_back(Some(score)))),
         Ending::Unfinished(_) if !instance.program.goals.is_empty() => {

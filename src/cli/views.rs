@@ -10,9 +10,9 @@ use super::large::first_given;
 use super::pictures::{Format, Targets};
 use super::print::Printer;
 use super::{Status, codes, explore, solve, tally};
-use crate::diagnostic::Diagnostic;
-use crate::plan::{Gather, Mistake, Planner, Run, Tally, Wanted};
-use crate::report::{drawing, json};
+use crate::lang::diagnostic::Diagnostic;
+use crate::render::{drawing, json};
+use crate::solve::{Gather, Mistake, Planner, Run, Tally, Wanted};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]

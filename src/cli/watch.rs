@@ -18,8 +18,8 @@ use super::args::InstanceFlags;
 use super::console::Console;
 use super::files::puzzles_in;
 use super::{Status, codes};
-use crate::diagnostic::{Diagnostic, Sources};
-use crate::report::{Ink, clean};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::render::{Ink, clean};
 
 const POLL: Duration = Duration::from_millis(100);
 /// Is set for the runs, which get the same arguments and must not watch in their turn.

@@ -13,9 +13,9 @@ use signal_hook::consts::SIGINT;
 use super::memory::{Excess, Memory};
 use super::progress::ProgressLine;
 use super::{Status, halt};
-use crate::plan::Limit;
-use crate::report::Look;
-use crate::report::json::limit_name;
+use crate::render::Look;
+use crate::render::json::limit_name;
+use crate::solve::Limit;
 
 const TICK: Duration = Duration::from_millis(5);
 /// How long work may go on past a limit. Counting ticks leaves out any time spent suspended.

@@ -47,7 +47,7 @@ fn functions() -> Words {
 
 #[test]
 fn the_language_server_has_each_keyword() {
-    let listed = quoted(&read_in_repository("src/syntax/keywords.rs"));
+    let listed = quoted(&read_in_repository("src/lang/syntax/keywords.rs"));
     assert_eq!(&listed | &words("expect"), keywords());
 }
 

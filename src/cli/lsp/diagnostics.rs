@@ -12,10 +12,10 @@ use lsp_server::Notification;
 
 use super::document::Document;
 use super::requests::workspace_edit;
-use crate::check::{self, Flags};
 use crate::cli::check::check_instances;
-use crate::diagnostic::{Diagnostic, Fix, Sources, Span};
-use crate::report::words::brief;
+use crate::lang::check::{self, Flags};
+use crate::lang::diagnostic::{Diagnostic, Fix, Sources, Span};
+use crate::render::words::brief;
 
 /// What to tell the editor of this version, unless there is a newer one by now.
 pub fn report(document: &Document) -> Option<Notification> {

@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use gen_lsp_types::TextDocumentContentChangeEvent as Change;
 use gen_lsp_types::{Location, Position, Range, TextEdit, Uri};
 
-use crate::assist::Draft;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::ide::Draft;
+use crate::lang::diagnostic::{Diagnostic, Span};
 
 pub struct Document {
     pub uri: Uri,

@@ -1,6 +1,6 @@
 //! `wend lsp`: the Language Server Protocol on standard input and output.
 //!
-//! Requests are answered in turn from a [`Draft`](crate::assist::Draft). The checks that search run
+//! Requests are answered in turn from a [`Draft`](crate::ide::Draft). The checks that search run
 //! on a thread of their own, and are given up when the text changes.
 
 mod diagnostics;

@@ -14,9 +14,9 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::{Documents, diagnostics};
-use crate::assist::{Heading, Kind};
-use crate::diagnostic::Sources;
-use crate::syntax::format;
+use crate::ide::{Heading, Kind};
+use crate::lang::diagnostic::Sources;
+use crate::lang::syntax::format;
 
 type Refusal = (ErrorCode, String);
 

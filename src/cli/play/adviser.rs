@@ -9,9 +9,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, Scope};
 
 use crate::cli::STACK_BYTES;
-use crate::model::{Instance, State};
-use crate::plan::{Answer, Host, Mistake, Planner, Played, Promise, Settings, Wanted};
+use crate::lang::model::{Instance, State};
 use crate::search::Progress;
+use crate::solve::{Answer, Host, Mistake, Planner, Played, Promise, Settings, Wanted};
 
 /// What lies ahead of a state.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use crate::eval::{Interpreter, Outcome, Successor, fuse};
-use crate::model::{Instance, Offset, Value};
-use crate::plan::Played;
-use crate::report::{Reporter, clean};
+use crate::lang::eval::{Interpreter, Outcome, Successor, fuse};
+use crate::lang::model::{Instance, Offset, Value};
+use crate::render::{Reporter, clean};
+use crate::solve::Played;
 
 /// Of legal moves, and again of the others.
 const MOST_KEPT: usize = 10_000;

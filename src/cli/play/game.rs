@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use super::adviser::{Advice, Adviser};
 use super::choices::{Choice, Choices};
 use crate::cli::instances::Subject;
-use crate::eval::{Interpreter, Outcome};
-use crate::model::{Offset, State};
-use crate::plan::{Played, Promise};
-use crate::report::Ink;
-use crate::report::words::{counted, number};
+use crate::lang::eval::{Interpreter, Outcome};
+use crate::lang::model::{Offset, State};
+use crate::render::Ink;
+use crate::render::words::{counted, number};
+use crate::solve::{Played, Promise};
 
 pub struct Game<'a> {
     pub subject: &'a Subject<'a>,

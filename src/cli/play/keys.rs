@@ -3,7 +3,7 @@
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::game::Game;
-use crate::model::Offset;
+use crate::lang::model::Offset;
 
 const PAGE: isize = 10;
 

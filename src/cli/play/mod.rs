@@ -18,12 +18,12 @@ use super::console::Console;
 use super::files::Extras;
 use super::instances::{Request, Subject};
 use super::{Status, codes};
-use crate::check::Puzzle;
-use crate::diagnostic::Diagnostic;
-use crate::eval::Interpreter;
-use crate::explain;
-use crate::model::State;
-use crate::plan::{self, Algorithm, Host, Mistake, Settings, Trail};
+use crate::inspect;
+use crate::lang::check::Puzzle;
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::eval::Interpreter;
+use crate::lang::model::State;
+use crate::solve::{self, Algorithm, Host, Mistake, Settings, Trail};
 use adviser::Adviser;
 use game::Game;
 use keys::Exit;
@@ -68,7 +68,7 @@ pub fn run(args: &PlayArgs, console: &Console) -> Status {
         let program = &puzzle.program;
         if settings.algorithm == Algorithm::Dfs {
             let message = "hints need an optimal solution, which depth-first search does not give";
-            return Err(Diagnostic::error(plan::codes::UNFIT_ALGORITHM, message));
+            return Err(Diagnostic::error(solve::codes::UNFIT_ALGORITHM, message));
         }
         if !program.goals.is_empty() || program.objective.is_some() {
             settings.algorithm.for_solving(program)?;
@@ -131,7 +131,7 @@ fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit,
 fn choose_start(args: &PlayArgs, subject: &Subject) -> Result<State, Mistake> {
     let instance = subject.instance;
     let starts = match &args.start {
-        Some(name) => explain::choose_start(instance, name)?,
+        Some(name) => inspect::choose_start(instance, name)?,
         None => &instance.starts,
     };
     let (mut interpreter, mut broken) = (Interpreter::new(instance), None);

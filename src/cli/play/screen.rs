@@ -8,9 +8,9 @@ use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
 use super::game::Game;
 use super::keys;
-use crate::model::Value;
-use crate::report::words::number;
-use crate::report::{Ink, Snapshot, clean};
+use crate::lang::model::Value;
+use crate::render::words::number;
+use crate::render::{Ink, Snapshot, clean};
 
 pub fn draw(frame: &mut Frame, game: &Game) {
     let guide = guide(game, frame.area().width);

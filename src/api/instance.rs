@@ -1,0 +1,196 @@
+//! Solving and exploring a puzzle.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Diagnostic, Error, Options, State, Step, on_large_stack};
+use crate::lang::diagnostic::Sources;
+use crate::lang::eval::Interpreter;
+use crate::lang::model;
+use crate::solve::{self, Answer, Gather, Mistake, Optimality, Planner, Run, Trail, Wanted};
+
+/// A puzzle with a value for each param. It is cheap to clone, and threads may share it.
+#[derive(Clone)]
+pub struct Instance {
+    pub(super) model: Arc<model::Instance>,
+    sources: Sources,
+}
+
+/// The first optimal solution in move order, which is the one that `wend solve` prints.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The start that it sets out from.
+    pub start: State,
+    /// Its moves.
+    pub steps: Vec<Step>,
+    /// The sum of their costs.
+    pub cost: u64,
+    /// The value of the puzzle's `maximize` or `minimize` at its end.
+    pub best: Option<i64>,
+    /// Whether it is known to be optimal only if the puzzle's `estimate` is never too high.
+    /// That can be so only after [`Options::trust_estimate`].
+    pub rests_on_estimate: bool,
+}
+
+/// The size of a whole state space.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exploration {
+    /// How many states lie at each number of moves from the starts.
+    pub layers: Vec<u64>,
+}
+
+impl Exploration {
+    /// How many states can be reached.
+    pub fn states(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+}
+
+impl Instance {
+    pub(super) fn new(model: model::Instance, sources: Sources) -> Self {
+        let model = Arc::new(model);
+        Self { model, sources }
+    }
+
+    /// Finds an optimal solution, or proves with `None` that there is none.
+    ///
+    /// ```
+    /// use wend::{Options, Puzzle};
+    ///
+    /// let knight = Puzzle::load("puzzles/knight.puzzle")?.setup().set("to", "d4").instance()?;
+    /// let solution = knight.solve(&Options::new())?.expect("a knight gets everywhere");
+    /// let labels: Vec<_> = solution.steps.iter().map(|step| &step.label).collect();
+    /// assert_eq!(labels, ["a1-c2", "c2-d4"]);
+    ///
+    /// let jugs = Puzzle::load("puzzles/jugs.puzzle")?.setup().set("wanted", 9).instance()?;
+    /// assert!(jugs.solve(&Options::new())?.is_none());
+    /// # Ok::<(), wend::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] at a limit, [`Error::Failed`] if a rule fails in a state that is met, and
+    /// [`Error::Invalid`] if the puzzle has neither a goal nor an objective.
+    pub fn solve(&self, options: &Options) -> Result<Option<Solution>, Error> {
+        self.search(options, |run| {
+            let solving = run.solve(Wanted::default())?;
+            let rests_on_estimate = solving.grounds.optimality == Optimality::IfTrusted;
+            Ok(match solving.answer {
+                Answer::Solved { solution, .. } => {
+                    Ok(Some(self.solution(&solution, rests_on_estimate)?))
+                }
+                Answer::Unsolvable => Ok(None),
+                Answer::Stopped {
+                    limit, lower_bound, ..
+                } => Err(Error::stopped(limit, lower_bound, Vec::new())),
+            })
+        })
+    }
+
+    /// Visits every state that can be reached, going on through goals.
+    ///
+    /// ```
+    /// let knight = wend::Puzzle::load("puzzles/knight.puzzle")?.instance()?;
+    /// assert_eq!(knight.explore(&wend::Options::new())?.layers, [1, 2, 9, 20, 21, 10, 1]);
+    /// # Ok::<(), wend::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] at a limit, and [`Error::Failed`] if a move fails in some state.
+    pub fn explore(&self, options: &Options) -> Result<Exploration, Error> {
+        self.search(options, |run| {
+            let solve::Exploration { layers, limit, .. } = run.explore(Gather::default())?;
+            Ok(match limit {
+                Some(limit) => Err(Error::stopped(limit, 0, layers)),
+                None => Ok(Exploration { layers }),
+            })
+        })
+    }
+
+    /// The start states in order, without those that break a constraint. There is one unless the
+    /// puzzle says `one of`. See [`State`] for stepping on from them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Failed`] if a constraint fails in one of them.
+    pub fn starts(&self) -> Result<Vec<State>, Error> {
+        self.interpret(|interpreter| {
+            let mut starts = Vec::new();
+            for start in &self.model.starts {
+                let broken = interpreter.broken_constraint(start);
+                let failure =
+                    |it| Mistake::of_fault(&it, &self.model, Trail::new(start.clone()), None);
+                if broken.map_err(failure)?.is_none() {
+                    starts.push(State::new(self, start.clone()));
+                }
+            }
+            Ok(starts)
+        })
+    }
+
+    fn search<T>(
+        &self,
+        options: &Options,
+        search: impl FnOnce(&mut Run) -> Result<Result<T, Error>, Mistake>,
+    ) -> Result<T, Error> {
+        let host = options.host();
+        self.interpret(|_| search(&mut Planner::new(options.settings(), &host).run(&self.model)))?
+    }
+
+    pub(super) fn interpret<T>(
+        &self,
+        work: impl FnOnce(&mut Interpreter) -> Result<T, Mistake>,
+    ) -> Result<T, Error> {
+        on_large_stack(|| work(&mut Interpreter::new(&self.model)).map_err(|it| self.error(&it)))
+    }
+
+    fn solution(
+        &self,
+        found: &solve::Solution,
+        rests_on_estimate: bool,
+    ) -> Result<Solution, Mistake> {
+        let trail = &found.trail;
+        let steps = std::iter::zip(trail.labels(&self.model)?, trail.steps(&self.model));
+        let steps = steps.map(|(label, step)| Step {
+            label,
+            cost: step.cost,
+            state: State::new(self, step.state),
+        });
+        Ok(Solution {
+            start: State::new(self, trail.start.clone()),
+            steps: steps.collect(),
+            cost: trail.cost,
+            best: found.best,
+            rests_on_estimate,
+        })
+    }
+
+    fn error(&self, mistake: &Mistake) -> Error {
+        let diagnostic = Diagnostic::new(&mistake.diagnostic, &self.sources);
+        let Some(scene) = &mistake.scene else {
+            return Error::Invalid(vec![diagnostic]);
+        };
+        let interpreter = Interpreter::new(&self.model);
+        let steps = std::iter::zip(&scene.trail.moves, scene.trail.steps(&self.model));
+        let path = steps.map(|(played, step)| {
+            let name = || interpreter.default_label(played.move_index, &played.arguments);
+            step.label.unwrap_or_else(|_| name())
+        });
+        Error::Failed {
+            mistake: Box::new(diagnostic),
+            path: path.collect(),
+        }
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let title = &self.model.program.title;
+        out.debug_struct("Instance")
+            .field("title", title)
+            .finish_non_exhaustive()
+    }
+}

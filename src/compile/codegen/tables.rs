@@ -1,0 +1,141 @@
+//! Code for tables: arithmetic where the entries follow a simple rule, and else a load of the
+//! narrowest type that holds them.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I16, I32, I64};
+use cranelift_codegen::ir::{InstBuilder, Type, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Coder, TRUSTED};
+use crate::compile::lower::graph::{NodeId, TableId};
+
+#[derive(Default)]
+pub struct Tables {
+    bytes: Vec<u8>,
+    placed: FxHashMap<TableId, Placed>,
+}
+
+#[derive(Clone, Copy)]
+struct Placed {
+    offset: usize,
+    entry: Type,
+    is_signed: bool,
+}
+
+impl Tables {
+    fn place(&mut self, table: TableId, values: &[i64]) -> Placed {
+        *self.placed.entry(table).or_insert_with(|| {
+            let is_signed = values.iter().any(|&value| value < 0);
+            let magnitudes = values
+                .iter()
+                .fold(0, |all, &value| all | value ^ value >> 63);
+            let bits = 64 - magnitudes.leading_zeros() + u32::from(is_signed);
+            let entry = [I8, I16, I32]
+                .into_iter()
+                .find(|ty| bits <= ty.bits())
+                .unwrap_or(I64);
+            let (offset, size) = (self.bytes.len().next_multiple_of(8), entry.bytes() as usize);
+            self.bytes.resize(offset, 0);
+            for value in values {
+                let bytes = value.to_ne_bytes();
+                self.bytes.extend(if cfg!(target_endian = "little") {
+                    &bytes[..size]
+                } else {
+                    &bytes[8 - size..]
+                });
+            }
+            Placed {
+                offset,
+                entry,
+                is_signed,
+            }
+        })
+    }
+
+    /// As words, so that every entry is aligned.
+    pub fn into_words(mut self) -> Vec<u64> {
+        self.bytes.resize(self.bytes.len().next_multiple_of(8), 0);
+        self.bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u64::from_ne_bytes(word))
+            .collect()
+    }
+}
+
+impl Coder<'_> {
+    pub(super) fn look_up(&mut self, table: TableId, first: i64, index: NodeId) -> Value {
+        let (values, index) = (self.graph.table(table), self.int(index));
+        if let Some(computed) = self.by_rule(values, first, index) {
+            return computed;
+        }
+        let Placed {
+            offset,
+            entry,
+            is_signed,
+        } = self.tables.place(table, values);
+        let size = entry.bytes() as usize;
+        let displacement = i32::try_from(offset as i128 - i128::from(first) * size as i128);
+        let (address, displacement) = match displacement {
+            Ok(displacement) => (self.element(self.table_base, index, size), displacement),
+            Err(_) => {
+                let place = self.plus(index, ((offset / size) as i64).wrapping_sub(first));
+                (self.element(self.table_base, place, size), 0)
+            }
+        };
+        let loaded = self.code.ins().load(entry, TRUSTED, address, displacement);
+        match (entry, is_signed) {
+            (I64, _) => loaded,
+            (_, true) => self.code.ins().sextend(I64, loaded),
+            (_, false) => self.code.ins().uextend(I64, loaded),
+        }
+    }
+
+    fn by_rule(&mut self, values: &[i64], first: i64, index: Value) -> Option<Value> {
+        let slope = values.get(1)?.wrapping_sub(values[0]);
+        if values
+            .windows(2)
+            .all(|pair| pair[1].wrapping_sub(pair[0]) == slope)
+        {
+            let scaled = self.times(index, slope);
+            return Some(self.plus(scaled, values[0].wrapping_sub(first.wrapping_mul(slope))));
+        }
+        // A bool that is true, or false, on one stretch alone.
+        let stretches: Vec<&[i64]> = values.chunk_by(|a, b| a == b).take(4).collect();
+        if !(2..=3).contains(&stretches.len()) || stretches.iter().any(|it| it[0] & !1 != 0) {
+            return None;
+        }
+        let (start, inner) = (first + stretches[0].len() as i64, stretches[1]);
+        let (comparisons, left, right) = match (stretches.len(), inner.len()) {
+            (2, _) => (
+                [IntCC::SignedLessThan, IntCC::SignedGreaterThanOrEqual],
+                index,
+                start,
+            ),
+            (_, 1) => ([IntCC::NotEqual, IntCC::Equal], index, start),
+            (_, length) => {
+                let into_stretch = self.plus(index, start.wrapping_neg());
+                (
+                    [IntCC::UnsignedGreaterThanOrEqual, IntCC::UnsignedLessThan],
+                    into_stretch,
+                    length as i64,
+                )
+            }
+        };
+        let right = self.number(right);
+        Some(
+            self.code
+                .ins()
+                .icmp(comparisons[inner[0] as usize], left, right),
+        )
+    }
+
+    fn plus(&mut self, value: Value, constant: i64) -> Value {
+        if constant == 0 {
+            return value;
+        }
+        let constant = self.number(constant);
+        self.code.ins().iadd(value, constant)
+    }
+}

@@ -1,0 +1,143 @@
+//! Lowers an instance to rules over fields, by running its moves on a state that is not known.
+//!
+//! Constants fold, `def`s are inlined and short loops unrolled. Both sides of a branch are
+//! lowered and then merged, so a move becomes conditions and new field values in one graph.
+//! Wherever the interpreter might report an error, the rules bail out and let it decide.
+
+mod budget;
+mod carrying;
+mod comprehension;
+mod expr;
+mod fields;
+mod flow;
+mod form;
+pub mod graph;
+mod iteration;
+mod join;
+mod loops;
+mod moves;
+mod ops;
+mod outsource;
+mod overwrites;
+mod rules;
+mod site;
+mod statement;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use budget::Abort;
+pub use ops::sorting_network;
+pub use rules::{Effect, Emitted, Rules, Step, Write};
+pub use site::{Boxes, Site, handle};
+
+use crate::compile::layout::Layout;
+use crate::lang::diagnostic::Span;
+use crate::lang::eval::{Evaluator, Interrupt};
+use crate::lang::model::{Board, Instance};
+use budget::Budget;
+use flow::{Env, Flow};
+use form::Form;
+use graph::Graph;
+use outsource::Tabulated;
+use site::Task;
+
+type Lowered<T> = Result<T, Abort>;
+
+/// Choices that change the rules' form and never their meaning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub unrolling: bool,
+    pub tabulating: bool,
+    pub merging: bool,
+}
+
+struct Lowerer<'a> {
+    instance: &'a Instance,
+    layout: &'a Layout,
+    board: Option<&'a Arc<Board>>,
+    options: Options,
+    evaluator: Evaluator<'a>,
+    budget: Budget<'a>,
+    graph: Graph,
+    /// For a board with holes, each square's position among the cells.
+    board_positions: Option<graph::TableId>,
+    sites: Vec<Site>,
+    site_numbers: FxHashMap<(Task, Vec<Form>), usize>,
+    tabulated: FxHashMap<(Task, Vec<Form>), Tabulated>,
+    /// The `while` loops that would not unroll, which are not worth trying again.
+    long_loops: FxHashSet<Span>,
+
+    env: Env,
+    /// Where the locals of the function being inlined start.
+    frame: usize,
+    in_function: bool,
+    /// Whether a loop that runs at search time carries the state.
+    is_carried: bool,
+    /// How many loops that run at search time are around this point.
+    depth: u32,
+    /// The guards of the move's arguments, which hold wherever its effect is used.
+    assumed: Vec<graph::NodeId>,
+    flow: Flow,
+    outer_flows: Vec<Flow>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Moves,
+    Goal,
+    Estimate,
+}
+
+pub fn lower(
+    part: Part,
+    instance: &Instance,
+    layout: &Layout,
+    options: Options,
+    interrupt: Interrupt,
+) -> Lowered<Rules> {
+    let mut lowerer = Lowerer {
+        instance,
+        layout,
+        board: instance.board.as_ref(),
+        options,
+        evaluator: Evaluator::of(instance).with_interrupt(interrupt),
+        budget: Budget::new(interrupt),
+        graph: Graph::default(),
+        board_positions: None,
+        sites: Vec::new(),
+        site_numbers: FxHashMap::default(),
+        tabulated: FxHashMap::default(),
+        long_loops: FxHashSet::default(),
+        env: Env::default(),
+        frame: 0,
+        in_function: false,
+        is_carried: false,
+        depth: 0,
+        assumed: Vec::new(),
+        flow: Flow::default(),
+        outer_flows: Vec::new(),
+    };
+    let state = lowerer.read_state();
+    let steps = match part {
+        Part::Moves => lowerer.moves(&state)?,
+        Part::Goal => lowerer.goal(&state)?,
+        Part::Estimate => lowerer.estimate(&state)?,
+    };
+    Ok(Rules {
+        graph: lowerer.graph,
+        steps,
+        sites: lowerer.sites,
+    })
+}
+
+impl<'a> Lowerer<'a> {
+    fn board(&self) -> Option<&'a Board> {
+        self.board.map(|board| &**board)
+    }
+
+    fn the_board(&self) -> &'a Board {
+        self.board().expect("the checker found a board")
+    }
+}

@@ -1,0 +1,131 @@
+//! Turns rules into machine code over packed states.
+
+mod access;
+mod codegen;
+mod function;
+mod idioms;
+mod keys;
+pub mod layout;
+pub mod lower;
+mod pack;
+mod rank;
+mod routine;
+
+use std::sync::Arc;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+pub use function::{Function, Pause, Sink};
+pub use idioms::{Idiom, Idioms};
+
+use crate::lang::eval::Interrupt;
+use layout::{Layout, Permutation};
+use lower::Rules;
+use routine::{Purpose, Routine};
+
+/// Compiling takes about 3 ms for a thousand nodes, and longer for each as they grow.
+const MAX_NODES: usize = 400_000;
+
+/// From here on, compiling takes long enough to be worth interrupting.
+const MANY_NODES: usize = 20_000;
+const POLL: Duration = Duration::from_millis(10);
+const STACK_BYTES: usize = 64 << 20;
+
+/// The latest functions, since the next instance often needs the same. The latest used comes last.
+#[derive(Default)]
+pub struct Functions(Vec<(Arc<Routine>, Arc<Function>)>);
+
+pub struct Compiler<'a> {
+    pub allowed: Idioms,
+    pub known: &'a mut Functions,
+    pub interrupt: Interrupt<'a>,
+}
+
+pub enum Uncompilable {
+    /// With the reason, as a clause.
+    Unsupported(String),
+    Interrupted,
+}
+
+type Compiled<T = Arc<Function>> = Result<T, Uncompilable>;
+
+impl Compiler<'_> {
+    const CAPACITY: usize = 16;
+
+    pub fn moves(&mut self, rules: &Rules, layout: &Layout, has_costs: bool) -> Compiled {
+        self.compile(pack::routine(
+            rules,
+            &layout.packing,
+            Purpose::Expand { has_costs },
+            self.allowed,
+        ))
+    }
+
+    pub fn goal(&mut self, rules: &Rules, layout: &Layout) -> Compiled {
+        self.compile(pack::routine(
+            rules,
+            &layout.packing,
+            Purpose::Judge,
+            self.allowed,
+        ))
+    }
+
+    pub fn keys(&mut self, layout: &Layout) -> Compiled<Option<Arc<Function>>> {
+        keys::routine(layout)
+            .map(|routine| self.compile(routine))
+            .transpose()
+    }
+
+    /// With the number of ranks.
+    pub fn rank(
+        &mut self,
+        layout: &Layout,
+        permutations: &[Permutation],
+    ) -> Compiled<Option<(Arc<Function>, u64)>> {
+        let ranking = rank::routine(&layout.packing, permutations, self.allowed);
+        ranking
+            .map(|(routine, count)| Ok((self.compile(routine)?, count)))
+            .transpose()
+    }
+
+    fn compile(&mut self, routine: Routine) -> Compiled {
+        if routine.size() > MAX_NODES {
+            return Err(Uncompilable::Unsupported(format!(
+                "the rules are past the limit of {MAX_NODES} operations"
+            )));
+        }
+        let routine = Arc::new(routine);
+        let function = match self
+            .known
+            .0
+            .iter()
+            .rposition(|(known, _)| *known == routine)
+        {
+            Some(place) => self.known.0.remove(place).1,
+            None => Arc::new(self.generate(&routine)?),
+        };
+        if self.known.0.len() == Self::CAPACITY {
+            self.known.0.remove(0);
+        }
+        self.known.0.push((routine, Arc::clone(&function)));
+        Ok(function)
+    }
+
+    /// Cranelift cannot be stopped, so it gets a thread that can be left to finish alone.
+    fn generate(&self, routine: &Arc<Routine>) -> Compiled<Function> {
+        let ((outbox, inbox), shared) = (channel(), Arc::clone(routine));
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let work = move || outbox.send(Function::compile(&shared)).ok();
+        if routine.size() < MANY_NODES || thread.spawn(work).is_err() {
+            return Function::compile(routine).map_err(Uncompilable::Unsupported);
+        }
+        while !(self.interrupt)() {
+            match inbox.recv_timeout(POLL) {
+                Ok(function) => return function.map_err(Uncompilable::Unsupported),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => panic!("the code generator has failed"),
+            }
+        }
+        Err(Uncompilable::Interrupted)
+    }
+}

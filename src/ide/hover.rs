@@ -1,0 +1,125 @@
+//! What to say of the word under the cursor, as Markdown.
+
+use super::Draft;
+use super::reference::{self, Topic};
+use super::symbols::{Kind, Symbol, Target};
+use crate::lang::diagnostic::Span;
+use crate::lang::syntax::ast::{DeclarationKind, Variable};
+use crate::render::words::brief;
+
+const MOST_LINES: usize = 24;
+const LONGEST_LINE: usize = 200;
+
+impl Draft {
+    pub fn hover(&self, offset: usize) -> Option<(Span, String)> {
+        let (span, target) = self.target_at(offset)?;
+        let paragraphs = match target {
+            Target::Symbol(id) => self.describe(&self.symbols.all[id]),
+            Target::BuiltIn(topic) => built_in(topic, self.text(span.bytes())),
+        };
+        (!paragraphs.is_empty()).then(|| (span, paragraphs.join("\n\n")))
+    }
+
+    fn describe(&self, symbol: &Symbol) -> Vec<String> {
+        let mut paragraphs = vec![fenced("wend", &self.signature(symbol))];
+        if let Some(variable) = self.variable(symbol) {
+            let worked = self.work_out(symbol);
+            let (value, inherited) = worked.map_or((None, None), |it| (it.value, it.domain));
+            let written = (variable.domain.as_ref()).map(|it| self.text(it.span.bytes()).into());
+            paragraphs.extend(written.or(inherited).map(|domain| fact("Domain", &domain)));
+            let heading = match symbol.kind {
+                Kind::Param => "Default",
+                Kind::State => "Start",
+                _ => "Value",
+            };
+            paragraphs.extend(value.map(|value| fact(heading, &value)));
+        }
+        if !matches!(symbol.kind, Kind::Local | Kind::Member) {
+            paragraphs.extend(self.comment_on(symbol).map(|it| fenced("text", &it)));
+        }
+        paragraphs
+    }
+
+    /// One line that says what it is, with its type where that is known.
+    pub(super) fn signature(&self, symbol: &Symbol) -> String {
+        let (name, declaration) = (&symbol.name, &self.file.declarations[symbol.declaration]);
+        let head = match (symbol.kind, &declaration.kind) {
+            (Kind::Member, DeclarationKind::Enum { name: owner, .. }) => {
+                format!("{}.{}", owner.text, name.text)
+            }
+            (Kind::Local | Kind::Member, _) => name.text.clone(),
+            (Kind::Enum, _) => self.text(declaration.span.bytes()).into(),
+            (Kind::Move, DeclarationKind::Move(rule)) => {
+                let header = declaration.span.start as usize..rule.body.span.start as usize;
+                self.text(header).into()
+            }
+            (Kind::Def, DeclarationKind::Def(def)) if !def.parameters.is_empty() => {
+                let parameters: Vec<_> = def.parameters.iter().map(|it| &*it.text).collect();
+                format!("def {}({})", name.text, parameters.join(", "))
+            }
+            _ => (self.text(declaration.span.start as usize..name.span.end as usize)).into(),
+        };
+        let head = brief(head.trim_end(), LONGEST_LINE);
+        match self.type_of(symbol) {
+            Some(ty) => format!("{head}: {ty}"),
+            None => head,
+        }
+    }
+
+    /// A `def` and its local names have a type for each way in which it is called.
+    pub(super) fn type_of(&self, symbol: &Symbol) -> Option<String> {
+        let types = self.checked.types.of(symbol.name.span);
+        let types: Vec<_> = types.iter().map(ToString::to_string).collect();
+        (!types.is_empty()).then(|| types.join(" or "))
+    }
+
+    fn variable(&self, symbol: &Symbol) -> Option<&Variable> {
+        match &self.file.declarations[symbol.declaration].kind {
+            _ if symbol.kind == Kind::Local => None,
+            DeclarationKind::Param(variable)
+            | DeclarationKind::Const(variable)
+            | DeclarationKind::State { variable, .. } => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The lines of comment just above its declaration.
+    fn comment_on(&self, symbol: &Symbol) -> Option<String> {
+        let start = self.file.declarations[symbol.declaration].span.start as usize;
+        let above = self
+            .text(0..start)
+            .trim_end_matches([' ', '\t'])
+            .lines()
+            .rev();
+        let comments = above.map_while(|line| line.trim_start().strip_prefix('#'));
+        let mut lines: Vec<_> = comments
+            .map(|it| it.strip_prefix(' ').unwrap_or(it))
+            .collect();
+        lines.reverse();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+}
+
+fn built_in(topic: Topic, name: &str) -> Vec<String> {
+    let entries = reference::entries(topic).filter(|entry| entry.name == name);
+    (entries.flat_map(|entry| [fenced("wend", entry.usage), entry.description.clone()])).collect()
+}
+
+fn fact(heading: &str, text: &str) -> String {
+    let text = text.trim_end_matches('\n');
+    match text.contains(['\n', '`']) || text.trim().is_empty() {
+        true => format!("**{heading}:**\n{}", fenced("text", text)),
+        false => format!("**{heading}:** `{}`", brief(text, LONGEST_LINE)),
+    }
+}
+
+/// A block of code, whose fence is longer than any that the text holds.
+fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let mut lines: Vec<_> = text.lines().take(MOST_LINES + 1).collect();
+    if let Some(excess) = lines.get_mut(MOST_LINES) {
+        *excess = "…";
+    }
+    format!("{fence}{language}\n{}\n{fence}", lines.join("\n"))
+}

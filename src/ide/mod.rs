@@ -1,0 +1,87 @@
+//! What an editor asks about a file, which may be half written. Places are byte offsets: only
+//! `cli` knows the protocol.
+
+mod code;
+mod completion;
+mod guesses;
+mod hover;
+mod outline;
+mod reference;
+mod rename;
+mod resolve;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::lang::check::{self, Checked, Flags};
+use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span};
+use crate::lang::syntax::{ast, parse_file};
+use code::Code;
+use symbols::{Symbols, Target};
+
+pub use outline::Heading;
+pub use symbols::Kind;
+
+/// One version of a file, parsed and with its names and types worked out as far as they can be.
+pub struct Draft {
+    source: Arc<Source>,
+    file: ast::File,
+    code: Code,
+    symbols: Symbols,
+    checked: Checked,
+}
+
+impl Draft {
+    /// The lines of `text` must end in `\n` alone.
+    pub fn new(text: &str) -> Self {
+        let source = Sources::default().add("", text);
+        let (file, mistakes) = parse_file(&source);
+        let code = Code::of(&source);
+        Self {
+            symbols: Symbols::of(&file, &mistakes, &code),
+            checked: check::check(&source, &Flags::default()),
+            source,
+            file,
+            code,
+        }
+    }
+
+    /// Those of syntax, names and types.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.checked.diagnostics
+    }
+
+    /// Where the name at `offset` is declared.
+    pub fn definition(&self, offset: usize) -> Option<Span> {
+        Some(self.symbols.all[self.symbol_at(offset)?.1].name.span)
+    }
+
+    /// Every place that names what the name at `offset` does, its declaration included.
+    pub fn mentions(&self, offset: usize) -> Vec<Span> {
+        let symbol = self.symbol_at(offset);
+        symbol.map_or_else(Vec::new, |(_, id)| self.symbols.mentions_of(id).collect())
+    }
+
+    fn symbol_at(&self, offset: usize) -> Option<(Span, usize)> {
+        match self.target_at(offset)? {
+            (span, Target::Symbol(id)) => Some((span, id)),
+            _ => None,
+        }
+    }
+
+    /// The word that `offset` is in or just after, and what it stands for.
+    fn target_at(&self, offset: usize) -> Option<(Span, Target)> {
+        let word = self.code.word_at(offset)?;
+        let exact = self.symbols.mention_at(word.span);
+        let target = exact.unwrap_or_else(|| self.symbols.guess(&word, &self.code));
+        Some((word.span, target))
+    }
+
+    fn text(&self, bytes: Range<usize>) -> &str {
+        &self.source.text[bytes]
+    }
+}

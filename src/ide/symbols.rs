@@ -1,0 +1,114 @@
+//! The names that a file declares, and each place that mentions one.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::reference::Topic;
+use crate::lang::diagnostic::Span;
+use crate::lang::syntax::ast::Name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Param,
+    Const,
+    State,
+    Def,
+    Enum,
+    Member,
+    Move,
+    Local,
+    Case,
+    /// A declaration that names nothing, such as a goal.
+    Rule,
+    Function,
+    Value,
+    Field,
+    Keyword,
+}
+
+pub struct Symbol {
+    pub name: Name,
+    pub kind: Kind,
+    /// The place of its declaration in the file.
+    pub declaration: usize,
+    /// The offsets at which a local name may be typed.
+    pub scope: RangeInclusive<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A place in `Symbols::all`.
+    Symbol(usize),
+    /// Nothing of the file's. If it is anything, the reference has it under this topic.
+    BuiltIn(Topic),
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    pub all: Vec<Symbol>,
+    /// All but moves and locals.
+    pub declared: FxHashMap<String, usize>,
+    /// In the order of the text, declarations included.
+    pub mentions: Vec<(Span, Target)>,
+    /// Where a mistake of syntax hides what the words mean.
+    pub unread: Vec<Span>,
+}
+
+impl Symbols {
+    pub fn add(&mut self, symbol: Symbol) -> usize {
+        let id = self.all.len();
+        if !matches!(symbol.kind, Kind::Move | Kind::Local) {
+            self.declared.entry(symbol.name.text.clone()).or_insert(id);
+        }
+        self.mentions.push((symbol.name.span, Target::Symbol(id)));
+        self.all.push(symbol);
+        id
+    }
+
+    /// The declaration of that name, if it is of this kind.
+    pub fn find(&self, name: &str, kind: Kind) -> Option<usize> {
+        (self.declared.get(name).copied()).filter(|&id| self.all[id].kind == kind)
+    }
+
+    /// What a name stands for, if no local name or result is in the way.
+    pub fn value(&self, name: &str) -> Target {
+        or_built_in(self.declared.get(name).copied(), Topic::Value)
+    }
+
+    pub fn function(&self, name: &str) -> Target {
+        or_built_in(self.find(name, Kind::Def), Topic::Function)
+    }
+
+    pub fn field(&self, owner: &str, name: &str) -> Target {
+        let member = self
+            .find(owner, Kind::Enum)
+            .and(self.find(name, Kind::Member));
+        or_built_in(member, Topic::Field)
+    }
+
+    pub fn mention_at(&self, word: Span) -> Option<Target> {
+        self.mentions_in(word).first().map(|&(_, target)| target)
+    }
+
+    pub fn mentions_in(&self, span: Span) -> &[(Span, Target)] {
+        let place = |offset| self.mentions.partition_point(|(it, _)| it.start < offset);
+        &self.mentions[place(span.start)..place(span.end)]
+    }
+
+    pub fn mentions_of(&self, id: usize) -> impl Iterator<Item = Span> {
+        let mentions = self.mentions.iter();
+        mentions.filter_map(move |&(span, target)| (target == Target::Symbol(id)).then_some(span))
+    }
+
+    /// The local names in scope, innermost first.
+    pub fn locals_at(&self, offset: usize) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).rev().filter(move |&id| {
+            self.all[id].kind == Kind::Local && self.all[id].scope.contains(&(offset as u32))
+        })
+    }
+}
+
+fn or_built_in(symbol: Option<usize>, topic: Topic) -> Target {
+    symbol.map_or(Target::BuiltIn(topic), Target::Symbol)
+}

@@ -1,0 +1,303 @@
+//! Replays a sequence of moves that is given by labels.
+//!
+//! Two moves may share a label, and a puzzle may have several starts, so every reading of
+//! the sequence is followed at once. It is illegal only if they all are.
+
+use std::collections::hash_map::Entry;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::codes;
+use super::impasse::{Unmet, unmet};
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::eval::{Fault, Interpreter, Outcome, Rejection, Successor, fuse};
+use crate::lang::model::{Instance, State};
+use crate::solve::{Mistake, Played, Trail};
+
+/// The most readings that may branch from the starts.
+const MOST_READINGS: usize = 100_000;
+/// For learning what illegal moves would be called, in `Interpreter::work`.
+const GUESSING_BUDGET: u64 = 1_000_000;
+
+pub struct Verification {
+    /// The moves that were legal.
+    pub trail: Trail,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    /// With the goal's score.
+    Solved(i64),
+    Unfinished(Option<Unmet>),
+    BrokenStart(Rejection),
+    /// The next label names a move that is not legal there.
+    Illegal {
+        label: String,
+        rejection: Rejection,
+    },
+    /// The next label names no move there. These do.
+    Unknown {
+        label: String,
+        legal: Vec<String>,
+    },
+}
+
+/// The start that `--start` names: by its `show` text, or else by its place from 1.
+pub fn choose_start<'a>(instance: &'a Instance, name: &str) -> Result<&'a [State], Mistake> {
+    const MOST_LISTED: usize = 10;
+    let mut interpreter = Interpreter::new(instance);
+    let mut shown = |start: &State| interpreter.show(start).unwrap_or_default();
+    let by_number = || name.parse::<usize>().ok()?.checked_sub(1);
+    let place = instance
+        .starts
+        .iter()
+        .position(|start| is_same_label(&shown(start), name));
+    if let Some(start) = place
+        .or_else(by_number)
+        .and_then(|place| instance.starts.get(place))
+    {
+        return Ok(std::slice::from_ref(start));
+    }
+    let mut listed: String = ((1..).zip(instance.starts.iter().take(MOST_LISTED)))
+        .map(|(number, start)| format!("\n  {number}  {}", shown(start)))
+        .collect();
+    if instance.starts.len() > MOST_LISTED {
+        listed += &format!("\n  … and so on to {}", instance.starts.len());
+    }
+    Err(
+        Diagnostic::error(codes::UNKNOWN_START, format!("there is no start `{name}`"))
+            .with_help(format!(
+                "give the number or the text of one of these:{listed}"
+            ))
+            .into(),
+    )
+}
+
+/// There must be at least one start.
+pub fn verify(
+    instance: &Instance,
+    starts: &[State],
+    labels: &[String],
+) -> Result<Verification, Mistake> {
+    let interpreter = Interpreter::new(instance);
+    let mut verifier = Verifier {
+        instance,
+        interpreter,
+        readings: Vec::new(),
+    };
+    let (mut current, mut broken) = (Vec::new(), None);
+    for start in starts {
+        let trail = || Trail::new(start.clone());
+        match verifier.interpreter.broken_constraint(start) {
+            Ok(None) => current.push(verifier.add(start.clone(), 0, None)),
+            Ok(Some(rejection)) => broken = broken.or(Some((trail(), rejection))),
+            Err(fault) => return Err(Mistake::of_fault(&fault, instance, trail(), None)),
+        }
+    }
+    if let Some((trail, rejection)) = broken.filter(|_| current.is_empty()) {
+        let ending = Ending::BrokenStart(rejection);
+        return Ok(Verification { trail, ending });
+    }
+    for label in labels {
+        let next = verifier.follow(&current, label);
+        if next.is_empty() {
+            return verifier.refuse(&current, label);
+        }
+        if next.len() > MOST_READINGS + starts.len() {
+            let message = format!(
+                "so many moves share a label that these can be read in more than {MOST_READINGS} ways"
+            );
+            return Err(Diagnostic::error(codes::SAME_LABEL, message)
+                .with_help("`wend check` shows two of them")
+                .into());
+        }
+        current = next;
+    }
+    verifier.conclude(&current)
+}
+
+/// People copy labels with and without the spaces after commas.
+fn is_same_label(a: &str, b: &str) -> bool {
+    let visible = |ch: &char| !ch.is_whitespace();
+    a.chars().filter(visible).eq(b.chars().filter(visible))
+}
+
+/// One way to read the labels so far.
+struct Reading {
+    state: State,
+    cost: u64,
+    /// The reading before the last move, and that move.
+    parent: Option<(usize, Played)>,
+}
+
+struct Verifier<'a> {
+    instance: &'a Instance,
+    interpreter: Interpreter<'a>,
+    readings: Vec<Reading>,
+}
+
+impl Verifier<'_> {
+    fn add(&mut self, state: State, cost: u64, parent: Option<(usize, Played)>) -> usize {
+        self.readings.push(Reading {
+            state,
+            cost,
+            parent,
+        });
+        self.readings.len() - 1
+    }
+
+    /// The readings after one more label: for each state that it can lead to, the cheapest.
+    fn follow(&mut self, current: &[usize], wanted: &str) -> Vec<usize> {
+        let (mut next, mut by_state) = (Vec::new(), FxHashMap::<State, usize>::default());
+        for &from in current {
+            let mut legal = self.legal_moves(from);
+            let is_exact = legal.iter().any(|(label, ..)| label == wanted);
+            legal
+                .retain(|(label, ..)| label == wanted || !is_exact && is_same_label(label, wanted));
+            for (_, played, Successor { state, cost }) in legal {
+                let cost = self.readings[from].cost.saturating_add(cost);
+                let reading = self.add(state.clone(), cost, Some((from, played)));
+                match by_state.entry(state) {
+                    Entry::Vacant(entry) => {
+                        entry.insert(next.len());
+                        next.push(reading);
+                    }
+                    Entry::Occupied(at) if cost < self.readings[next[*at.get()]].cost => {
+                        next[*at.get()] = reading
+                    }
+                    Entry::Occupied(_) => drop(self.readings.pop()),
+                }
+            }
+        }
+        next
+    }
+
+    /// Those that have a label.
+    fn legal_moves(&mut self, reading: usize) -> Vec<(String, Played, Successor)> {
+        let (state, mut legal) = (&self.readings[reading].state, Vec::new());
+        let _ = self.interpreter.attempts(state, |attempt| {
+            if let (played, Outcome::Legal(next)) = Played::of(attempt) {
+                legal.push((played, next));
+            }
+            ControlFlow::<()>::Continue(())
+        });
+        let labelled = |(played, next): (Played, Successor)| {
+            let described = self
+                .interpreter
+                .describe(state, played.move_index, &played.arguments);
+            Some((described.label.ok()?, played, next))
+        };
+        legal.into_iter().filter_map(labelled).collect()
+    }
+
+    /// Says why a label leads nowhere, in the first reading where it names a move at all.
+    fn refuse(&mut self, current: &[usize], wanted: &str) -> Result<Verification, Mistake> {
+        let label = wanted.to_owned();
+        for &reading in current {
+            if let Some(rejection) = self.rejection(reading, wanted)? {
+                let (trail, ending) =
+                    (self.trail_to(reading), Ending::Illegal { label, rejection });
+                return Ok(Verification { trail, ending });
+            }
+        }
+        let legal = self
+            .legal_moves(current[0])
+            .into_iter()
+            .map(|(label, ..)| label)
+            .collect();
+        let (trail, ending) = (self.trail_to(current[0]), Ending::Unknown { label, legal });
+        Ok(Verification { trail, ending })
+    }
+
+    /// An error counts if it is in the move that is named, or may be hiding that move.
+    fn rejection(&mut self, reading: usize, wanted: &str) -> Result<Option<Rejection>, Mistake> {
+        let (state, mut describer) = (
+            &self.readings[reading].state,
+            Interpreter::new(self.instance),
+        );
+        // Without its `require` lines a move may run for ever.
+        let fuse = fuse(GUESSING_BUDGET);
+        let mut guesser = Interpreter::new(self.instance).with_interrupt(&fuse);
+        let mut hiding = None;
+        let named = self.interpreter.attempts(state, |attempt| {
+            let (played, outcome) = Played::of(attempt);
+            let Played {
+                move_index,
+                arguments,
+            } = &played;
+            if let Outcome::Failed(fault) = outcome {
+                let is_named =
+                    is_same_label(&describer.default_label(*move_index, arguments), wanted);
+                if is_named || hiding.is_none() {
+                    hiding = Some((fault, played));
+                }
+                return if is_named {
+                    ControlFlow::Break(None)
+                } else {
+                    ControlFlow::Continue(())
+                };
+            }
+            let described = describer.describe(state, *move_index, arguments);
+            let Outcome::Illegal(rejection) = described.outcome else {
+                hiding = hiding
+                    .take()
+                    .or(described.label.err().map(|fault| (fault, played)));
+                return ControlFlow::Continue(());
+            };
+            let is_named =
+                |label: Option<String>| label.is_some_and(|it| is_same_label(&it, wanted));
+            match is_named(described.label.ok())
+                || is_named(guesser.intended_label(state, *move_index, arguments))
+            {
+                true => ControlFlow::Break(Some(rejection)),
+                false => ControlFlow::Continue(()),
+            }
+        });
+        match (named.break_value().flatten(), hiding) {
+            (None, Some((fault, played))) => Err(self.failed(&fault, reading, Some(played))),
+            (rejection, _) => Ok(rejection),
+        }
+    }
+
+    /// The best of the readings that solve, or else the first.
+    fn conclude(&mut self, current: &[usize]) -> Result<Verification, Mistake> {
+        let mut solving = Vec::new();
+        for &reading in current {
+            let Reading { state, cost, .. } = &self.readings[reading];
+            match self.interpreter.judge(state) {
+                Ok(score) => solving.extend(score.map(|score| (score, *cost, reading))),
+                Err(fault) => return Err(self.failed(&fault, reading, None)),
+            }
+        }
+        let (reading, ending) = match solving.into_iter().min() {
+            Some((score, _, reading)) => (reading, Ending::Solved(score)),
+            None => (
+                current[0],
+                Ending::Unfinished(unmet(self.instance, &self.readings[current[0]].state)),
+            ),
+        };
+        let trail = self.trail_to(reading);
+        Ok(Verification { trail, ending })
+    }
+
+    fn failed(&self, fault: &Fault, reading: usize, attempt: Option<Played>) -> Mistake {
+        Mistake::of_fault(fault, self.instance, self.trail_to(reading), attempt)
+    }
+
+    fn trail_to(&self, reading: usize) -> Trail {
+        let (last, mut moves) = (&self.readings[reading], Vec::new());
+        let mut first = last;
+        while let Some((parent, played)) = &first.parent {
+            moves.push(played.clone());
+            first = &self.readings[*parent];
+        }
+        moves.reverse();
+        Trail {
+            start: first.state.clone(),
+            moves,
+            end: last.state.clone(),
+            cost: last.cost,
+        }
+    }
+}

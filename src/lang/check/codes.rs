@@ -1,0 +1,28 @@
+//! The codes of mistakes in names, types and settings.
+
+crate::lang::diagnostic::codes! {
+    UNKNOWN_NAME = "unknown-name",
+    DUPLICATE = "duplicate",
+    HIDDEN_NAME = "hidden-name",
+    CYCLE = "cycle",
+    TYPE_MISMATCH = "type-mismatch",
+    ARGUMENT_COUNT = "argument-count",
+    NEGATIVE_INDEX = "negative-index",
+    NOT_ASSIGNABLE = "not-assignable",
+    MISPLACED = "misplaced",
+    NOT_CONSTANT = "not-constant",
+    NO_BOARD = "no-board",
+    BAD_BOARD = "bad-board",
+    BAD_DOMAIN = "bad-domain",
+    NEEDS_DOMAIN = "needs-domain",
+    DOES_NOT_FIT = "does-not-fit",
+    OUTSIDE_DOMAIN = "outside-domain",
+    UNDEFINED_CONSTANT = "undefined-constant",
+    TOO_COMPLEX = "too-complex",
+    INSTANCE_TOO_LARGE = "instance-too-large",
+    STOPPED = "stopped",
+    BAD_INPUT = "bad-input",
+    LEADING_COUNT = "leading-count",
+    UNUSED = "unused",
+    ALWAYS_FALSE = "always-false",
+}

@@ -1,0 +1,209 @@
+//! The order in which declarations can be typed, and the cycles that leave none.
+
+use rustc_hash::FxHashSet;
+
+use super::codes;
+use super::domains::is_type_word;
+use super::limits::MAX_DIAGNOSTICS;
+use super::names::{Meaning, Names};
+use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::syntax::ast::{self, DeclarationKind, DefBody, ExprKind, Name, StatementKind};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    NotYet,
+    /// At this place on the path.
+    Open(usize),
+    Done,
+}
+
+struct Step<'a> {
+    index: usize,
+    name: &'a Name,
+    /// The declarations that it mentions and that are still to be visited, last first.
+    mentions: Vec<(usize, Span)>,
+    /// The mention that is being followed.
+    following: Span,
+}
+
+/// Every param, const, state variable and `def`, each after those that it mentions. The members
+/// of a cycle are reported and marked as broken. Chains may be long, so this does not recurse.
+pub fn dependencies_first<'a>(
+    file: &'a ast::File,
+    names: &mut Names<'a>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<&'a DeclarationKind> {
+    let kind = |index: usize| &file.declarations[index].kind;
+    let mut visits = vec![Visit::NotYet; file.declarations.len()];
+    let mut order = Vec::new();
+    for root in 0..visits.len() {
+        let mut path: Vec<Step> = Vec::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(index) = next {
+                match (visits[index], name_of(kind(index))) {
+                    (Visit::NotYet, Some(name)) => {
+                        visits[index] = Visit::Open(path.len());
+                        path.push(Step {
+                            index,
+                            name,
+                            mentions: mentions(kind(index), names),
+                            following: name.span,
+                        });
+                    }
+                    (Visit::Open(place), _) => break_cycle(&path[place..], names, diagnostics),
+                    _ => {}
+                }
+            }
+            let Some(step) = path.last_mut() else { break };
+            next = step.mentions.pop().map(|(index, span)| {
+                step.following = span;
+                index
+            });
+            if next.is_none() {
+                visits[step.index] = Visit::Done;
+                order.push(kind(step.index));
+                path.pop();
+            }
+        }
+    }
+    order
+}
+
+fn name_of(kind: &DeclarationKind) -> Option<&Name> {
+    match kind {
+        DeclarationKind::Param(variable)
+        | DeclarationKind::Const(variable)
+        | DeclarationKind::State { variable, .. } => Some(&variable.name),
+        DeclarationKind::Def(def) => Some(&def.name),
+        _ => None,
+    }
+}
+
+fn mentions(kind: &DeclarationKind, names: &Names) -> Vec<(usize, Span)> {
+    let mut mentions = Mentions {
+        names,
+        found: Vec::new(),
+        keywords: FxHashSet::default(),
+    };
+    match kind {
+        DeclarationKind::Param(variable)
+        | DeclarationKind::Const(variable)
+        | DeclarationKind::State { variable, .. } => {
+            if let Some(domain) = &variable.domain {
+                domain.walk(&mut |part| mentions.note_keywords(part, &variable.name));
+                mentions.expr(domain);
+            }
+            mentions.expr(&variable.value);
+        }
+        DeclarationKind::Def(ast::Def {
+            body: DefBody::Expr(body),
+            ..
+        }) => mentions.expr(body),
+        DeclarationKind::Def(ast::Def {
+            body: DefBody::Block(body),
+            ..
+        }) => body.walk(&mut |statement| {
+            if let StatementKind::Run { action, .. } = &statement.kind {
+                mentions.call(action);
+            }
+            statement
+                .exprs()
+                .into_iter()
+                .for_each(|expr| mentions.expr(expr));
+        }),
+        _ => {}
+    }
+    mentions.found.reverse();
+    mentions.found
+}
+
+struct Mentions<'n, 'a> {
+    names: &'n Names<'a>,
+    found: Vec<(usize, Span)>,
+    /// Where the words of a domain start that are no names, such as the `grid` of `grid of int`.
+    keywords: FxHashSet<u32>,
+}
+
+impl Mentions<'_, '_> {
+    fn note_keywords(&mut self, part: &ast::Expr, owner: &Name) {
+        self.keywords.extend(match &part.kind {
+            ExprKind::Of(head, _) => Some(head.span.start),
+            ExprKind::Name(word) if is_type_word(word, owner, self.names) => Some(part.span.start),
+            _ => None,
+        });
+    }
+
+    fn expr(&mut self, expr: &ast::Expr) {
+        expr.walk(&mut |part| match &part.kind {
+            ExprKind::Name(name) if !self.keywords.contains(&part.span.start) => {
+                self.found.extend(
+                    self.names
+                        .get(name)
+                        .map(|declared| (declared.index, part.span)),
+                );
+            }
+            ExprKind::Call(name, _) => self.call(name),
+            _ => {}
+        });
+    }
+
+    fn call(&mut self, name: &Name) {
+        let def = self
+            .names
+            .get(&name.text)
+            .filter(|declared| matches!(declared.meaning, Meaning::Def(_)));
+        self.found
+            .extend(def.map(|declared| (declared.index, name.span)));
+    }
+}
+
+fn break_cycle(cycle: &[Step], names: &mut Names, diagnostics: &mut Vec<Diagnostic>) {
+    let first = &cycle[0].name.text;
+    if names.is_in_doubt(first) {
+        return;
+    }
+    let has_room = diagnostics.len() < MAX_DIAGNOSTICS;
+    if has_room {
+        let links: Vec<_> = cycle
+            .iter()
+            .map(|step| (format!("`{}`", step.name.text), step.following))
+            .collect();
+        let is_recursion = names
+            .get(first)
+            .is_some_and(|declared| matches!(declared.meaning, Meaning::Def(_)));
+        diagnostics.push(cycle_error(&links).with_help(if is_recursion {
+            "a `def` may not call itself; write the repetition with `for` or `while`"
+        } else {
+            "give one of them a value that does not depend on the others"
+        }));
+    }
+    for step in if has_room { cycle } else { &cycle[..1] } {
+        if let Some(declared) = names.get_mut(&step.name.text) {
+            declared.is_broken = true;
+        }
+    }
+}
+
+/// Each link is a thing, and the place where it needs the next.
+pub fn cycle_error(links: &[(String, Span)]) -> Diagnostic {
+    const MOST_SHOWN: usize = 20;
+    let first = &links[0].0;
+    let mut chain: Vec<_> = links
+        .iter()
+        .take(MOST_SHOWN)
+        .map(|(name, _)| name.as_str())
+        .collect();
+    chain.extend((links.len() > MOST_SHOWN).then_some("…"));
+    let mut error = Diagnostic::error(
+        codes::CYCLE,
+        format!("{first} depends on itself: {} → {first}", chain.join(" → ")),
+    );
+    for (index, (name, span)) in links.iter().enumerate().take(MOST_SHOWN) {
+        error = error.with_label(
+            *span,
+            format!("{name} needs {}", links[(index + 1) % links.len()].0),
+        );
+    }
+    error
+}

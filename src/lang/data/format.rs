@@ -1,0 +1,57 @@
+//! What a puzzle declares of its data files, in the block of `input`.
+
+use super::LinePattern;
+use crate::lang::syntax::ast::Side;
+
+#[derive(Debug, Default)]
+pub struct Format {
+    /// What starts a comment.
+    pub comments: Vec<String>,
+    /// The lines that a file may start with.
+    pub headers: Vec<LinePattern>,
+    pub titles: Vec<(LinePattern, Option<Side>)>,
+    /// Whether any prose may stand between instances.
+    pub has_notes: bool,
+    /// Each character with the one that it stands for.
+    pub spellings: Vec<(char, char)>,
+    pub has_runs: bool,
+    /// Parts the rows that share a line.
+    pub row_separator: Option<char>,
+    /// Whether a blank line between two rows of a picture is a row.
+    pub has_blank_rows: bool,
+}
+
+/// Of a puzzle that declares nothing, and of the texts inside a puzzle.
+pub(super) static UNDECLARED: Format = Format {
+    comments: Vec::new(),
+    headers: Vec::new(),
+    titles: Vec::new(),
+    has_notes: false,
+    spellings: Vec::new(),
+    has_runs: false,
+    row_separator: None,
+    has_blank_rows: false,
+};
+
+impl Format {
+    /// The character that this one stands for.
+    pub(super) fn meaning(&self, letter: char) -> char {
+        let spelling = self.spellings.iter().find(|it| it.0 == letter);
+        spelling.map_or(letter, |it| it.1)
+    }
+
+    /// Where a line's comment starts. A mark inside a word is part of the word.
+    pub(super) fn comment_in(&self, line: &str) -> Option<usize> {
+        let start_of = |mark: &String| {
+            let mut places = line.match_indices(mark.as_str()).map(|(at, _)| at);
+            places.find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace))
+        };
+        self.comments.iter().filter_map(start_of).min()
+    }
+
+    /// What a line that is declared a title says, and where it stands.
+    pub(super) fn title<'t>(&self, line: &'t str) -> Option<(&'t str, Option<Side>)> {
+        let mut titles = self.titles.iter();
+        titles.find_map(|(pattern, side)| Some((pattern.caption(line)?, *side)))
+    }
+}

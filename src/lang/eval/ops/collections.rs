@@ -1,0 +1,192 @@
+//! Indexing, and the built-in functions on lists. Wherever a list is taken, a set does too.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Computed, Operations, Problem, mistyped, part};
+use crate::lang::model::{Map, Op, Sequence, Set, Value};
+
+impl Operations<'_, '_> {
+    pub(super) fn on_collection(&mut self, op: &Op, operands: &[Value]) -> Computed {
+        match (op, operands) {
+            (Op::Multiply, [Value::Int(times), list] | [list, Value::Int(times)]) => {
+                self.repeat(list, count_of(*times)?)
+            }
+            (Op::Find, [collection, wanted @ ..]) => self.find(collection, wanted),
+            (_, [collection]) => self.on_one(op, collection),
+            (_, [collection, other]) => self.on_two(op, collection, other),
+            _ => mistyped(op, operands),
+        }
+    }
+
+    fn on_one(&mut self, op: &Op, collection: &Value) -> Computed {
+        let elements = collection.elements();
+        let is_set = matches!(collection, Value::Set(_));
+        match op {
+            Op::Len => Ok(Value::Int(length_of(elements)?)),
+            Op::First | Op::Last | Op::Min | Op::Max if elements.is_empty() => {
+                Err(Problem::NoElements)
+            }
+            Op::First => Ok(elements.nth(0)),
+            Op::Min if is_set => Ok(elements.nth(0)),
+            Op::Last => Ok(last(elements)),
+            Op::Max if is_set => Ok(last(elements)),
+            Op::Set if is_set => Ok(collection.clone()),
+            Op::Keys => Ok(Value::Set(match collection {
+                Value::Map(map) => map.keys().clone(),
+                _ => Set::range(0, length_of(elements)? - 1),
+            })),
+            Op::Values => Ok(Value::list(self.meter.walk(collection.items())?)),
+            Op::Union => Ok(Value::set(self.concatenate(elements)?)),
+            Op::Flatten => Ok(Value::list(self.concatenate(elements)?)),
+            _ => fold(op, self.meter.walk(elements)?),
+        }
+    }
+
+    fn on_two(&mut self, op: &Op, collection: &Value, other: &Value) -> Computed {
+        let elements = collection.elements();
+        let length = elements.len();
+        let count = || Ok(count_of(other.int())?.min(length));
+        match op {
+            Op::Index => index(collection, other),
+            Op::Gather => {
+                let items = self.meter.walk(other.elements())?;
+                let items = items.map(|key| index(collection, &key));
+                self.weighed(Value::list(items.collect::<Result<Vec<_>, _>>()?))
+            }
+            Op::Add => {
+                let joined = self
+                    .meter
+                    .walk(elements)?
+                    .chain(self.meter.walk(other.elements())?);
+                self.weighed(Value::list(joined))
+            }
+            Op::Take => self.slice(elements, 0..count()?),
+            Op::Drop => self.slice(elements, count()?..length),
+            Op::TakeLast => self.slice(elements, length - count()?..length),
+            Op::DropLast => self.slice(elements, 0..length - count()?),
+            Op::Rotate => {
+                let mut rotated: Vec<Value> = self.meter.walk(elements)?.collect();
+                let places = other.int().checked_rem_euclid(length as i64).unwrap_or(0);
+                rotated.rotate_right(places as usize);
+                Ok(Value::list(rotated))
+            }
+            Op::Zip => {
+                let others = other.elements();
+                self.meter
+                    .reserve(length.min(others.len()).saturating_mul(3))?;
+                let pairs = elements.iter().zip(others.iter());
+                self.weighed(Value::list(pairs.map(|(a, b)| Value::tuple([a, b]))))
+            }
+            Op::Disjoint => self.disjoint(collection, other).map(Value::Bool),
+            Op::Subsets => self.subsets(collection, other),
+            _ => mistyped(op, &[collection.clone(), other.clone()]),
+        }
+    }
+
+    fn slice(&mut self, elements: Sequence, range: Range<u64>) -> Computed {
+        self.meter.reserve(range.end - range.start)?;
+        Ok(Value::list(range.map(|index| elements.nth(index))))
+    }
+
+    fn repeat(&mut self, list: &Value, times: u64) -> Computed {
+        let elements = list.elements();
+        self.meter
+            .reserve((list.weight() - 1).saturating_mul(times))?;
+        let indices = 0..elements.len() * times;
+        Ok(Value::list(
+            indices.map(|index| elements.nth(index % elements.len())),
+        ))
+    }
+
+    fn concatenate(&mut self, collections: Sequence) -> Result<Vec<Value>, Problem> {
+        let lengths = collections.iter().map(|it| it.elements().len());
+        let total = lengths.fold(collections.len(), u64::saturating_add);
+        self.meter.reserve(total)?;
+        let mut all = Vec::new();
+        for collection in collections.iter() {
+            all.extend(collection.elements().iter());
+        }
+        Ok(all)
+    }
+
+    fn find(&mut self, collection: &Value, wanted: &[Value]) -> Computed {
+        let items = collection.items();
+        let position = wanted
+            .iter()
+            .filter_map(|value| items.position(value))
+            .min();
+        if let Sequence::Slice(_) = items {
+            self.meter.charge(position.unwrap_or(items.len()))?;
+        }
+        Ok(collection.key_at(position.ok_or(Problem::NotFound)?))
+    }
+}
+
+fn fold(op: &Op, mut elements: impl DoubleEndedIterator<Item = Value>) -> Computed {
+    let sorted = |elements| {
+        let mut sorted = Vec::from_iter(elements);
+        sorted.sort();
+        sorted
+    };
+    Ok(match op {
+        Op::Min => elements.min().ok_or(Problem::NoElements)?,
+        Op::Max => elements.max().ok_or(Problem::NoElements)?,
+        Op::All => Value::Bool(elements.all(|it| it.is_true())),
+        Op::Any => Value::Bool(elements.any(|it| it.is_true())),
+        Op::Count => Value::Int(elements.filter(Value::is_true).count() as i64),
+        Op::Sum => (elements.try_fold(0i64, |sum, it| sum.checked_add(it.int())))
+            .map(Value::Int)
+            .ok_or(Problem::Overflow)?,
+        Op::Distinct => Value::Bool(sorted(elements).is_sorted_by(|a, b| a < b)),
+        Op::Sorted => Value::list(sorted(elements)),
+        Op::Reverse => Value::list(elements.rev()),
+        Op::List => Value::list(elements),
+        Op::Set => Value::set(elements),
+        Op::Group => group(elements),
+        _ => mistyped(op, &[Value::list(elements)]),
+    })
+}
+
+fn group(pairs: impl Iterator<Item = Value>) -> Value {
+    let mut groups: BTreeMap<Value, Vec<Value>> = BTreeMap::new();
+    for pair in pairs {
+        let members = groups.entry(part(&pair, 0, None)).or_default();
+        members.push(part(&pair, 1, None));
+    }
+    let entries = (groups.into_iter()).map(|(key, members)| (key, Value::list(members)));
+    entries.collect::<Map>().into()
+}
+
+fn index(collection: &Value, key: &Value) -> Computed {
+    match (collection.position_of_key(key), collection) {
+        (Some(position), _) => Ok(collection.items().nth(position)),
+        (None, Value::Map(_)) => Err(Problem::MissingKey),
+        (None, _) => Err(match key {
+            &Value::Int(index) => Problem::IndexOutOfRange {
+                index,
+                length: collection.elements().len(),
+            },
+            // `{}`, which nothing has said is a map.
+            _ => Problem::MissingKey,
+        }),
+    }
+}
+
+fn last(elements: Sequence) -> Value {
+    match elements {
+        // The length of the range of all ints is one short.
+        Sequence::Set(set) if let Some((_, last)) = set.as_range() => Value::Int(last),
+        _ => elements.nth(elements.len() - 1),
+    }
+}
+
+fn length_of(elements: Sequence) -> Result<i64, Problem> {
+    elements.len().try_into().map_err(|_| Problem::Overflow)
+}
+
+pub fn count_of(count: i64) -> Result<u64, Problem> {
+    count
+        .try_into()
+        .map_err(|_| Problem::BadArgument("a count may not be negative"))
+}

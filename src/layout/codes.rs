@@ -1,6 +1,0 @@
-//! The codes of mistakes that show when a state is laid out.
-
-crate::diagnostic::codes! {
-    STATE_TOO_WIDE = "state-too-wide",
-    UNORDERED_KEYS = "unordered-keys",
-}

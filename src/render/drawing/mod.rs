@@ -1,0 +1,116 @@
+//! Solutions and spaces as pictures: web pages, SVG and Graphviz's DOT.
+//!
+//! States become a [`Film`](film::Film) of sprites over a backdrop, by `board` or by `diagram`.
+//! The still strip and the pages all draw from that, so the scripts know nothing of puzzles.
+
+mod board;
+mod chart;
+mod diagram;
+mod dot;
+mod film;
+mod floor;
+mod heat;
+mod looks;
+mod markup;
+mod network;
+mod page;
+mod player;
+mod readout;
+mod river;
+mod space;
+mod sprites;
+mod strip;
+
+pub use dot::dot;
+pub use heat::has_distances;
+pub use markup::SIGNATURE;
+pub use space::{MOST_STATES_DRAWN, MOST_STATES_SAMPLED, Survey};
+
+use film::Film;
+
+use crate::lang::model::{Cell, Instance, State, Value};
+use crate::solve::{Mistake, Trail};
+
+/// A longer solution is too much for a browser.
+pub const MOST_STEPS: usize = 200_000;
+
+/// A solution made ready to draw, or a start from which there is none.
+pub struct Story<'a> {
+    instance: &'a Instance,
+    title: &'a str,
+    verdict: &'a str,
+    states: Vec<State>,
+    labels: Vec<String>,
+    /// Of each move, where moves have costs.
+    costs: Option<Vec<u64>>,
+    /// Of each state, where the puzzle has a `show`.
+    shown: Option<Vec<String>>,
+    film: Film,
+}
+
+/// The states that a film is to show, one to a frame.
+struct Script<'a> {
+    instance: &'a Instance,
+    states: &'a [State],
+    /// For each frame but the first, an earlier frame that is one move before it, if any.
+    before: &'a dyn Fn(usize) -> Option<usize>,
+    /// For each frame but the first, the cells that its move names. They tell which piece moved.
+    named_cells: Vec<Vec<Cell>>,
+    /// Whether the frames follow one another, so that a walker has a route.
+    is_path: bool,
+}
+
+impl<'a> Story<'a> {
+    pub fn new(
+        instance: &'a Instance,
+        trail: Option<&Trail>,
+        title: &'a str,
+        verdict: &'a str,
+    ) -> Result<Self, Mistake> {
+        let mut story = Self {
+            instance,
+            title,
+            verdict,
+            states: Vec::new(),
+            labels: Vec::new(),
+            costs: None,
+            shown: None,
+            film: Film::default(),
+        };
+        let Some(trail) = trail else {
+            return Ok(story);
+        };
+        let program = &instance.program;
+        story.states = trail.states(instance).collect();
+        story.labels = trail.labels(instance)?;
+        story.costs =
+            (program.has_costs()).then(|| trail.steps(instance).map(|it| it.cost).collect());
+        story.shown = (program.show.is_some().then(|| trail.shown(instance))).transpose()?;
+        let cells_in = |arguments: &[Value]| {
+            let cells = arguments.iter().filter(|it| matches!(it, Value::Cell(_)));
+            cells.map(Value::cell).collect()
+        };
+        let script = Script {
+            instance,
+            states: &story.states,
+            before: &|frame| frame.checked_sub(1),
+            named_cells: trail
+                .moves
+                .iter()
+                .map(|it| cells_in(&it.arguments))
+                .collect(),
+            is_path: true,
+        };
+        story.film = script.film().map_err(|(frame, fault)| {
+            Mistake::of_fault(&fault, instance, trail.prefix(frame, instance), None)
+        })?;
+        Ok(story)
+    }
+}
+
+impl Script<'_> {
+    /// A fault is in the puzzle's `draw`, and comes with its frame.
+    fn film(&self) -> Result<Film, (usize, crate::lang::eval::Fault)> {
+        Ok(board::film(self)?.unwrap_or_else(|| diagram::film(self)))
+    }
+}

@@ -1,0 +1,299 @@
+//! The objects of `--json`. Scripts rely on them: a field may be added, and never changes meaning.
+
+use serde::Serialize;
+
+use super::Reporter;
+use super::look::is_unruly;
+use crate::inspect::{Ending, Hindsight, Verification};
+use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span};
+use crate::lang::model::Instance;
+use crate::solve::{
+    Answer, Exploration, Limit, Mistake, Optimality, Promise, PromiseKind, Solving,
+};
+
+/// One object on one line. Whatever a terminal would obey is escaped, which serde leaves undone.
+pub fn line(object: &impl Serialize) -> String {
+    let written = serde_json::to_string(object).expect("these types have only texts for keys");
+    let mut line = String::with_capacity(written.len() + 1);
+    for ch in written.chars() {
+        match is_unruly(ch) {
+            true => line += &format!("\\u{:04x}", u32::from(ch)),
+            false => line.push(ch),
+        }
+    }
+    line + "\n"
+}
+
+/// An object about one instance.
+#[derive(Serialize)]
+pub struct Titled<'a, T> {
+    #[serde(flatten)]
+    pub object: T,
+    /// What the data calls the instance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<&'a str>,
+}
+
+/// A result, and the unproved promises that it rests on.
+#[derive(Serialize)]
+pub struct Qualified<T> {
+    #[serde(flatten)]
+    object: T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    trusted: Vec<Trusted>,
+}
+
+#[derive(Serialize)]
+struct Trusted {
+    promise: &'static str,
+    line: usize,
+}
+
+impl Reporter<'_> {
+    pub fn qualified<T>(&self, object: T, trusted: &[Promise]) -> Qualified<T> {
+        let named = |promise: &Promise| Trusted {
+            promise: promise.kind.keyword(),
+            line: self.sources.line(promise.span),
+        };
+        let trusted = trusted.iter().map(named).collect();
+        Qualified { object, trusted }
+    }
+}
+
+/// Stands for any command's object where there is a mistake.
+#[derive(Serialize)]
+pub struct Error<'a> {
+    status: &'static str,
+    code: &'static str,
+    message: &'a str,
+}
+
+impl<'a> Error<'a> {
+    pub fn new(diagnostic: &'a Diagnostic) -> Self {
+        Self {
+            status: "error",
+            code: diagnostic.code.0,
+            message: &diagnostic.message,
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Solve {
+    status: &'static str,
+    moves: Option<usize>,
+    cost: Option<u64>,
+    best: Option<i64>,
+    path: Option<Vec<String>>,
+    shown: Option<Vec<String>>,
+    optimal: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<String>,
+    lower_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound_if_estimate_holds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound_if_unordered_holds: Option<u64>,
+    visited: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<&'static str>,
+    /// With `--all`, the labels of each optimal solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paths: Option<Vec<Vec<String>>>,
+}
+
+impl Solve {
+    pub fn new(solving: &Solving, counting: bool, instance: &Instance) -> Result<Self, Mistake> {
+        let grounds = &solving.grounds;
+        let trusts_order = (grounds.trusted.iter()).any(|it| it.kind == PromiseKind::Unordered);
+        let object = match &solving.answer {
+            Answer::Solved {
+                solution,
+                cut_short,
+            } => Self {
+                status: cut_short.map_or("solved", |_| "limit"),
+                moves: Some(solution.trail.moves.len()),
+                cost: Some(solution.trail.cost),
+                best: solution.best,
+                path: Some(solution.trail.labels(instance)?),
+                shown: Some(solution.trail.shown(instance)?),
+                optimal: Some(match grounds.optimality {
+                    Optimality::Proven => "proven",
+                    Optimality::IfTrusted if trusts_order => "if-unordered-holds",
+                    Optimality::IfTrusted => "if-estimate-holds",
+                    Optimality::Unsought => "no",
+                }),
+                solutions: solution.count.as_ref().map(ToString::to_string),
+                lower_bound: Some(grounds.proven_bound.unwrap_or(solution.trail.cost)),
+                limit: cut_short.map(limit_name),
+                ..Self::default()
+            },
+            Answer::Unsolvable => Self {
+                status: "unsolvable",
+                solutions: counting.then(|| "0".into()),
+                ..Self::default()
+            },
+            Answer::Stopped {
+                limit,
+                lower_bound,
+                best,
+            } => Self {
+                status: "limit",
+                best: *best,
+                optimal: best.map(|_| "no"),
+                lower_bound: Some(*lower_bound),
+                lower_bound_if_estimate_holds: grounds.trusted_bound.filter(|_| !trusts_order),
+                lower_bound_if_unordered_holds: grounds.trusted_bound.filter(|_| trusts_order),
+                limit: Some(limit_name(*limit)),
+                ..Self::default()
+            },
+        };
+        let visited = solving.visited;
+        Ok(Self { visited, ..object })
+    }
+}
+
+#[derive(Serialize)]
+pub struct Explore<'a> {
+    status: &'static str,
+    states: u64,
+    depth: u64,
+    layers: &'a [u64],
+    goals: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<&'static str>,
+}
+
+impl<'a> Explore<'a> {
+    pub fn new(exploration: &'a Exploration) -> Self {
+        Self {
+            status: exploration.limit.map_or("complete", |_| "limit"),
+            states: exploration.states(),
+            depth: exploration.depth(),
+            layers: &exploration.layers,
+            goals: exploration.goals.unwrap_or(0),
+            limit: exploration.limit.map(limit_name),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Verify {
+    status: &'static str,
+    /// The illegal step, from 1. Step 0 is the start.
+    step: Option<usize>,
+    reason: Option<String>,
+    /// Of the moves that were legal.
+    moves: usize,
+    cost: u64,
+    optimal_moves: Option<usize>,
+    optimal_cost: Option<u64>,
+    /// The first step after which no optimal solution was left, and the first after which none was.
+    lost_ground: Option<usize>,
+    dead_end: Option<usize>,
+}
+
+impl Verify {
+    pub fn new(
+        verification: &Verification,
+        reason: Option<String>,
+        hindsight: Option<&Hindsight>,
+    ) -> Self {
+        let (moves, cost) = (verification.trail.moves.len(), verification.trail.cost);
+        let (status, step) = match verification.ending {
+            Ending::Solved(_) => ("solved", None),
+            Ending::Unfinished(_) => ("unfinished", None),
+            Ending::BrokenStart(_) => ("illegal", Some(0)),
+            Ending::Illegal { .. } | Ending::Unknown { .. } => ("illegal", Some(moves + 1)),
+        };
+        let optimum = hindsight.and_then(|it| it.optimum);
+        Self {
+            status,
+            step,
+            reason,
+            moves,
+            cost,
+            optimal_moves: optimum.map(|it| it.moves),
+            optimal_cost: optimum.map(|it| it.cost),
+            lost_ground: hindsight.and_then(|it| it.lost_ground),
+            dead_end: hindsight.and_then(|it| it.dead_end),
+        }
+    }
+}
+
+pub fn limit_name(limit: Limit) -> &'static str {
+    match limit {
+        Limit::States(_) => "states",
+        Limit::Moves(_) => "moves",
+        Limit::Time(_) => "time",
+        Limit::Memory(_) => "memory",
+        Limit::Disk => "disk",
+        Limit::Interrupt => "interrupt",
+    }
+}
+
+#[derive(Serialize)]
+pub struct Check<'a> {
+    file: &'a str,
+    severity: &'static str,
+    code: &'static str,
+    message: &'a str,
+    help: Option<&'a str>,
+    #[serde(flatten)]
+    extent: Extent,
+    notes: &'a [String],
+    fix: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    replacement: &'a str,
+    #[serde(flatten)]
+    extent: Extent,
+}
+
+/// Columns count characters from 1, and the end is just past the last one.
+#[derive(Serialize)]
+struct Extent {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+impl<'a> Check<'a> {
+    /// A mistake of the whole `file` is placed at its start.
+    pub fn new(diagnostic: &'a Diagnostic, file: &'a str, sources: &'a Sources) -> Self {
+        let span = diagnostic.span();
+        Self {
+            file: span.map_or(file, |span| &sources.get(span.source).name),
+            severity: match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+            },
+            code: diagnostic.code.0,
+            message: &diagnostic.message,
+            help: diagnostic.help.as_deref(),
+            extent: Extent::new(span, sources),
+            notes: &diagnostic.notes,
+            fix: diagnostic.fix.as_ref().map(|fix| Fix {
+                replacement: &fix.replacement,
+                extent: Extent::new(Some(fix.span), sources),
+            }),
+        }
+    }
+}
+
+impl Extent {
+    fn new(span: Option<Span>, sources: &Sources) -> Self {
+        let ends =
+            span.map(|it| [it.start, it.end].map(|end| sources.get(it.source).position(end)));
+        let [(line, column), (end_line, end_column)] = ends.unwrap_or([(1, 1); 2]);
+        Self {
+            line,
+            column,
+            end_line,
+            end_column,
+        }
+    }
+}

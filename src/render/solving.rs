@@ -1,0 +1,174 @@
+//! What `solve` found, in a sentence or two.
+
+use super::Reporter;
+use super::look::{Ink, clean};
+use super::words::{counted, number};
+use crate::solve::{Answer, Grounds, Mistake, Optimality, Proof, Solution, Solving};
+
+impl Reporter<'_> {
+    pub fn verdict(&self, solving: &Solving) -> String {
+        let grounds = &solving.grounds;
+        match &solving.answer {
+            Answer::Solved {
+                solution,
+                cut_short,
+            } => {
+                let unfinished = cut_short.map(|limit| {
+                    format!(
+                        "{} Not all the optimal solutions were found.\n",
+                        self.look.stopped(limit)
+                    )
+                });
+                self.solved(solution, grounds) + &unfinished.unwrap_or_default()
+            }
+            Answer::Unsolvable => self.disproof(solving) + &self.caveat(&grounds.trusted),
+            Answer::Stopped {
+                limit,
+                lower_bound,
+                best,
+            } => format!(
+                "{}\n{}\n{}",
+                self.look.stopped(*limit),
+                self.proven(solving.visited, *lower_bound, *best) + &self.promised(grounds),
+                self.look.advice(*limit),
+            ),
+        }
+    }
+
+    fn disproof(&self, solving: &Solving) -> String {
+        self.no_solution(&match &solving.grounds.proof {
+            Proof::Reasons(reasons) => self.reasons(reasons),
+            Proof::Exhaustion => self.exhaustion(solving.visited),
+            Proof::Pruning => "Every reachable state was visited or shown to lead to no goal, and none is one.".into(),
+            Proof::NoMeeting => "Searches on from the start and back from the goal never met, and one of them ran out of states.".into(),
+        })
+    }
+
+    /// One line of `--all`.
+    pub fn listed(&self, position: u64, solution: &Solution) -> Result<String, Mistake> {
+        let trail = &solution.trail;
+        let labels = match trail.moves.as_slice() {
+            [] => "no moves".into(),
+            _ => clean(&trail.labels(self.instance)?.join(", ")),
+        };
+        let start = match self.instance.starts.len() {
+            1 => String::new(),
+            _ => format!(
+                "from {}: ",
+                clean(&trail.prefix(0, self.instance).shown(self.instance)?[0])
+            ),
+        };
+        let total = solution
+            .count
+            .as_ref()
+            .map_or(1, |count| count.to_string().len());
+        let position = self.look.paint(Ink::Faint, format!("{position:>total$}."));
+        Ok(format!("  {position}  {start}{labels}\n"))
+    }
+
+    fn solved(&self, solution: &Solution, grounds: &Grounds) -> String {
+        let (program, trail) = (&self.instance.program, &solution.trail);
+        let effort = self.effort(trail.cost, trail.moves.len());
+        let (headline, rest) = match (&program.objective, solution.best) {
+            (Some(objective), Some(best)) => {
+                let extreme = if objective.maximize {
+                    "greatest"
+                } else {
+                    "least"
+                };
+                (
+                    format!("The {extreme} value is {best}"),
+                    format!(", reached {effort}"),
+                )
+            }
+            _ if trail.moves.is_empty() => {
+                (format!("Solved {effort}"), ": the start is a goal".into())
+            }
+            _ if grounds.optimality == Optimality::Unsought => (
+                format!("Solved {effort}"),
+                "; there may be a better solution".into(),
+            ),
+            _ if program.has_costs() => (
+                format!("Solved {effort}"),
+                ", the least cost possible".into(),
+            ),
+            _ => (format!("Solved {effort}"), ", the fewest possible".into()),
+        };
+        let others = solution.count.as_ref().map(|count| {
+            let verb = if *count == 1u8.into() { "is" } else { "are" };
+            format!("There {verb} {}.\n", counted(count, "optimal solution"))
+        });
+        let condition = match grounds.optimality {
+            Optimality::IfTrusted => format!(" {}", self.if_they_hold(&grounds.trusted)),
+            _ => String::new(),
+        };
+        format!(
+            "{}{rest}{condition}.\n{}",
+            self.look.paint(Ink::Good, headline),
+            others.unwrap_or_default()
+        )
+    }
+
+    pub(super) fn effort(&self, cost: u64, moves: usize) -> String {
+        let moves = counted(moves, "move");
+        match self.instance.program.has_costs() {
+            true => format!("at cost {} in {moves}", number(cost)),
+            false => format!("in {moves}"),
+        }
+    }
+
+    fn exhaustion(&self, visited: u64) -> String {
+        let program = &self.instance.program;
+        let wanted = match (&program.objective, program.goals.is_empty()) {
+            (None, _) => "a goal",
+            (Some(_), false) => "a goal with a defined value",
+            (Some(_), true) => "one with a defined value",
+        };
+        match (visited, self.instance.starts.len()) {
+            (0, 0) => "There is no start.".into(),
+            (0, 1) => "The start breaks a constraint.".into(),
+            (0, _) => "Every start breaks a constraint.".into(),
+            (1, _) => format!("No move leads away from the start, and it is not {wanted}."),
+            _ => format!(
+                "All {} reachable states were visited, and none is {wanted}.",
+                number(visited)
+            ),
+        }
+    }
+
+    fn no_solution(&self, proof: &str) -> String {
+        format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."))
+    }
+
+    fn promised(&self, grounds: &Grounds) -> String {
+        let least = |bound| match self.instance.program.has_costs() {
+            true => format!("costs at least {}", number(bound)),
+            false => format!("takes at least {}", counted(bound, "move")),
+        };
+        let condition = self.if_they_hold(&grounds.trusted);
+        let sentence = |bound| format!("\nAny solution {} {condition}.", least(bound));
+        grounds.trusted_bound.map(sentence).unwrap_or_default()
+    }
+
+    fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {
+        let after = format!("After {}", counted(visited, "state"));
+        if let Some(best) = best {
+            return format!("{after} the best value met is {best}; there may be a better one.");
+        }
+        let unknown = match visited {
+            0 => "It is not known whether there is a solution.".into(),
+            _ => format!("{after} it is not known whether there is a solution."),
+        };
+        match (lower_bound, self.instance.program.has_costs()) {
+            (0, _) => unknown,
+            (_, true) => format!(
+                "{unknown}\nAny solution costs at least {}.",
+                number(lower_bound)
+            ),
+            (_, false) => format!(
+                "{unknown}\nAny solution takes at least {}.",
+                counted(lower_bound, "move")
+            ),
+        }
+    }
+}

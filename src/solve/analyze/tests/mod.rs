@@ -1,0 +1,234 @@
+//! Holds analyses and tallies to brute force, on generated puzzles.
+
+mod brute;
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+
+use super::{Analysis, Detail, Moves, varied};
+use crate::lang::check::{Flags, check};
+use crate::lang::diagnostic::Sources;
+use crate::lang::model::{Expr, Instance};
+use crate::solve::engine::tests::generator;
+use crate::solve::testing::TestHost;
+use crate::solve::{Algorithm, Answer, EngineChoice, Planner, Settings, Tally, Trust};
+use brute::{Brute, Worth};
+
+/// How many of the puzzles had something to get wrong.
+#[derive(Debug, Default)]
+struct Coverage {
+    compared: usize,
+    with_dead_ends: usize,
+    with_needed_moves: usize,
+    with_unused_moves: usize,
+    with_several_solutions: usize,
+    with_binding_constraints: usize,
+}
+
+#[test]
+fn analyses_agree_with_brute_force_on_random_graphs() {
+    let coverage = compare_all((0..300).map(random_graph), "at % 5");
+    let counts = [
+        coverage.with_dead_ends,
+        coverage.with_needed_moves,
+        coverage.with_unused_moves,
+        coverage.with_several_solutions,
+        coverage.with_binding_constraints,
+    ];
+    assert!(coverage.compared == 300, "{coverage:?}");
+    assert!(counts.iter().all(|&count| count >= 15), "{coverage:?}");
+}
+
+#[test]
+fn analyses_agree_with_brute_force_on_free_puzzles() {
+    let coverage = compare_all((0..80).map(small_free_puzzle), "n");
+    assert!(coverage.compared >= 15, "{coverage:?}");
+    assert!(coverage.with_dead_ends >= 5, "{coverage:?}");
+}
+
+/// One that ends after two moves, and without the generator's promises, which need not be true.
+fn small_free_puzzle(seed: u64) -> String {
+    let mut text = String::from("state fuel: 0..2 = 2\ngoal fuel < 2\n");
+    for line in generator::free_puzzle(seed).lines() {
+        let opens_body = |&(at, _): &(usize, &str)| {
+            line[..at].matches('(').count() == line[..at].matches(')').count()
+        };
+        match line.match_indices('{').find(opens_body) {
+            _ if line.starts_with("unordered") || line.starts_with("out = ") => {}
+            Some((at, _)) if line.starts_with("move ") => {
+                writeln!(text, "{}{{ fuel -= 1\n{}", &line[..at], &line[at + 1..]).unwrap();
+            }
+            _ => writeln!(text, "{line}").unwrap(),
+        }
+    }
+    text
+}
+
+#[test]
+fn moves_and_tallies_are_of_the_real_pieces_under_unordered() {
+    let heaps = |top| {
+        format!(
+            "state heap: list[3] of 0..3 = [{top}, 2, 1]
+            unordered heap
+            move left {{ heap[0] -= 1 }}
+            move other(i in 1..2) {{ heap[i] -= 1 }}
+            move refill(i in 0..2) {{ require sum(heap) == 1; heap[i] += 1 }}
+            never sum(heap) == 2 and max(heap) == 2
+            goal sum(heap) == 0"
+        )
+    };
+    assert_eq!(compare_all((0..4).map(heaps), "heap[0]").compared, 4);
+}
+
+/// A walk in a small graph, with some of: costs, free moves, several starts, shared labels,
+/// constraints and an objective.
+fn random_graph(seed: u64) -> String {
+    let mut rng = Rng::with_seed(seed);
+    let size = rng.usize(4..16);
+    let mut node = || rng.usize(..size);
+    let (first, second, goal, other_goal, banned) = (node(), node(), node(), node(), node());
+    let mut text = format!("state at: 0..{size} = ");
+    match rng.u8(..3) {
+        0 => writeln!(text, "one of [{first}, {second}]").unwrap(),
+        _ => writeln!(text, "{first}").unwrap(),
+    }
+    let has_costs = rng.bool();
+    for name in ["walk", "ride", "sail"] {
+        let row = |_| Vec::from_iter((0..2).map(|_| rng.usize(..size + size / 2)));
+        let ends: Vec<_> = (0..=size).map(row).collect();
+        let cost = format!("cost (at + way) % {}", rng.u8(1..4));
+        let cost = if has_costs { cost.as_str() } else { "" };
+        let label = ["", "label \"to {at}\""][usize::from(rng.u8(..3) == 0)];
+        writeln!(text, "const {name}s = {ends:?}").unwrap();
+        let body = format!("{cost}\nat = {name}s[at][way]\n{label}");
+        writeln!(text, "move {name}(way in 0..1) {{ {body} }}").unwrap();
+    }
+    writeln!(text, "never at == {banned}\nnever at % 4 == 3").unwrap();
+    text + &match rng.u8(..5) {
+        0 => format!("goal at > {goal} / 2\nmaximize at % 3"),
+        _ => format!("goal at in {{{goal}, {other_goal}}}"),
+    }
+}
+
+fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
+    let mut coverage = Coverage::default();
+    for (number, text) in texts.enumerate() {
+        let mut sources = Sources::default();
+        let flags = Flags {
+            eval: Some(sources.add("tally", tallied)),
+            ..Flags::default()
+        };
+        let checked = check(&sources.add("puzzle", &text), &flags);
+        let puzzle =
+            (checked.puzzle).unwrap_or_else(|| panic!("{text}\n{:?}", checked.diagnostics));
+        let instance = puzzle.instance(None).unwrap();
+        let Some(brute) = Brute::new(&instance) else {
+            continue;
+        };
+        println!("{text}\n");
+        let settings = Settings {
+            trust: Trust::Nothing,
+            engine: [EngineChoice::Interpreter, EngineChoice::Native]
+                [usize::from(number % 10 == 1)],
+            max_states: Some(2000),
+            algorithm: Algorithm::Auto,
+            threads: None,
+            max_moves: None,
+            max_time: None,
+            max_memory: None,
+            dense: true,
+            shortcuts: Default::default(),
+        };
+        let mut planner = Planner::new(settings, &TestHost(1));
+        let analysis = planner.analyze(&instance, Detail::Everything).unwrap();
+        if instance.program.unordered.is_empty() {
+            compare_terrain(&analysis, &brute, &instance);
+        }
+        compare_moves(&analysis, &brute, &mut coverage);
+        compare_constraints(&analysis, &instance, &mut coverage);
+        compare_tallies(
+            &mut planner,
+            puzzle.eval.as_ref().unwrap(),
+            &brute,
+            &instance,
+        );
+        coverage.compared += 1;
+        coverage.with_dead_ends += usize::from(brute.optimum().is_some() && brute.dead_ends() > 0);
+    }
+    coverage
+}
+
+fn worth_of(answer: &Answer) -> Option<Worth> {
+    match answer {
+        Answer::Solved { solution, .. } => Some((solution.trail.cost, solution.trail.moves.len())),
+        Answer::Unsolvable => None,
+        Answer::Stopped { .. } => panic!("brute force finished"),
+    }
+}
+
+fn compare_terrain(analysis: &Analysis, brute: &Brute, instance: &Instance) {
+    let terrain = analysis.terrain.as_ref().unwrap();
+    assert_eq!(terrain.states, brute.states.len() as u64);
+    assert_eq!(terrain.dead_ends, brute.dead_ends());
+    assert_eq!(terrain.goals, brute.at(Some((0, 0))).len() as u64);
+    let way_in = terrain.first_dead_end.as_ref();
+    assert_eq!(way_in.map(|it| it.moves.len()), brute.moves_to_dead_end());
+    if let Some(trail) = way_in {
+        assert!(
+            brute
+                .at(None)
+                .contains(&trail.states(instance).last().unwrap())
+        );
+    }
+    let hardest = terrain.hardest.as_ref();
+    assert_eq!(hardest.map(|it| (it.cost, it.moves)), brute.farthest());
+    if let Some(hardest) = hardest {
+        let expected = brute.at(brute.farthest());
+        assert_eq!(hardest.count, expected.len() as u64);
+        assert_eq!(hardest.states, expected[..hardest.states.len()]);
+    }
+}
+
+fn compare_moves(analysis: &Analysis, brute: &Brute, coverage: &mut Coverage) {
+    assert_eq!(worth_of(&analysis.solving.answer), brute.optimum());
+    let Answer::Solved { solution, .. } = &analysis.solving.answer else {
+        return assert!(analysis.usage.is_none());
+    };
+    let solutions = brute.optimal_solutions().len();
+    assert_eq!(solution.count, Some(solutions.into()));
+    let usage = analysis.usage.as_ref().unwrap().as_ref().unwrap();
+    let names = |moves: &Moves| {
+        assert!(moves.is_complete);
+        let labels = moves.labels.iter().map(|(_, label)| label.clone());
+        (moves.declared.iter().copied().collect(), labels.collect())
+    };
+    assert_eq!(names(&usage.needed), brute.needed());
+    assert_eq!(names(&usage.unused), brute.unused());
+    coverage.with_needed_moves += usize::from(!usage.needed.labels.is_empty());
+    coverage.with_unused_moves += usize::from(!usage.unused.labels.is_empty());
+    coverage.with_several_solutions += usize::from(solutions > 1);
+}
+
+fn compare_constraints(analysis: &Analysis, instance: &Instance, coverage: &mut Coverage) {
+    assert_eq!(analysis.relaxed.len(), instance.program.constraints.len());
+    for (index, answer) in analysis.relaxed.iter().enumerate() {
+        let relaxed = varied(instance, |program| drop(program.constraints.remove(index)));
+        if let Some(brute) = Brute::new(&relaxed) {
+            assert_eq!(worth_of(answer.as_ref().unwrap()), brute.optimum());
+            let binds = brute.optimum() != worth_of(&analysis.solving.answer);
+            coverage.with_binding_constraints += usize::from(binds);
+        }
+    }
+}
+
+fn compare_tallies(planner: &mut Planner, expr: &Expr, brute: &Brute, instance: &Instance) {
+    let instance = &Tally::instance_for(expr, instance);
+    let on_solutions = planner.run(instance).tally_solutions(expr).unwrap();
+    assert_eq!(
+        on_solutions.counts,
+        brute.tally(expr, brute.optimal_states())
+    );
+    let (everywhere, _) = planner.run(instance).tally_space(expr).unwrap();
+    assert_eq!(everywhere.counts, brute.tally(expr, 0..brute.states.len()));
+}

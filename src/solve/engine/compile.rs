@@ -1,0 +1,253 @@
+//! Compiles an engine, reusing what an earlier instance has compiled.
+
+use std::sync::Arc;
+
+use super::insight::Theories;
+use super::shortcuts::Shortcut;
+use super::{Abandonment, Engine, Refusal, Shortcuts};
+use crate::analysis;
+use crate::compile::layout::{Layout, Permutation};
+use crate::compile::lower::{self, Abort, Part, Rules};
+use crate::compile::{Compiler, Function, Functions, Idiom, Uncompilable};
+use crate::lang::model::{Board, ConstantId, Program, Value};
+use crate::search::Space;
+
+/// Rules together with their machine code.
+pub struct Code {
+    pub rules: Rules,
+    pub function: Arc<Function>,
+}
+
+/// Everything that is compiled but the goal.
+pub struct Moves {
+    pub expand: Code,
+    /// Absent where there are no keys, or the items are too wide or many to sort in line.
+    pub keys: Option<Arc<Function>>,
+    /// With the number of ranks.
+    pub rank: Option<(Arc<Function>, u64)>,
+    pub layout: Layout,
+    pub permutations: Vec<Permutation>,
+    pub shortcuts: Shortcuts,
+    /// What a state took before narrowing.
+    pub declared_bits: u64,
+    pub theories: Theories,
+    basis: Basis,
+}
+
+/// What the moves' rules depend on, besides the layout.
+struct Basis {
+    program: Arc<Program>,
+    board: Option<Arc<Board>>,
+    constants: Vec<(ConstantId, Value)>,
+}
+
+pub struct Compiled {
+    pub moves: Arc<Moves>,
+    pub goal: Code,
+    /// Absent until it is asked for, or if it cannot be compiled.
+    pub estimate: Option<Code>,
+}
+
+/// What is kept from one instance for the next.
+#[derive(Default)]
+pub struct CodeCache {
+    functions: Functions,
+    latest: Option<Arc<Moves>>,
+}
+
+impl CodeCache {
+    /// Whether an engine's moves are compiled already, so that native code costs almost nothing.
+    pub fn has_moves_of(&self, engine: &Engine) -> bool {
+        self.moves_of(engine).is_some()
+    }
+
+    /// What was proved from other starts holds from these too, if they are states that it allows.
+    fn moves_of(&self, engine: &Engine) -> Option<&Arc<Moves>> {
+        self.latest.as_ref().filter(|moves| {
+            let (
+                Basis {
+                    program,
+                    board,
+                    constants,
+                },
+                instance,
+            ) = (&moves.basis, engine.instance);
+            Arc::ptr_eq(program, &instance.program)
+                && *board == instance.board
+                && constants
+                    .iter()
+                    .all(|(id, value)| *value == instance.constants[id.0])
+                && moves.layout.shapes == engine.layout.shapes
+                && moves.layout.symmetry == engine.layout.symmetry
+                && engine
+                    .start_fields()
+                    .iter()
+                    .all(|start| moves.pack(start, &mut Vec::new()))
+        })
+    }
+}
+
+impl Compiled {
+    pub fn uses(&self, idiom: Idiom) -> bool {
+        let rank = self.moves.rank.as_ref().map(|(function, _)| function);
+        let functions = [&self.moves.expand.function, &self.goal.function];
+        (functions.into_iter().chain(rank)).any(|function| function.idioms.has(idiom))
+    }
+}
+
+impl Moves {
+    /// Appends a state's words, unless it is not as the code expects states to be.
+    #[must_use]
+    pub fn pack(&self, fields: &[u64], words: &mut Vec<u64>) -> bool {
+        self.permutations.iter().all(|it| it.holds_in(fields))
+            && self.layout.packing.pack(fields, words)
+    }
+}
+
+impl Engine<'_> {
+    /// The same space on native code. Its states may be packed differently.
+    pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
+        let starts = self.start_fields();
+        let moves = match cache.moves_of(self).filter(|it| it.shortcuts == shortcuts) {
+            Some(moves) => Arc::clone(moves),
+            None => Arc::new(self.compile_moves(
+                &starts,
+                shortcuts,
+                &mut self.compiler(shortcuts, cache),
+            )?),
+        };
+        cache.latest = Some(Arc::clone(&moves));
+        let rules = self.lower(Part::Goal, shortcuts)?;
+        let function = self
+            .compiler(shortcuts, cache)
+            .goal(&rules, &moves.layout)?;
+        let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
+        let goal = Code { rules, function };
+        let estimate = None;
+        engine.compiled = Some(Compiled {
+            moves,
+            goal,
+            estimate,
+        });
+        engine.interprets = false;
+        Ok(engine)
+    }
+
+    /// Compiled along with its `estimate`. If it still `interprets`, the rules only serve proofs.
+    pub fn for_reasoning(
+        &self,
+        interprets: bool,
+        shortcuts: Shortcuts,
+        cache: &mut CodeCache,
+    ) -> Result<Self, Refusal> {
+        let mut engine = self.compiled(shortcuts, cache)?;
+        engine.interprets = interprets;
+        if let (Some(compiled), Some(_)) = (&mut engine.compiled, &self.instance.program.estimate) {
+            let code = self.lower(Part::Estimate, shortcuts).and_then(|rules| {
+                let function = self
+                    .compiler(shortcuts, cache)
+                    .goal(&rules, &compiled.moves.layout)?;
+                Ok(Code { rules, function })
+            });
+            compiled.estimate = code.ok();
+        }
+        Ok(engine)
+    }
+
+    /// Abandons the search, and says so, if the code counts on what reachable states are like.
+    pub fn want_room_for_any_state(&self) -> bool {
+        let shortcuts = self.compiled.as_ref().map(|it| it.moves.shortcuts);
+        let is_narrow = shortcuts.is_some_and(|it| it != it.for_any_state());
+        if is_narrow {
+            self.abandon(Abandonment::TooNarrow);
+        }
+        is_narrow
+    }
+
+    fn compiler<'c>(&'c self, shortcuts: Shortcuts, cache: &'c mut CodeCache) -> Compiler<'c> {
+        Compiler {
+            allowed: shortcuts.idioms(),
+            known: &mut cache.functions,
+            interrupt: self.interrupt,
+        }
+    }
+
+    fn compile_moves(
+        &self,
+        starts: &[Vec<u64>],
+        shortcuts: Shortcuts,
+        compiler: &mut Compiler,
+    ) -> Result<Moves, Refusal> {
+        let rules = self.lower(Part::Moves, shortcuts)?;
+        let mut layout = self.layout.clone();
+        if shortcuts.allows(Shortcut::Narrowing) {
+            layout.packing = analysis::narrowed(&rules, &layout, starts);
+        }
+        let permutations = match shortcuts.allows(Shortcut::Permutations) {
+            true => analysis::permutations(&rules, &layout, starts),
+            false => Vec::new(),
+        };
+        let function = compiler.moves(&rules, &layout, self.has_costs())?;
+        let constants = self.instance.program.constants_of_moves().into_iter();
+        Ok(Moves {
+            expand: Code { rules, function },
+            keys: compiler.keys(&layout)?,
+            rank: compiler.rank(&layout, &permutations)?,
+            layout,
+            permutations,
+            shortcuts,
+            declared_bits: self.bits_per_state(),
+            theories: Theories::default(),
+            basis: Basis {
+                program: Arc::clone(&self.instance.program),
+                board: self.instance.board.clone(),
+                constants: constants
+                    .map(|id| (id, self.instance.constants[id.0].clone()))
+                    .collect(),
+            },
+        })
+    }
+
+    fn lower(&self, part: Part, shortcuts: Shortcuts) -> Result<Rules, Refusal> {
+        let options = lower::Options {
+            unrolling: shortcuts.allows(Shortcut::Unrolling),
+            tabulating: shortcuts.allows(Shortcut::Tables),
+            merging: shortcuts.allows(Shortcut::MergedStores),
+        };
+        let lower =
+            |options| lower::lower(part, self.instance, &self.layout, options, self.interrupt);
+        // Loops within loops can each be tried so many ways that it is better to try none.
+        let plainly = |abort| match abort {
+            Abort::TooLarge(_) if options.unrolling => lower(lower::Options {
+                unrolling: false,
+                ..options
+            }),
+            _ => Err(abort),
+        };
+        lower(options).or_else(plainly).map_err(|abort| {
+            let span = match abort {
+                Abort::Interrupted => return Refusal::Interrupted,
+                Abort::TooLarge(span) => Some(span),
+                Abort::OverAllowance => None,
+            };
+            let reason = "the rules grow too large when this is spelled out".into();
+            Refusal::Unsupported { span, reason }
+        })
+    }
+
+    fn start_fields(&self) -> Vec<Vec<u64>> {
+        let starts = self.starts.chunks(self.width());
+        starts
+            .map(|words| self.layout.packing.unpack(words).collect())
+            .collect()
+    }
+}
+
+impl From<Uncompilable> for Refusal {
+    fn from(uncompilable: Uncompilable) -> Self {
+        match uncompilable {
+            Uncompilable::Unsupported(reason) => Self::Unsupported { span: None, reason },
+            Uncompilable::Interrupted => Self::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Says what the compiler derived, and what that bought.
+
+use super::Engine;
+use super::compile::Compiled;
+use super::sweep::Swept;
+use crate::compile::Idiom;
+use crate::search::Space;
+
+const IDIOMS: [(Idiom, &str); 5] = [
+    (
+        Idiom::Scans,
+        "a value is looked for in a whole word at once",
+    ),
+    (
+        Idiom::Swaps,
+        "some moves swap two values, which takes one xor",
+    ),
+    (
+        Idiom::Slides,
+        "some moves depend on one position, and are looked up by it",
+    ),
+    (
+        Idiom::Memos,
+        "some long moves read few values, so their outcomes are remembered",
+    ),
+    (
+        Idiom::RankTables,
+        "ranks are looked up for several values at once",
+    ),
+];
+
+impl Engine<'_> {
+    /// A sentence each.
+    pub fn derivations(&self) -> Vec<String> {
+        let Some(compiled @ Compiled { moves, goal, .. }) = self.native() else {
+            return Vec::new();
+        };
+        let mut said = vec![format!(
+            "the moves compile to {} operations",
+            moves.expand.function.size
+        )];
+        let (before, after) = (moves.declared_bits, self.bits_per_state());
+        if after < before {
+            said.push(format!(
+                "the values that can be reached narrow a state from {before} bits to {after}"
+            ));
+        }
+        for permutation in &moves.permutations {
+            let (name, count) = (
+                self.variable_of(permutation.fields[0]),
+                permutation.fields.len(),
+            );
+            said.push(format!("moves only rearrange {count} different values of `{name}`, so they take {count}! ranks"));
+        }
+        if let Some(ranks) = self.rank_count() {
+            said.push(format!(
+                "states have {ranks} ranks, so a bit array can replace the hash store"
+            ));
+        }
+        let idioms = IDIOMS.into_iter().filter(|it| compiled.uses(it.0));
+        if self.swept.get().is_none() {
+            said.extend(idioms.map(|it| it.1.into()));
+        }
+        said.extend(self.swept.get().into_iter().flat_map(Swept::sentences));
+        if moves.expand.function.makes_calls || goal.function.makes_calls {
+            said.push("some operations have no native form, and call the interpreter's".into());
+        }
+        if self.bailouts() > 0 {
+            said.push(format!(
+                "{} states were handed to the interpreter",
+                self.bailouts()
+            ));
+        }
+        said
+    }
+
+    fn variable_of(&self, field: usize) -> &str {
+        let earlier = self
+            .layout
+            .variables()
+            .take_while(|&(_, first)| first <= field)
+            .count();
+        &self.instance.program.variables[earlier - 1].name
+    }
+}
+
+impl Swept {
+    fn sentences(&self) -> impl Iterator<Item = String> {
+        let groups = self.sizes.iter().filter(|&&size| size > 1).count();
+        let states: u64 = self.sizes.iter().map(|&size| u64::from(size)).product();
+        let tables = format!(
+            "{groups} groups move independently, so {} rules are move tables over {states} states",
+            self.rules
+        );
+        let techniques = [
+            (
+                self.used.whole_words,
+                "moves were made on 64 states at once",
+            ),
+            (
+                self.used.backward,
+                "late layers were found backward, from the states still unseen",
+            ),
+            (self.used.thin_lists, "thin layers were kept as lists"),
+            (
+                self.used.wide_instructions,
+                "this processor's vector instructions were used",
+            ),
+        ];
+        let used = techniques
+            .into_iter()
+            .filter(|it| it.0)
+            .map(|it| it.1.into());
+        std::iter::once(tables).chain(used)
+    }
+}

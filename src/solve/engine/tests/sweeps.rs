@@ -1,0 +1,51 @@
+//! Holds a sweep by move tables to an ordinary search, however small the space.
+
+use crate::analysis;
+use crate::search::{self, Control, Ending, ExploreOptions, Tuning, factored};
+use crate::solve::engine::Engine;
+
+const MOST_SEARCHED: u64 = 20_000;
+const MOST_SWEPT: u64 = 1 << 18;
+
+/// Says whether there was a sweep to compare.
+pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
+    let compiled = native.compiled.as_ref().expect("it is native code");
+    let mut control = Control {
+        threads: 2,
+        tuning: Tuning::EAGER,
+        ..Control::default()
+    };
+    let is_small = |found: &analysis::Factored| {
+        let appraisal = factored::appraise(
+            &found.product,
+            compiled.moves.shortcuts.techniques(),
+            &control,
+        );
+        appraisal.is_some_and(|it| it.states <= MOST_SWEPT)
+    };
+    let Some(found) = native.factored().filter(is_small) else {
+        return Ok(false);
+    };
+    let options = ExploreOptions { count_goals: true };
+    let limited = Control {
+        max_states: Some(MOST_SEARCHED),
+        dense: false,
+        ..Control::default()
+    };
+    let searched = search::explore(native, options, &limited);
+    if let Ending::Stopped(_) = searched.ending {
+        control.max_moves = Some(searched.layers.len().saturating_sub(1) as u64);
+    }
+    let swept = native.sweep(&found, options, &control);
+    let agree = match (&searched.ending, &swept) {
+        (Ending::Failed(_), swept) => swept.is_none(),
+        (_, Some(swept)) => (&swept.layers, swept.goals) == (&searched.layers, searched.goals),
+        (_, None) => false,
+    };
+    match agree {
+        true => Ok(true),
+        false => Err(format!(
+            "the layers differ\nsearched: {searched:?}\nswept: {swept:?}"
+        )),
+    }
+}

@@ -1,0 +1,168 @@
+//! Takes one text through the checker and both engines.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::comparison::Comparison;
+use super::reference::Reference;
+use super::sweeps::compare_sweep;
+use crate::compile::Idiom;
+use crate::lang::check::{Flags, check};
+use crate::lang::diagnostic::{Diagnostic, Sources};
+use crate::lang::eval::Interpreter;
+use crate::lang::model::Instance;
+use crate::search::Space;
+use crate::solve::engine::{Abandonment, CodeCache, Engine, Shortcuts};
+
+/// A puzzle with this many states is worth comparing on.
+const DOZENS: usize = 24;
+
+/// Why a text did not pass.
+pub enum Trouble {
+    Rejected(String),
+    /// The first line says what kind of difference it is.
+    Difference(String),
+}
+
+/// How much was compared.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub instances: usize,
+    pub with_dozens_of_states: usize,
+    pub with_ranks: usize,
+    pub with_permutations: usize,
+    pub swept: usize,
+    /// For each idiom that was used, in how many instances.
+    pub with_idioms: BTreeMap<Idiom, usize>,
+    pub states: usize,
+    /// States where a move or the goal fails, which only the interpreter can say.
+    pub failing_states: usize,
+    /// Under the default shortcuts, in instances where nothing fails.
+    pub needless_bailouts: u64,
+}
+
+/// The default shortcuts, and then each one off.
+pub fn settings() -> Vec<(String, Shortcuts)> {
+    let all = Shortcuts::default();
+    let without = |name: &&str| {
+        (
+            format!("no {name}"),
+            all.without(name).expect("it is listed"),
+        )
+    };
+    // That one only keeps a sweep from being chosen, and here each is asked for.
+    let others = (Shortcuts::NAMES.iter())
+        .filter(|name| **name != "products")
+        .map(without);
+    [("every shortcut".into(), all)]
+        .into_iter()
+        .chain(others)
+        .collect()
+}
+
+/// Tries each case of a text, or its defaults if it has none.
+pub fn try_text(
+    text: &str,
+    settings: &[(String, Shortcuts)],
+    tally: &mut Tally,
+) -> Result<(), Trouble> {
+    let source = Sources::default().add("puzzle", text);
+    let rejected = |mistake: &Diagnostic| {
+        let place = mistake
+            .span()
+            .map(|span| (source.position(span.start), &text[span.bytes()]));
+        Trouble::Rejected(format!("{} at {place:?}", mistake.message))
+    };
+    let trial = AssertUnwindSafe(|| {
+        let checked = check(&source, &Flags::default());
+        let Some(puzzle) = checked.puzzle else {
+            let error = checked.diagnostics.iter().find(|it| it.is_error());
+            return Err(rejected(error.expect("there is no puzzle")));
+        };
+        let defaults = puzzle.cases.is_empty().then_some(None);
+        let mut cache = CodeCache::default();
+        for case in puzzle.cases.iter().map(Some).chain(defaults) {
+            let instance = puzzle.instance(case).map_err(|it| rejected(&it))?;
+            try_instance(&instance, settings, &mut cache, tally).map_err(|trouble| {
+                match (trouble, case) {
+                    (Trouble::Difference(how), Some(case)) => {
+                        Trouble::Difference(format!("{how}\nin case {:?}", case.name))
+                    }
+                    (trouble, _) => trouble,
+                }
+            })?;
+        }
+        Ok(())
+    });
+    catch_unwind(trial).unwrap_or_else(|panic| {
+        let message = (panic.downcast_ref::<String>().map(String::as_str))
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Trouble::Difference(format!(
+            "a panic\n{}",
+            message.unwrap_or_default()
+        )))
+    })
+}
+
+fn try_instance(
+    instance: &Instance,
+    settings: &[(String, Shortcuts)],
+    cache: &mut CodeCache,
+    tally: &mut Tally,
+) -> Result<(), Trouble> {
+    tally.instances += 1;
+    let mut interpreter = Interpreter::new(instance);
+    let starts: Vec<_> = (instance.starts.iter())
+        .filter(|start| matches!(interpreter.broken_constraint(start), Ok(None)))
+        .cloned()
+        .collect();
+    let reference = Reference::walk(instance, &starts).map_err(Trouble::Rejected)?;
+    if reference.visits.is_empty() {
+        return Ok(());
+    }
+    let failing = (reference.visits.iter())
+        .filter(|(_, it)| it.fails())
+        .count();
+    tally.with_dozens_of_states += usize::from(reference.visits.len() >= DOZENS);
+    tally.states += reference.visits.len();
+    tally.failing_states += failing;
+
+    let interpreted = Engine::interpreted(instance, &starts, &|| false).expect("it was walked");
+    let mut may_sweep = true;
+    let mut used = Idiom::ALL.to_vec();
+    for (name, shortcuts) in settings {
+        let is_about_sweeps = shortcuts.techniques() != Shortcuts::default().techniques();
+        let is_about_unused_idiom = (Idiom::ALL.iter())
+            .any(|idiom| !shortcuts.idioms().has(*idiom) && !used.contains(idiom));
+        if is_about_sweeps && !may_sweep || is_about_unused_idiom {
+            continue;
+        }
+        let differs = |how: String| Trouble::Difference(format!("{how}\nwith {name}"));
+        let mut compile = |shortcuts| {
+            (interpreted.compiled(shortcuts, cache))
+                .map_err(|refusal| differs(format!("a refusal\n{refusal:?}")))
+        };
+        let mut native = compile(*shortcuts)?;
+        let mut compared = Comparison::run(instance, &reference, &native);
+        // As the planner does, where a state that bailed out led past what was proved.
+        if native.abandonment() == Some(Abandonment::TooNarrow) {
+            native = compile(shortcuts.for_any_state())?;
+            compared = Comparison::run(instance, &reference, &native);
+        }
+        compared.map_err(differs)?;
+        let bailouts = native.bailouts();
+        let was_swept = may_sweep && compare_sweep(&native).map_err(differs)?;
+        if *shortcuts == Shortcuts::default() {
+            may_sweep = was_swept;
+            used.retain(|&idiom| native.compiled.iter().any(|it| it.uses(idiom)));
+            (used.iter()).for_each(|&idiom| *tally.with_idioms.entry(idiom).or_default() += 1);
+            tally.swept += usize::from(was_swept);
+            let permutations = native.compiled.iter().flat_map(|it| &it.moves.permutations);
+            tally.with_permutations += usize::from(permutations.count() > 0);
+            tally.with_ranks += usize::from(native.rank_count().is_some());
+            // Each state was asked about twice.
+            tally.needless_bailouts += if failing == 0 { bailouts / 2 } else { 0 };
+        }
+    }
+    Ok(())
+}

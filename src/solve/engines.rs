@@ -1,0 +1,246 @@
+//! Runs a search on the engine that suits it, starting again on another where one gives up.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::replay::Stage;
+use super::{Algorithm, Halt, Method, Mistake, Phase, Promise, Run, codes};
+use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::eval::{Interrupt, fuse};
+use crate::search::{Control, Stats};
+use crate::solve::engine::{Abandonment, Engine, Refusal};
+
+/// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
+const ALLOWANCE: u64 = 2000;
+/// Where the moves are compiled already, and at most the goal is still to pay.
+const WARM_ALLOWANCE: u64 = 100;
+/// An allowance is looked at between states. This much work ends even the first one.
+const OVERDRAFT: u64 = 150_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineChoice {
+    Auto,
+    Interpreter,
+    Native,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EngineUsed {
+    /// The interpreter, because it was asked for.
+    Interpreter,
+    /// The interpreter, which finished before compiling could pay.
+    Tiny,
+    /// The interpreter, because the puzzle could not be compiled.
+    Fallback {
+        span: Option<Span>,
+        reason: String,
+    },
+    Native {
+        compiling: Duration,
+    },
+}
+
+/// What a search needs of its engine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Successors,
+    /// The lowered rules too, whichever engine runs the moves.
+    Rules,
+}
+
+/// How one search was made, and what it took.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub method: Method,
+    pub engine: EngineUsed,
+    pub bits_per_state: u64,
+    pub derivations: Vec<String>,
+    pub promises: Vec<Promise>,
+    /// The searches that were given up before this one, each with the states that it visited.
+    pub attempts: Vec<(Algorithm, u64)>,
+    /// How many states native code handed to the interpreter.
+    pub bailouts: u64,
+    pub stats: Stats,
+    pub searching: Duration,
+    pub memory_limit: Option<u64>,
+}
+
+impl Account {
+    /// Takes in the time of a search that this one went on from.
+    pub(super) fn follow(&mut self, first: &Self) {
+        self.searching += first.searching;
+        if let (EngineUsed::Native { compiling }, EngineUsed::Native { compiling: before }) =
+            (&mut self.engine, &first.engine)
+        {
+            *compiling += *before;
+        }
+    }
+}
+
+impl Run<'_> {
+    /// Calls `search` until an engine sees it through, so it must be safe to start again.
+    pub(super) fn on_some_engine<T>(
+        &mut self,
+        method: Method,
+        search: impl FnMut(&Stage) -> (T, Stats),
+    ) -> Result<T, Halt> {
+        self.on_engines(method, Need::Successors, search)
+    }
+
+    pub(super) fn on_engines<T>(
+        &mut self,
+        method: Method,
+        need: Need,
+        search: impl FnMut(&Stage) -> (T, Stats),
+    ) -> Result<T, Halt> {
+        self.host.enter(Phase::Preparing);
+        let found = self.try_engines(method, need, search);
+        self.host.enter(Phase::Reporting);
+        found
+    }
+
+    fn try_engines<T>(
+        &mut self,
+        method: Method,
+        need: Need,
+        mut search: impl FnMut(&Stage) -> (T, Stats),
+    ) -> Result<T, Halt> {
+        let (instance, settings, mut control) =
+            (self.instance, self.settings, self.control.clone());
+        let limits = control.clone();
+        let interrupt: Interrupt = &|| limits.check().is_err();
+        let host = self.host;
+        let interrupted = || settings.interruption(&limits, host);
+        let starts = self.starts(interrupt)?;
+        self.weigh_unordered()?;
+        let (promises, trusted) = (self.promises(), self.trusted());
+        let symmetries = self.symmetries(method, need == Need::Successors);
+        let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
+            let (began, memory_limit) = (Instant::now(), control.max_memory);
+            let control = &Control {
+                max_memory: memory_limit.map(|limit| host.room(limit)),
+                ..control.clone()
+            };
+            host.enter(Phase::Searching);
+            let (found, stats) = search(&Stage {
+                host,
+                memory_limit,
+                instance,
+                starts: &starts,
+                engine,
+                settings,
+                control,
+                interrupt,
+                symmetries: &symmetries,
+                trusted: &trusted,
+            });
+            let account = Account {
+                method,
+                engine: used,
+                bits_per_state: engine.bits_per_state(),
+                derivations: engine.derivations(),
+                promises: promises.clone(),
+                attempts: Vec::new(),
+                bailouts: engine.bailouts(),
+                stats,
+                searching: began.elapsed(),
+                memory_limit,
+            };
+            let stands = match engine.abandonment() {
+                None => true,
+                Some(Abandonment::Interrupted) => interrupt(),
+                Some(Abandonment::AllowanceSpent | Abandonment::TooNarrow) => false,
+            };
+            stands.then_some((found, account))
+        };
+
+        let mut finished = None;
+        if settings.engine == EngineChoice::Auto
+            && need == Need::Successors
+            && method != Method::LARGE
+        {
+            let is_overdrawn = fuse(OVERDRAFT);
+            let gives_up = || is_overdrawn() || interrupt();
+            let engine = Engine::interpreted(instance, &starts, &gives_up)?.merging(&symmetries);
+            let allowance = self.allowance(&engine);
+            let engine = engine.with_allowance(allowance);
+            finished = attempt(&engine, EngineUsed::Tiny, &control);
+        }
+        if finished.is_none() {
+            self.outgrew_interpreter = true;
+        }
+        while finished.is_none() {
+            host.enter(Phase::Preparing);
+            self.equip(&mut control, method);
+            let interpreted =
+                Engine::interpreted(instance, &starts, interrupt)?.merging(&symmetries);
+            let (engine, used) = self
+                .full_engine(interpreted, need)?
+                .ok_or_else(interrupted)?;
+            finished = attempt(&engine, used, &control);
+            let wary = self.shortcuts.for_any_state();
+            if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
+                return Err(Mistake::internal("a state does not fit its packing").into());
+            }
+        }
+        let (found, account) = finished.expect("the loop ends with a search");
+        self.accounts.push(account);
+        Ok(found)
+    }
+
+    fn allowance(&self, engine: &Engine) -> u64 {
+        match self.outgrew_interpreter || self.cache.has_moves_of(engine) {
+            true => WARM_ALLOWANCE,
+            false => ALLOWANCE,
+        }
+    }
+
+    /// Gives a search that is not tiny the machine's threads and memory.
+    fn equip(&self, control: &mut Control, method: Method) {
+        control.threads = self.settings.threads.unwrap_or_else(|| self.host.cores());
+        if control.trace.is_some() {
+            control.threads = 1;
+        }
+        control.max_memory = self.settings.max_memory.or_else(|| self.host.memory());
+        control.progress = Arc::default();
+        let by_cost = method != Method::EXPLORING && self.instance.program.has_costs();
+        self.host.watch(&control.progress, by_cost);
+    }
+
+    /// The engine for a search that is not tiny, unless compiling is interrupted.
+    fn full_engine<'e>(
+        &mut self,
+        interpreted: Engine<'e>,
+        need: Need,
+    ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
+        let interprets = self.settings.engine == EngineChoice::Interpreter;
+        let began = Instant::now();
+        let compiled = match need {
+            Need::Rules => interpreted.for_reasoning(interprets, self.shortcuts, self.cache),
+            _ if interprets => return Ok(Some((interpreted, EngineUsed::Interpreter))),
+            _ => interpreted.compiled(self.shortcuts, self.cache),
+        };
+        match compiled {
+            Ok(engine) if interprets => Ok(Some((engine, EngineUsed::Interpreter))),
+            Ok(native) => {
+                let compiling = began.elapsed();
+                Ok(Some((native, EngineUsed::Native { compiling })))
+            }
+            Err(Refusal::Interrupted) => Ok(None),
+            Err(Refusal::Unsupported { span, reason }) => match self.settings.engine {
+                EngineChoice::Native => Err(not_compiled(span, &reason)),
+                _ => Ok(Some((interpreted, EngineUsed::Fallback { span, reason }))),
+            },
+        }
+    }
+}
+
+fn not_compiled(span: Option<Span>, reason: &str) -> Diagnostic {
+    let message = format!("this puzzle cannot run as native code: {reason}");
+    let refusal = Diagnostic::error(codes::NOT_COMPILED, message)
+        .with_help("without `--engine native` it runs on the interpreter, with the same answer");
+    match span {
+        Some(span) => refusal.with_label(span, "this cannot be compiled"),
+        None => refusal,
+    }
+}

@@ -1,0 +1,171 @@
+//! Holds what a search found to the interpreter, and puts it in the puzzle's own terms.
+
+use std::ops::ControlFlow;
+
+use super::{Halt, Host, Limit, Mistake, Played, Promise, Run, Settings, Trail};
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::eval::{self, Interpreter, Interrupt, Outcome, Successor};
+use crate::lang::model::{Instance, State};
+use crate::search::{Control, Fault, FaultKind, Path, Space, Stop};
+use crate::solve::engine::Engine;
+
+/// About what one move of a `Trail` takes, with its arguments and its label.
+const BYTES_PER_MOVE: u64 = 160;
+
+/// One search of one instance on one engine.
+pub struct Stage<'a> {
+    pub instance: &'a Instance,
+    pub starts: &'a [State],
+    pub engine: &'a Engine<'a>,
+    pub settings: &'a Settings,
+    pub host: &'a dyn Host,
+    pub control: &'a Control,
+    /// For the whole process, of which `control` has what is left.
+    pub memory_limit: Option<u64>,
+    pub interrupt: Interrupt<'a>,
+    /// The places of the `unordered` lines that the engine uses.
+    pub symmetries: &'a [usize],
+    pub trusted: &'a [Promise],
+}
+
+impl<'a> Stage<'a> {
+    pub fn interpreter(&self) -> Interpreter<'a> {
+        Interpreter::new(self.instance).with_interrupt(self.interrupt)
+    }
+
+    /// Replays a path that should end in a goal with this cost and score.
+    pub fn confirm(&self, path: &Path, cost: u64, score: Option<i64>) -> Result<Trail, Halt> {
+        let trail = self.replay(path)?;
+        match self.interpreter().judge(&trail.end) {
+            Ok(Some(judged)) if judged == score.unwrap_or(0) && trail.cost == cost => Ok(trail),
+            Err(fault) if fault.is_interruption() => Err(self.interruption()),
+            _ => Err(self.disagreement("the end of a solution")),
+        }
+    }
+
+    /// Meets a search's fault again, to learn what it is.
+    pub fn diagnose(&self, fault: &Fault) -> Halt {
+        let trail = match self.replay(&fault.path) {
+            Ok(trail) => trail,
+            Err(halt) => return halt,
+        };
+        let mut interpreter = self.interpreter();
+        let met = match fault.kind {
+            FaultKind::Judging => {
+                let estimate = self.instance.program.estimate.as_ref();
+                (interpreter.judge(&trail.end).err())
+                    .or_else(|| interpreter.evaluate(estimate?, &trail.end).err())
+                    .map(|it| (it, None))
+            }
+            FaultKind::Expanding { .. } => first_failure(&mut interpreter, &trail.end)
+                .map(|(fault, played)| (fault, Some(played))),
+        };
+        match met {
+            Some((fault, _)) if fault.is_interruption() => self.interruption(),
+            Some((fault, played)) => Mistake::of_fault(&fault, self.instance, trail, played).into(),
+            None => self.disagreement("an error"),
+        }
+    }
+
+    pub fn replay(&self, path: &Path) -> Result<Trail, Halt> {
+        self.afford(path.moves() as u64 * BYTES_PER_MOVE)?;
+        let mut interpreter = self.interpreter();
+        let mut claimed =
+            (path.states.chunks(self.engine.width())).map(|it| self.engine.decode(it));
+        let start = (claimed.next())
+            .filter(|start| self.starts.get(path.start) == Some(start))
+            .ok_or_else(|| self.disagreement("the start of a path"))?;
+        let mut trail = Trail::new(start);
+        for (number, &choice) in (1..).zip(&path.choices) {
+            match nth_legal(&mut interpreter, &trail.end, choice) {
+                Ok(Some((played, next))) if claimed.next().as_ref() == Some(&next.state) => {
+                    trail.push(played, next);
+                }
+                Ok(_) => return Err(self.disagreement(&format!("move {number} of a path"))),
+                Err(Interrupted) => return Err(self.interruption()),
+            }
+        }
+        Ok(trail)
+    }
+
+    /// Fails if a result of this size is past the memory limit.
+    pub fn afford(&self, bytes: u64) -> Result<(), Halt> {
+        match self.control.max_memory {
+            Some(most) if bytes > most => Err(self.halt(Stop::Memory)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn halt(&self, stop: Stop) -> Halt {
+        let control = self.control;
+        Halt::Limit(match stop {
+            Stop::States => Limit::States(control.max_states.unwrap_or(u64::MAX)),
+            Stop::Moves => Limit::Moves(control.max_moves.unwrap_or(u64::MAX)),
+            Stop::Memory => Limit::Memory(self.memory_limit),
+            Stop::Time | Stop::Interrupted | Stop::Abandoned | Stop::Patience => {
+                return self.interruption();
+            }
+            Stop::CostOverflow => {
+                let message = "the cost of going any further does not fit in a 64-bit int";
+                return Diagnostic::error(eval::codes::OVERFLOW, message).into();
+            }
+            Stop::Inconsistent => return Mistake::inconsistent(self.trusted).into(),
+        })
+    }
+
+    pub fn interruption(&self) -> Halt {
+        self.settings.interruption(self.control, self.host)
+    }
+
+    fn disagreement(&self, about: &str) -> Halt {
+        let internal = format!("the search and the interpreter disagree on {about}");
+        (Mistake::broken_promise(self.trusted).unwrap_or_else(|| Mistake::internal(internal)))
+            .into()
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn interruption(&self) -> Halt {
+        self.settings.interruption(&self.control, self.host)
+    }
+}
+
+impl Settings {
+    /// Why work that asked `control` whether to go on has stopped.
+    pub(super) fn interruption(&self, control: &Control, host: &dyn Host) -> Halt {
+        match (control.check(), self.max_time) {
+            (Err(Stop::Time), Some(time)) => Halt::Limit(Limit::Time(time)),
+            (Err(_), _) => Halt::Limit(host.interruption()),
+            (Ok(()), _) => Mistake::internal("the search stopped for no reason").into(),
+        }
+    }
+}
+
+struct Interrupted;
+
+fn nth_legal(
+    interpreter: &mut Interpreter,
+    state: &State,
+    mut to_skip: u32,
+) -> Result<Option<(Played, Successor)>, Interrupted> {
+    let found = interpreter.attempts(state, |attempt| match Played::of(attempt) {
+        (played, Outcome::Legal(next)) if to_skip == 0 => ControlFlow::Break(Ok((played, next))),
+        (_, Outcome::Legal(_)) => {
+            to_skip -= 1;
+            ControlFlow::Continue(())
+        }
+        (_, Outcome::Failed(fault)) if fault.is_interruption() => {
+            ControlFlow::Break(Err(Interrupted))
+        }
+        _ => ControlFlow::Continue(()),
+    });
+    found.break_value().transpose()
+}
+
+fn first_failure(interpreter: &mut Interpreter, state: &State) -> Option<(eval::Fault, Played)> {
+    let found = interpreter.attempts(state, |attempt| match Played::of(attempt) {
+        (played, Outcome::Failed(fault)) => ControlFlow::Break((fault, played)),
+        _ => ControlFlow::Continue(()),
+    });
+    found.break_value()
+}

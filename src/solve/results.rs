@@ -1,0 +1,229 @@
+//! The values of `moves`, `states` and the other results, for `expect` and `--print`.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::{Answer, Exploration, Gather, Halt, Mistake, Run, Solution, Wanted};
+use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::eval::{self, Evaluator, Problem, Seen};
+use crate::lang::model::{Expr, ExprKind, Instance, ResultName, Value};
+
+/// The results that some expressions mention, each with its first mention.
+#[derive(Debug, Default)]
+pub struct Question(BTreeMap<ResultName, Span>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Results {
+    values: Vec<(ResultName, Value)>,
+    /// The number of solutions, where it is past 64 bits.
+    huge_count: Option<BigUint>,
+    unsolvable: bool,
+}
+
+pub enum Evaluation {
+    /// With the values of the expression's parts, innermost first.
+    Value(Value, Vec<Seen>),
+    /// The result that is read here needs one.
+    NoSolution(Span),
+}
+
+/// What `--print` comes to.
+#[derive(Debug)]
+pub enum Reply {
+    Value(Value),
+    HugeCount(BigUint),
+    /// The value needs a solution, and there is none.
+    NoSolution,
+}
+
+impl Question {
+    pub fn new<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Self {
+        let mut mentions = BTreeMap::new();
+        for expr in exprs {
+            expr.walk(&mut |part| {
+                if let ExprKind::Result(name) = part.kind {
+                    mentions.entry(name).or_insert(part.span);
+                }
+            });
+        }
+        Self(mentions)
+    }
+
+    pub fn mentions(&self, name: ResultName) -> bool {
+        self.0.contains_key(&name)
+    }
+
+    pub fn needs_solving(&self) -> bool {
+        (self.0.keys()).any(|&name| !is_of_the_space(name) && !is_of_the_terrain(name))
+    }
+
+    pub fn needs_terrain(&self) -> bool {
+        self.0.keys().any(|&name| is_of_the_terrain(name))
+    }
+
+    /// What exploring must gather, if it is needed at all.
+    pub fn gather(&self) -> Option<Gather> {
+        (self.0.keys().any(|&name| is_of_the_space(name))).then(|| Gather {
+            goals: false,
+            reached: self.mentions(ResultName::Reached),
+            distances: self.mentions(ResultName::Distances),
+        })
+    }
+}
+
+fn is_of_the_space(name: ResultName) -> bool {
+    use ResultName::{Depth, Distances, Layers, Reached, States};
+    matches!(name, States | Depth | Layers | Reached | Distances)
+}
+
+fn is_of_the_terrain(name: ResultName) -> bool {
+    matches!(name, ResultName::DeadEnds | ResultName::Hardest)
+}
+
+impl Run<'_> {
+    /// Makes the searches that a question needs, and no others.
+    pub fn answer(&mut self, question: &Question) -> Result<Results, Halt> {
+        let results = self.answer_of_space(question)?;
+        if !question.needs_solving() {
+            return Ok(results);
+        }
+        let count = question.mentions(ResultName::Solutions);
+        match self.solve(Wanted { count, each: None })?.answer {
+            Answer::Stopped { limit, .. }
+            | Answer::Solved {
+                cut_short: Some(limit),
+                ..
+            } => Err(Halt::Limit(limit)),
+            Answer::Solved { solution, .. } => {
+                Ok(results.with_solution(&solution, question, self.instance)?)
+            }
+            Answer::Unsolvable => Ok(results.without_solution()),
+        }
+    }
+
+    /// The part of the answer that comes from exploring.
+    pub fn answer_of_space(&mut self, question: &Question) -> Result<Results, Halt> {
+        let mut results = Results::default();
+        if let Some(gather) = question.gather() {
+            let exploration = self.explore(gather)?;
+            if let Some(limit) = exploration.limit {
+                return Err(Halt::Limit(limit));
+            }
+            results = Results::of_space(exploration);
+        }
+        if question.needs_terrain() {
+            let terrain = self.terrain()?;
+            let dead_ends = Value::Int(terrain.dead_ends as i64);
+            results.values.push((ResultName::DeadEnds, dead_ends));
+            match terrain.hardest.map(|it| Value::Int(it.cost as i64)) {
+                Some(hardest) => results.values.push((ResultName::Hardest, hardest)),
+                None => results.unsolvable = question.mentions(ResultName::Hardest),
+            }
+        }
+        Ok(results)
+    }
+}
+
+impl Results {
+    pub fn of_space(exploration: Exploration) -> Self {
+        let int = |count: u64| Value::Int(count as i64);
+        let values = vec![
+            (ResultName::States, int(exploration.states())),
+            (ResultName::Depth, int(exploration.depth())),
+            (
+                ResultName::Layers,
+                Value::list(exploration.layers.into_iter().map(int)),
+            ),
+            (ResultName::Reached, texts(exploration.reached)),
+            (
+                ResultName::Distances,
+                exploration.distances.unwrap_or_default(),
+            ),
+        ];
+        Self {
+            values,
+            ..Self::default()
+        }
+    }
+
+    pub fn with_solution(
+        mut self,
+        solution: &Solution,
+        question: &Question,
+        instance: &Instance,
+    ) -> Result<Self, Mistake> {
+        let Solution { trail, best, count } = solution;
+        self.values.extend([
+            (ResultName::Solvable, Value::Bool(true)),
+            (ResultName::Moves, Value::Int(trail.moves.len() as i64)),
+            (ResultName::Cost, Value::Int(trail.cost as i64)),
+            (ResultName::Best, best.map_or(Value::Undefined, Value::Int)),
+        ]);
+        if question.mentions(ResultName::Path) {
+            self.values
+                .push((ResultName::Path, texts(trail.labels(instance)?)));
+        }
+        if question.mentions(ResultName::Shown) {
+            self.values
+                .push((ResultName::Shown, texts(trail.shown(instance)?)));
+        }
+        match count.as_ref().map(i64::try_from) {
+            Some(Ok(count)) => self.values.push((ResultName::Solutions, Value::Int(count))),
+            Some(Err(_)) => self.huge_count.clone_from(count),
+            None => {}
+        }
+        Ok(self)
+    }
+
+    #[must_use]
+    pub fn without_solution(mut self) -> Self {
+        self.unsolvable = true;
+        self.values.extend([
+            (ResultName::Solvable, Value::Bool(false)),
+            (ResultName::Solutions, Value::Int(0)),
+        ]);
+        self
+    }
+
+    pub fn is_unsolvable(&self) -> bool {
+        self.unsolvable
+    }
+
+    pub fn evaluate(&self, expr: &Expr, instance: &Instance) -> Result<Evaluation, Diagnostic> {
+        if let Some(count) = &self.huge_count
+            && let Some(&span) = Question::new([expr]).0.get(&ResultName::Solutions)
+        {
+            let message = "the number of solutions does not fit in a 64-bit int";
+            return Err(Diagnostic::error(eval::codes::OVERFLOW, message)
+                .with_label(span, format!("this is {count}"))
+                .with_help("`--count` and a bare `--print solutions` give it in full"));
+        }
+        let mut evaluator = Evaluator::of(instance).with_results(self.values.clone());
+        match evaluator.evaluate_traced(expr, &[]) {
+            (Ok(value), parts) => Ok(Evaluation::Value(value, parts)),
+            (Err(fault), _) if *fault.problem == Problem::NoSolution => {
+                Ok(Evaluation::NoSolution(fault.span))
+            }
+            (Err(fault), _) => Err(fault.to_diagnostic(instance.printer())),
+        }
+    }
+
+    pub fn reply(&self, expr: &Expr, instance: &Instance) -> Result<Reply, Diagnostic> {
+        if let (ExprKind::Result(ResultName::Solutions), Some(count)) =
+            (&expr.kind, &self.huge_count)
+        {
+            return Ok(Reply::HugeCount(count.clone()));
+        }
+        Ok(match self.evaluate(expr, instance)? {
+            Evaluation::Value(value, _) if value.is_defined() || !self.unsolvable => {
+                Reply::Value(value)
+            }
+            _ => Reply::NoSolution,
+        })
+    }
+}
+
+fn texts(texts: Vec<String>) -> Value {
+    Value::list(texts.into_iter().map(|text| Value::text(&text)))
+}
