@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Guarded, guarded_effects};
-use crate::compile::layout::{Layout, Place};
+use crate::compile::layout::{BitField, Layout};
 use crate::compile::lower::graph::{
     Binary, FALSE, Graph, LARGEST_ROOT, Node, NodeId, Rewrite, ZERO,
 };
@@ -19,7 +19,7 @@ pub struct Atom {
     /// Which bit of its field, if it is split.
     pub bit: Option<u32>,
     /// Where it is in a packed state.
-    pub place: Place,
+    pub place: BitField,
 }
 
 pub struct AtomicRule {
@@ -52,7 +52,7 @@ impl Atomic {
             for bit in 0..if is_split { place.bits() } else { 1 } {
                 let (place, max) = match is_split {
                     true => (
-                        Place {
+                        BitField {
                             shift: place.shift + bit,
                             max: 1,
                             ..place.clone()

@@ -1,16 +1,16 @@
 //! Proves a heuristic consistent: it is at most 0 at a goal, and no move lowers it by more than
 //! the move costs. It is then never too high.
 
-use super::classes::Classes;
-use super::ground::{Change, Factor, FactorSum, Ground, Region, Rule, Slots};
+use super::ground::{Change, FactorSum, Ground, Region, Rule, Slots, Summand};
+use super::union_find::UnionFind;
 use crate::lang::eval::Interrupt;
 
 /// In entries of tables looked up: a few tenths of a second.
 const MOST_WORK: u64 = 1 << 26;
 
 /// A factor before a move, or less the factor after it, as a function of the state before.
-struct Reading<'a> {
-    factor: &'a Factor,
+struct SignedSummand<'a> {
+    factor: &'a Summand,
     /// For each of the factor's slots.
     changes: Vec<Option<&'a Change>>,
     sign: i64,
@@ -38,7 +38,7 @@ pub fn is_consistent(
         work: 0,
         interrupt,
     };
-    let whole = Vec::from_iter(sum.factors.iter().map(Reading::before));
+    let whole = Vec::from_iter(sum.factors.iter().map(SignedSummand::before));
     let is_zero = |case: &Rule| {
         maximiser
             .greatest(&whole, &case.region)
@@ -56,7 +56,7 @@ pub fn is_consistent(
 }
 
 /// What adds up to the fall of a sum over one move, unless the move's changes are not known.
-fn falls<'a>(sum: &'a FactorSum, rule: &'a Rule) -> Option<Vec<Reading<'a>>> {
+fn falls<'a>(sum: &'a FactorSum, rule: &'a Rule) -> Option<Vec<SignedSummand<'a>>> {
     let mut readings = Vec::new();
     for factor in &sum.factors {
         let changes = Vec::from_iter(factor.slots.iter().map(|&slot| rule.change(slot)));
@@ -66,8 +66,8 @@ fn falls<'a>(sum: &'a FactorSum, rule: &'a Rule) -> Option<Vec<Reading<'a>>> {
         if changes.iter().any(Option::is_some) {
             let sign = -1;
             readings.extend([
-                Reading::before(factor),
-                Reading {
+                SignedSummand::before(factor),
+                SignedSummand {
                     factor,
                     changes,
                     sign,
@@ -78,8 +78,8 @@ fn falls<'a>(sum: &'a FactorSum, rule: &'a Rule) -> Option<Vec<Reading<'a>>> {
     Some(readings)
 }
 
-impl<'a> Reading<'a> {
-    fn before(factor: &'a Factor) -> Self {
+impl<'a> SignedSummand<'a> {
+    fn before(factor: &'a Summand) -> Self {
         Self {
             factor,
             changes: vec![None; factor.slots.len()],
@@ -105,14 +105,14 @@ impl<'a> Reading<'a> {
 impl Maximiser<'_> {
     /// The most that some readings add up to in a region. Those that share no slot which varies
     /// there are taken apart.
-    fn greatest(&mut self, readings: &[Reading], region: &Region) -> Option<i64> {
+    fn greatest(&mut self, readings: &[SignedSummand], region: &Region) -> Option<i64> {
         (!(self.interrupt)()).then_some(())?;
         let mut uses: Vec<(usize, usize)> = Vec::new();
         for (at, reading) in readings.iter().enumerate() {
             uses.extend(reading.sources().map(|slot| (slot, at)));
         }
         uses.sort_unstable();
-        let mut linked = Classes::new(readings.len());
+        let mut linked = UnionFind::new(readings.len());
         for users in uses.chunk_by(|a, b| a.0 == b.0) {
             if region.pinned(users[0].0, self.slots).is_none() {
                 linked.join(users.iter().map(|it| it.1));
@@ -125,7 +125,7 @@ impl Maximiser<'_> {
         linked.all().into_iter().map(greatest).sum()
     }
 
-    fn try_all(&mut self, readings: &[&Reading], region: &Region) -> Option<i64> {
+    fn try_all(&mut self, readings: &[&SignedSummand], region: &Region) -> Option<i64> {
         let mut sources = Vec::from_iter(readings.iter().flat_map(|it| it.sources()));
         sources.sort_unstable();
         sources.dedup();

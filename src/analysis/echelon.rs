@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 /// Entries by column, none of them 0.
-pub type Row = BTreeMap<usize, u8>;
+pub type SparseRow = BTreeMap<usize, u8>;
 
 /// The span of some rows.
 #[derive(Clone, Debug)]
 pub struct Echelon {
     prime: u8,
     /// By their first column, where each has a 1.
-    rows: BTreeMap<usize, Row>,
+    rows: BTreeMap<usize, SparseRow>,
     /// Entries handled so far.
     pub work: usize,
 }
@@ -24,7 +24,7 @@ impl Echelon {
         }
     }
 
-    pub fn add_to(&self, row: &mut Row, column: usize, amount: i64) {
+    pub fn add_to(&self, row: &mut SparseRow, column: usize, amount: i64) {
         let held = row.get(&column).copied().unwrap_or(0);
         match (i64::from(held) + amount).rem_euclid(self.prime.into()) {
             0 => row.remove(&column),
@@ -32,7 +32,7 @@ impl Echelon {
         };
     }
 
-    pub fn include(&mut self, row: Row) {
+    pub fn include(&mut self, row: SparseRow) {
         let mut rest = self.reduced(row);
         if let Some((&column, &lead)) = rest.first_key_value() {
             let inverse = (1..self.prime).find(|it| it * lead % self.prime == 1);
@@ -44,22 +44,22 @@ impl Echelon {
     }
 
     /// What is left of a row once every leading column is cleared.
-    fn reduced(&mut self, mut row: Row) -> Row {
+    fn reduced(&mut self, mut row: SparseRow) -> SparseRow {
         let mut next = 0;
         while let Some((&column, &entry)) = row.range(next..).next() {
             for (&other, &amount) in self.rows.get(&column).into_iter().flatten() {
                 self.add_to(&mut row, other, -i64::from(entry * amount));
             }
-            self.work += 1 + self.rows.get(&column).map_or(0, Row::len);
+            self.work += 1 + self.rows.get(&column).map_or(0, SparseRow::len);
             next = column + 1;
         }
         row
     }
 
     /// Weights under which every row of the span comes to 0 and `target` does not.
-    pub fn separating(&mut self, target: Row) -> Option<Row> {
+    pub fn separating(&mut self, target: SparseRow) -> Option<SparseRow> {
         let (&free, _) = self.reduced(target).first_key_value()?;
-        let mut weights = Row::from([(free, 1)]);
+        let mut weights = SparseRow::from([(free, 1)]);
         for (&lead, row) in self.rows.range(..free).rev() {
             let weighed = |(column, &entry)| Some(i64::from(entry * weights.get(column)?));
             let rest: i64 = row.iter().filter_map(weighed).sum();

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use super::echelon::{Echelon, Row};
+use super::echelon::{Echelon, SparseRow};
 use super::ground::{Ground, Region, Rule, Slots};
 
 /// In entries handled, for one set of features and one prime.
@@ -145,7 +145,7 @@ impl Family {
     /// Adds what a slot's holding a value brings to the features, so many times.
     fn add(
         &self,
-        row: &mut Row,
+        row: &mut SparseRow,
         (slot, value, times): (usize, u32, i64),
         span: &Echelon,
         slots: &Slots,
@@ -162,7 +162,7 @@ impl Family {
             (self.features.len() <= MOST_FEATURES).then_some(())?;
             let mut span = Echelon::new(prime);
             for (column, _) in self.orders().filter(|_| prime != 2) {
-                span.include(Row::from([(column, 1)]));
+                span.include(SparseRow::from([(column, 1)]));
             }
             for rule in &moves.rules {
                 self.include_rule(rule, &mut span, slots)?;
@@ -175,7 +175,7 @@ impl Family {
 
     /// The change in the first case of every strand, and the difference that each other makes.
     fn include_rule(&self, rule: &Rule, span: &mut Echelon, slots: &Slots) -> Option<()> {
-        let mut whole = Row::new();
+        let mut whole = SparseRow::new();
         for strand in rule.strands(slots) {
             let (&first, others) = strand.cases.split_first()?;
             strand
@@ -185,7 +185,7 @@ impl Family {
                 let undone = strand
                     .exchanges(first)
                     .map(|(slot, value, sign)| (slot, value, -sign));
-                let mut row = Row::new();
+                let mut row = SparseRow::new();
                 (strand.exchanges(case).chain(undone))
                     .for_each(|it| self.add(&mut row, it, span, slots));
                 span.work += 4;
@@ -212,7 +212,7 @@ impl Family {
         slots: &Slots,
     ) -> Option<Invariant> {
         let mut span = self.span(prime, moves, slots)?.clone();
-        let (mut target, allowance) = (Row::new(), span.work + MOST_WORK);
+        let (mut target, allowance) = (SparseRow::new(), span.work + MOST_WORK);
         for slot in (0..slots.len()).filter(|&slot| !slots.is_wide(slot)) {
             let (&first, others) = goal.allowed(slot, slots).split_first()?;
             self.add(&mut target, (slot, first, 1), &span, slots);
@@ -223,7 +223,7 @@ impl Family {
                 slots,
             );
             for &other in others {
-                let mut row = Row::new();
+                let mut row = SparseRow::new();
                 self.add(&mut row, (slot, other, 1), &span, slots);
                 self.add(&mut row, (slot, first, -1), &span, slots);
                 span.include(row);
@@ -237,7 +237,7 @@ impl Family {
                 order_of(group, slots, |slot| goal.pinned(slot, slots)),
             ) {
                 (Some(before), Some(after)) => span.add_to(&mut target, column, after - before),
-                _ => span.include(Row::from([(column, 1)])),
+                _ => span.include(SparseRow::from([(column, 1)])),
             }
         }
         let weights = span.separating(target)?.into_iter();

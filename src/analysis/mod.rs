@@ -5,7 +5,6 @@
 
 mod abstraction;
 mod atoms;
-mod classes;
 mod columns;
 mod consistency;
 mod echelon;
@@ -19,6 +18,7 @@ mod reversal;
 mod slides;
 mod symmetry;
 mod tokens;
+mod union_find;
 mod values;
 
 pub use abstraction::{Abstraction, abstractions};

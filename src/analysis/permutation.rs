@@ -2,22 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::classes::Classes;
+use super::union_find::UnionFind;
 use crate::compile::layout::{Layout, Permutation};
-use crate::compile::lower::graph::{Graph, Node, NodeId, Run, TRUE, ZERO};
+use crate::compile::lower::graph::{Graph, Node, NodeId, Stride, TRUE, ZERO};
 use crate::compile::lower::{Rules, Step, Write};
 
 /// A rule is split into cases by at most this many conditions.
 const MOST_CONDITIONS: usize = 6;
 
 /// A field, or one of a run.
-type Address = (Run, NodeId);
+type Address = (Stride, NodeId);
 
 pub fn permutations(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Vec<Permutation> {
     let (graph, effects) = (&rules.graph, Step::emits(&rules.steps));
-    let mut classes = Classes::new(layout.maxima.len());
+    let mut classes = UnionFind::new(layout.maxima.len());
     for write in effects.iter().flat_map(|effect| &effect.writes) {
-        let sources = sources(graph, write.value).into_iter().flat_map(Run::iter);
+        let sources = sources(graph, write.value)
+            .into_iter()
+            .flat_map(Stride::iter);
         classes.join(write.fields.iter().chain(sources));
     }
     // Sorting a key would mix a class's values with others.
@@ -52,14 +54,14 @@ pub fn permutations(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Vec<
 
 fn address(graph: &Graph, value: NodeId) -> Option<Address> {
     match *graph.node(value) {
-        Node::Input(field) => Some((Run::single(field), ZERO)),
+        Node::Input(field) => Some((Stride::single(field), ZERO)),
         Node::InputAt(fields, at) => Some((fields, at)),
         _ => None,
     }
 }
 
 /// The fields that a value may be a copy of.
-fn sources(graph: &Graph, value: NodeId) -> Vec<Run> {
+fn sources(graph: &Graph, value: NodeId) -> Vec<Stride> {
     let (mut found, mut waiting) = (Vec::new(), vec![(value, 0)]);
     while let Some((id, depth)) = waiting.pop() {
         match *graph.node(id) {

@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Atomic, AtomicRule};
-use super::classes::Classes;
 use super::columns::Columns;
+use super::union_find::UnionFind;
 use crate::compile::layout::Layout;
 use crate::compile::lower::Rules;
 use crate::compile::lower::graph::NodeId;
-use crate::search::factored::{ILLEGAL, Product, Rule};
+use crate::search::factored::{ILLEGAL, Product, ProductRule};
 
 const MOST_CASES_OF_A_RULE: u64 = 64;
 const MOST_RULES: usize = 4096;
@@ -31,7 +31,7 @@ pub struct Factored {
 }
 
 /// A rule for those states in which some atoms have certain values.
-struct Case<'a> {
+struct RuleCase<'a> {
     rule: &'a AtomicRule,
     /// Each need, with the atoms that it reads and that are not pinned.
     needs: Vec<(NodeId, u128)>,
@@ -50,11 +50,11 @@ pub fn factored(moves: &Rules, goal: &Rules, layout: &Layout, starts: &[u64]) ->
     let mut atomic = Atomic::new(layout).filter(|_| layout.width() == 1 && !starts.is_empty())?;
     let moves = atomic.rules(moves)?;
     let goal = atomic.rules(goal);
-    let mut groups = Classes::new(atomic.atoms.len());
+    let mut groups = UnionFind::new(atomic.atoms.len());
     for (&atom, &value) in moves.iter().flat_map(|rule| &rule.next) {
         groups.join(members(atomic.read_by(value)).chain([atom]));
     }
-    let cases: Vec<Case> = moves
+    let cases: Vec<RuleCase> = moves
         .iter()
         .flat_map(|rule| cases(&atomic, rule, &mut groups))
         .collect();
@@ -76,7 +76,7 @@ pub fn factored(moves: &Rules, goal: &Rules, layout: &Layout, starts: &[u64]) ->
         product: Product {
             sizes: Vec::new(),
             starts: vec![Vec::new(); starts.len()],
-            rules: vec![Rule::default(); cases.len()],
+            rules: vec![ProductRule::default(); cases.len()],
         },
         bits: Vec::new(),
         goal: None,
@@ -99,7 +99,7 @@ fn members(atoms: u128) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// Splits a rule until each need reads one group, or else joins the groups that it reads.
-fn cases<'a>(atomic: &Atomic, rule: &'a AtomicRule, groups: &mut Classes) -> Vec<Case<'a>> {
+fn cases<'a>(atomic: &Atomic, rule: &'a AtomicRule, groups: &mut UnionFind) -> Vec<RuleCase<'a>> {
     let unsplit = || Vec::from_iter(rule.needs.iter().map(|&need| (need, atomic.read_by(need))));
     let mut needs = unsplit();
     let mut all_pins = vec![Vec::new()];
@@ -128,7 +128,7 @@ fn cases<'a>(atomic: &Atomic, rule: &'a AtomicRule, groups: &mut Classes) -> Vec
                     .for_each(|&(_, atoms)| groups.join(members(atoms)));
                 all_pins = vec![Vec::new()];
             }
-            let case = |pins| Case {
+            let case = |pins| RuleCase {
                 rule,
                 needs: needs.clone(),
                 pins,
@@ -159,7 +159,7 @@ impl Factor<'_> {
         places.map(|place| place.mask() << place.shift).sum()
     }
 
-    fn needs<'c>(&self, case: &'c Case) -> impl Iterator<Item = NodeId> + Clone + use<'c> {
+    fn needs<'c>(&self, case: &'c RuleCase) -> impl Iterator<Item = NodeId> + Clone + use<'c> {
         let (own, is_first) = (self.atoms, self.is_first);
         let needs = case
             .needs
@@ -172,7 +172,7 @@ impl Factor<'_> {
         self.atoms >> atom & 1 != 0
     }
 
-    fn takes_part(&self, case: &Case) -> bool {
+    fn takes_part(&self, case: &RuleCase) -> bool {
         let mut atoms = case
             .rule
             .next
@@ -182,7 +182,7 @@ impl Factor<'_> {
     }
 
     /// What a case makes of each of some values of the factor, where it allows them.
-    fn apply(&self, case: &Case, values: &[u64]) -> Vec<Option<u64>> {
+    fn apply(&self, case: &RuleCase, values: &[u64]) -> Vec<Option<u64>> {
         let Atomic { atoms, graph, .. } = self.atomic;
         let next = case.rule.next.iter().filter(|(atom, _)| self.owns(**atom));
         let nodes = graph.needed_by(
@@ -218,7 +218,7 @@ impl Factor<'_> {
     }
 
     /// The values that the factor can reach, if the others never stand in its way. Ascending.
-    fn reachable(&self, cases: &[&Case], starts: &[u64], work: &mut usize) -> Option<Vec<u64>> {
+    fn reachable(&self, cases: &[&RuleCase], starts: &[u64], work: &mut usize) -> Option<Vec<u64>> {
         // One atom's values would come a few a round, so they are all taken at once.
         if let [atom] = members(self.atoms).collect::<Vec<_>>()[..] {
             let place = &self.atomic.atoms[atom].place;
@@ -253,11 +253,11 @@ impl Factored {
     fn add_factor(
         &mut self,
         factor: &Factor,
-        cases: &[Case],
+        cases: &[RuleCase],
         starts: &[u64],
         work: &mut usize,
     ) -> Option<()> {
-        let own: Vec<&Case> = cases
+        let own: Vec<&RuleCase> = cases
             .iter()
             .filter(|case| factor.takes_part(case))
             .collect();
@@ -286,7 +286,7 @@ impl Factored {
     }
 }
 
-fn can_change_something(rule: &Rule) -> bool {
+fn can_change_something(rule: &ProductRule) -> bool {
     let mut tables = rule.tables.iter().flatten();
     tables
         .clone()
@@ -313,7 +313,7 @@ fn goal_coordinates(
         .collect();
     let is_local =
         |&(_, atoms): &(NodeId, u128)| factors.iter().any(|factor| atoms & !factor.atoms == 0);
-    let case = needs.iter().all(is_local).then_some(Case {
+    let case = needs.iter().all(is_local).then_some(RuleCase {
         rule,
         needs,
         pins: Vec::new(),

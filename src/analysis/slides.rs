@@ -26,7 +26,7 @@ pub struct Tray {
 }
 
 /// The other slots, which must follow from where the pivot is.
-type Extras = Vec<(usize, u32)>;
+type OtherSlots = Vec<(usize, u32)>;
 
 pub fn slides(
     moves: &Ground,
@@ -77,7 +77,7 @@ impl Tray {
             .then_some(homes)
     }
 
-    fn extras(&self, state: &[u64], slots: &Slots) -> Extras {
+    fn extras(&self, state: &[u64], slots: &Slots) -> OtherSlots {
         let others = (0..slots.len()).filter(|slot| !self.group.contains(slot));
         others.map(|slot| (slot, slots.read(slot, state))).collect()
     }
@@ -89,12 +89,12 @@ impl Tray {
         start: &[u64],
         moves: &Ground,
         slots: &Slots,
-    ) -> Option<(Slides, Vec<Extras>)> {
+    ) -> Option<(Slides, Vec<OtherSlots>)> {
         let first = self
             .arrangement(start, slots)?
             .iter()
             .position(|&it| it == pivot)?;
-        let mut extras: Vec<Option<Extras>> = vec![None; self.group.len()];
+        let mut extras: Vec<Option<OtherSlots>> = vec![None; self.group.len()];
         extras[first] = Some(self.extras(start, slots));
         let (mut neighbours, mut waiting) = (vec![Vec::new(); self.group.len()], vec![first]);
         while let Some(place) = waiting.pop() {
@@ -120,7 +120,7 @@ impl Tray {
         rule: &Rule,
         pivot: usize,
         place: usize,
-        extras: &Extras,
+        extras: &OtherSlots,
         slots: &Slots,
     ) -> Option<bool> {
         let mut is_certain = rule.is_exact;
@@ -161,7 +161,7 @@ impl Tray {
     }
 }
 
-fn after(rule: &Rule, extras: &Extras) -> Option<Extras> {
+fn after(rule: &Rule, extras: &OtherSlots) -> Option<OtherSlots> {
     let held = |source: usize| Some(extras.iter().find(|it| it.0 == source)?.1);
     let next = |&(slot, old): &(usize, u32)| match rule.change(slot) {
         None => Some((slot, old)),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::classes::Classes;
 use super::columns::Columns;
+use super::union_find::UnionFind;
 use super::{Guarded, guarded_effects};
 use crate::compile::layout::{Layout, Packing};
 use crate::compile::lower::graph::{Carry, Graph, Node, NodeId};
@@ -20,24 +20,24 @@ const MOST_PAIRS: usize = 4096;
 const PATIENCE: usize = 150_000;
 
 /// `None` stands for any value.
-type Values = Option<Rc<BTreeSet<i64>>>;
+type ValueSet = Option<Rc<BTreeSet<i64>>>;
 
 /// What a node reads of the state.
 #[derive(Clone, Copy, PartialEq)]
-enum Reads {
+enum FieldsRead {
     Nothing,
     One(usize),
     More,
 }
 
-struct Analysis<'a> {
+struct ValueAnalysis<'a> {
     graph: &'a Graph,
-    reads: FxHashMap<NodeId, Reads>,
+    reads: FxHashMap<NodeId, FieldsRead>,
     /// For each field, the least of those that must be stored like it.
     leaders: Vec<usize>,
     /// By leader.
-    fields: Vec<Values>,
-    carried: FxHashMap<NodeId, Values>,
+    fields: Vec<ValueSet>,
+    carried: FxHashMap<NodeId, ValueSet>,
     work: usize,
 }
 
@@ -46,7 +46,7 @@ pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing 
     let nodes = rules.graph.needed_by(Step::nodes(&rules.steps));
     let effects = guarded_effects(&rules.steps);
     let mut classes = stored_alike(rules, layout);
-    let mut analysis = Analysis {
+    let mut analysis = ValueAnalysis {
         graph: &rules.graph,
         reads: reads(&rules.graph, &nodes),
         leaders: (0..layout.maxima.len())
@@ -86,7 +86,7 @@ pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing 
 }
 
 /// The greatest number to store, and the values that those stand for unless they are themselves.
-fn room(values: &Values, declared: u64) -> (u64, Option<Arc<[u64]>>) {
+fn room(values: &ValueSet, declared: u64) -> (u64, Option<Arc<[u64]>>) {
     let Some(values) = values.as_ref().filter(|values| !values.is_empty()) else {
         return (declared, None);
     };
@@ -99,8 +99,8 @@ fn room(values: &Values, declared: u64) -> (u64, Option<Arc<[u64]>>) {
 }
 
 /// Fields that are indexed together, sorted together or copied to each other share their values.
-fn stored_alike(rules: &Rules, layout: &Layout) -> Classes {
-    let mut classes = Classes::new(layout.maxima.len());
+fn stored_alike(rules: &Rules, layout: &Layout) -> UnionFind {
+    let mut classes = UnionFind::new(layout.maxima.len());
     for id in rules.graph.needed_by(Step::nodes(&rules.steps)) {
         if let Node::InputAt(fields, _) = rules.graph.node(id) {
             classes.join(fields.iter());
@@ -125,21 +125,21 @@ fn stored_alike(rules: &Rules, layout: &Layout) -> Classes {
     classes
 }
 
-fn reads(graph: &Graph, nodes: &[NodeId]) -> FxHashMap<NodeId, Reads> {
+fn reads(graph: &Graph, nodes: &[NodeId]) -> FxHashMap<NodeId, FieldsRead> {
     let mut all = FxHashMap::default();
     for &id in nodes {
         let mut reads = match *graph.node(id) {
-            Node::Input(field) => Reads::One(field),
+            Node::Input(field) => FieldsRead::One(field),
             Node::InputAt(..) | Node::Carried(_) | Node::After(..) | Node::Call { .. } => {
-                Reads::More
+                FieldsRead::More
             }
-            _ => Reads::Nothing,
+            _ => FieldsRead::Nothing,
         };
         graph.for_each_operand(id, |operand| {
             reads = match (reads, all[&operand]) {
-                (Reads::Nothing, other) | (other, Reads::Nothing) => other,
+                (FieldsRead::Nothing, other) | (other, FieldsRead::Nothing) => other,
                 (a, b) if a == b => a,
-                _ => Reads::More,
+                _ => FieldsRead::More,
             };
         });
         all.insert(id, reads);
@@ -147,12 +147,12 @@ fn reads(graph: &Graph, nodes: &[NodeId]) -> FxHashMap<NodeId, Reads> {
     all
 }
 
-fn limited(values: BTreeSet<i64>) -> Values {
+fn limited(values: BTreeSet<i64>) -> ValueSet {
     (values.len() <= MOST_VALUES).then(|| Rc::new(values))
 }
 
 /// Adds to `known`, and says whether that changed it.
-fn grow(known: &mut Values, more: Values, is_impatient: bool) -> bool {
+fn grow(known: &mut ValueSet, more: ValueSet, is_impatient: bool) -> bool {
     match (&known, more) {
         (None, _) => return false,
         (Some(old), Some(more)) if more.is_subset(old) => return false,
@@ -162,8 +162,8 @@ fn grow(known: &mut Values, more: Values, is_impatient: bool) -> bool {
     true
 }
 
-impl Analysis<'_> {
-    fn admit(&mut self, field: usize, max: u64, values: Values) -> bool {
+impl ValueAnalysis<'_> {
+    fn admit(&mut self, field: usize, max: u64, values: ValueSet) -> bool {
         let fitting = values.map(|values| {
             Rc::new(
                 values
@@ -212,8 +212,8 @@ impl Analysis<'_> {
         &mut self,
         id: NodeId,
         needs: &[NodeId],
-        found: &mut FxHashMap<NodeId, Values>,
-    ) -> Values {
+        found: &mut FxHashMap<NodeId, ValueSet>,
+    ) -> ValueSet {
         if let Some(values) = found.get(&id) {
             return values.clone();
         }
@@ -231,9 +231,9 @@ impl Analysis<'_> {
         &mut self,
         id: NodeId,
         needs: &[NodeId],
-        found: &mut FxHashMap<NodeId, Values>,
-    ) -> Values {
-        if let Reads::One(field) = self.reads[&id] {
+        found: &mut FxHashMap<NodeId, ValueSet>,
+    ) -> ValueSet {
+        if let FieldsRead::One(field) = self.reads[&id] {
             return self.of_one_field(id, field, needs);
         }
         let graph = self.graph;
@@ -286,7 +286,7 @@ impl Analysis<'_> {
     }
 
     /// Exact: the node is worked out for each of the field's values that the needs allow.
-    fn of_one_field(&mut self, id: NodeId, field: usize, needs: &[NodeId]) -> Values {
+    fn of_one_field(&mut self, id: NodeId, field: usize, needs: &[NodeId]) -> ValueSet {
         let inputs: Vec<i64> = self.fields[self.leaders[field]]
             .as_ref()?
             .iter()
@@ -295,7 +295,7 @@ impl Analysis<'_> {
         let needs = needs
             .iter()
             .copied()
-            .filter(|need| self.reads[need] == Reads::One(field));
+            .filter(|need| self.reads[need] == FieldsRead::One(field));
         let nodes = self.graph.needed_by(needs.clone().chain([id]));
         self.work += nodes.len() * (1 + inputs.len() / 8);
         let columns = Columns::new(self.graph, &nodes, inputs.len(), |_, row| inputs[row]);

@@ -7,7 +7,9 @@ use super::{Diagnostic, Error, Options, State, Step, on_large_stack};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::Interpreter;
 use crate::lang::model;
-use crate::solve::{self, Answer, Gather, Mistake, Optimality, Planner, Run, Trail, Wanted};
+use crate::solve::{
+    self, ActionPath, Answer, Gather, Optimality, Planner, Run, RuntimeError, Wanted,
+};
 
 /// A puzzle with a value for each param. It is cheap to clone, and threads may share it.
 #[derive(Clone)]
@@ -76,7 +78,7 @@ impl Instance {
     pub fn solve(&self, options: &Options) -> Result<Option<Solution>, Error> {
         self.search(options, |run| {
             let solving = run.solve(Wanted::default())?;
-            let rests_on_estimate = solving.grounds.optimality == Optimality::IfTrusted;
+            let rests_on_estimate = solving.evidence.optimality == Optimality::IfTrusted;
             Ok(match solving.answer {
                 Answer::Solved { solution, .. } => {
                     Ok(Some(self.solution(&solution, rests_on_estimate)?))
@@ -121,8 +123,9 @@ impl Instance {
             let mut starts = Vec::new();
             for start in &self.model.starts {
                 let broken = interpreter.broken_constraint(start);
-                let failure =
-                    |it| Mistake::of_fault(&it, &self.model, Trail::new(start.clone()), None);
+                let failure = |it| {
+                    RuntimeError::of_fault(&it, &self.model, ActionPath::new(start.clone()), None)
+                };
                 if broken.map_err(failure)?.is_none() {
                     starts.push(State::new(self, start.clone()));
                 }
@@ -134,7 +137,7 @@ impl Instance {
     fn search<T>(
         &self,
         options: &Options,
-        search: impl FnOnce(&mut Run) -> Result<Result<T, Error>, Mistake>,
+        search: impl FnOnce(&mut Run) -> Result<Result<T, Error>, RuntimeError>,
     ) -> Result<T, Error> {
         let host = options.host();
         self.interpret(|_| search(&mut Planner::new(options.settings(), &host).run(&self.model)))?
@@ -142,7 +145,7 @@ impl Instance {
 
     pub(super) fn interpret<T>(
         &self,
-        work: impl FnOnce(&mut Interpreter) -> Result<T, Mistake>,
+        work: impl FnOnce(&mut Interpreter) -> Result<T, RuntimeError>,
     ) -> Result<T, Error> {
         on_large_stack(|| work(&mut Interpreter::new(&self.model)).map_err(|it| self.error(&it)))
     }
@@ -151,32 +154,32 @@ impl Instance {
         &self,
         found: &solve::Solution,
         rests_on_estimate: bool,
-    ) -> Result<Solution, Mistake> {
-        let trail = &found.trail;
-        let steps = std::iter::zip(trail.labels(&self.model)?, trail.steps(&self.model));
+    ) -> Result<Solution, RuntimeError> {
+        let path = &found.path;
+        let steps = std::iter::zip(path.labels(&self.model)?, path.steps(&self.model));
         let steps = steps.map(|(label, step)| Step {
             label,
             cost: step.cost,
             state: State::new(self, step.state),
         });
         Ok(Solution {
-            start: State::new(self, trail.start.clone()),
+            start: State::new(self, path.start.clone()),
             steps: steps.collect(),
-            cost: trail.cost,
+            cost: path.cost,
             best: found.best,
             rests_on_estimate,
         })
     }
 
-    fn error(&self, mistake: &Mistake) -> Error {
+    fn error(&self, mistake: &RuntimeError) -> Error {
         let diagnostic = Diagnostic::new(&mistake.diagnostic, &self.sources);
         let Some(scene) = &mistake.scene else {
             return Error::Invalid(vec![diagnostic]);
         };
         let interpreter = Interpreter::new(&self.model);
-        let steps = std::iter::zip(&scene.trail.moves, scene.trail.steps(&self.model));
-        let path = steps.map(|(played, step)| {
-            let name = || interpreter.default_label(played.move_index, &played.arguments);
+        let steps = std::iter::zip(&scene.path.moves, scene.path.steps(&self.model));
+        let path = steps.map(|(action, step)| {
+            let name = || interpreter.default_label(action.move_index, &action.arguments);
             step.label.unwrap_or_else(|_| name())
         });
         Error::Failed {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use rustc_hash::FxHashSet;
 
 use super::{Error, Exploration, Limit, Options, Packed};
-use crate::search::{self, Abandoned, Answer, Ending, Finding, Stop, Successors, Verdict};
+use crate::search::{self, Abandoned, Ending, Judgement, SearchAnswer, Stop, Successors, Verdict};
 
 /// A state space written in Rust, for Wend's parallel searches and compact stores to work on.
 ///
@@ -69,13 +69,13 @@ pub trait Space: Sync {
     fn solve(&self, options: &Options) -> Result<Option<Route<Self::State>>, Error> {
         let (batched, control) = (Batched::new(self), options.control());
         match search::solve(&batched, Default::default(), &control).answer {
-            Answer::Solved(found) => Ok(Some(Route {
+            SearchAnswer::Solved(found) => Ok(Some(Route {
                 states: Moves::<Self>::unpack(&found.path.states).collect(),
                 cost: found.cost,
             })),
-            Answer::Unsolvable => Ok(None),
-            Answer::Stopped(stop, proven) => Err(error(stop, proven.lower_bound, Vec::new())),
-            Answer::Failed(_) => Err(Error::Inconsistent),
+            SearchAnswer::Unsolvable => Ok(None),
+            SearchAnswer::Stopped(stop, proven) => Err(error(stop, proven.lower_bound, Vec::new())),
+            SearchAnswer::Failed(_) => Err(Error::Inconsistent),
         }
     }
 
@@ -86,7 +86,7 @@ pub trait Space: Sync {
     /// [`Error::Stopped`] at a limit.
     fn explore(&self, options: &Options) -> Result<Exploration, Error> {
         let batched = Batched::new(self);
-        let search::Exploration { layers, ending, .. } =
+        let search::LayerCounts { layers, ending, .. } =
             search::explore(&batched, Default::default(), &options.control());
         match ending {
             Ending::Complete => Ok(Exploration { layers }),
@@ -242,13 +242,13 @@ impl<S: Space + ?Sized> search::Worker for Worker<'_, S> {
         Ok(())
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         let verdict = Verdict::Goal { score: 0 };
         let goals = (0..)
             .zip(Moves::<S>::unpack(states))
             .filter(|(_, it)| self.space.is_goal(it));
         out.clear();
-        out.extend(goals.map(|(index, _)| Finding { index, verdict }));
+        out.extend(goals.map(|(index, _)| Judgement { index, verdict }));
         Ok(())
     }
 }

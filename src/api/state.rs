@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Error, Instance, Value};
-use crate::inspect::{Ending, verify};
+use crate::inspect::{SequenceEnd, verify};
 use crate::lang::eval::{Fault, Outcome};
 use crate::lang::model;
-use crate::solve::{Mistake, Played, Trail};
+use crate::solve::{Action, ActionPath, RuntimeError};
 
 /// One state of an [`Instance`]. Two are equal if they belong to the same one and their variables
 /// are equal, whatever `unordered` says.
@@ -65,8 +65,8 @@ impl State {
         self.instance.interpret(|interpreter| {
             let mut legal = Vec::new();
             let tried = interpreter.attempts(&self.values, |attempt| {
-                match Played::of(attempt) {
-                    (played, Outcome::Legal(next)) => legal.push((played, next)),
+                match Action::of(attempt) {
+                    (action, Outcome::Legal(next)) => legal.push((action, next)),
                     (_, Outcome::Failed(fault)) => return ControlFlow::Break(fault),
                     (_, Outcome::Illegal(_)) => {}
                 }
@@ -75,8 +75,8 @@ impl State {
             if let ControlFlow::Break(fault) = tried {
                 return Err(self.failure(&fault));
             }
-            let steps = legal.into_iter().map(|(played, next)| {
-                let it = interpreter.describe(&self.values, played.move_index, &played.arguments);
+            let steps = legal.into_iter().map(|(action, next)| {
+                let it = interpreter.describe(&self.values, action.move_index, &action.arguments);
                 Ok(Step {
                     label: it.label.map_err(|fault| self.failure(&fault))?,
                     cost: next.cost,
@@ -101,7 +101,7 @@ impl State {
         Err(Error::Illegal {
             label: label.into(),
             because: match verified.ending {
-                Ending::Illegal { rejection, .. } => rejection.because,
+                SequenceEnd::Illegal { rejection, .. } => rejection.because,
                 _ => None,
             },
         })
@@ -140,11 +140,11 @@ impl State {
         std::iter::zip(&self.instance.model.program.variables, &self.values)
     }
 
-    fn failure(&self, fault: &Fault) -> Mistake {
-        Mistake::of_fault(
+    fn failure(&self, fault: &Fault) -> RuntimeError {
+        RuntimeError::of_fault(
             fault,
             &self.instance.model,
-            Trail::new(self.values.clone()),
+            ActionPath::new(self.values.clone()),
             None,
         )
     }

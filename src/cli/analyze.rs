@@ -11,8 +11,8 @@ use super::files::Extras;
 use super::instances::{Request, Subject};
 use crate::lang::check::Puzzle;
 use crate::render::words::counted;
-use crate::render::{Ink, Level, design_json, json, ranking};
-use crate::solve::{Analysis, Answer, Detail, Mistake, Planner};
+use crate::render::{Level, TextStyle, design_json, json, ranking};
+use crate::solve::{Analysis, Answer, Detail, Planner, RuntimeError};
 
 /// Unless a limit is given, so that one huge level does not hold up a collection.
 const STATES_OF_A_LEVEL: u64 = 5_000_000;
@@ -33,7 +33,7 @@ pub struct AnalyzeArgs {
     search: SearchFlags,
 }
 
-type Object = json::Qualified<design_json::Analysis>;
+type Object = json::Qualified<design_json::AnalysisJson>;
 
 /// The instances of a batch, which wait until all can be ranked.
 #[derive(Default)]
@@ -79,8 +79,8 @@ pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
             subject.print_heading();
             console.paragraph(&subject.reporter().analysis(&analysis));
         }
-        for account in analysis.accounts.iter().filter(|_| args.search.stats) {
-            subject.tell(&format!("\n{}", subject.aside().stats(account)));
+        for run_stats in analysis.run_stats.iter().filter(|_| args.search.stats) {
+            subject.tell(&format!("\n{}", subject.aside().stats(run_stats)));
         }
         Ok(match analysis.solving.answer {
             _ if analysis.limit().is_some() || machine.is_interrupted() => Status::Limit,
@@ -92,19 +92,24 @@ pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
     status
 }
 
-fn object(analysis: &Analysis, subject: &Subject) -> Result<Object, Mistake> {
-    let (reporter, trusted) = (subject.reporter(), &analysis.solving.grounds.trusted);
-    Ok(reporter.qualified(design_json::Analysis::new(analysis, reporter)?, trusted))
+fn object(analysis: &Analysis, subject: &Subject) -> Result<Object, RuntimeError> {
+    let (reporter, trusted) = (subject.reporter(), &analysis.solving.evidence.trusted);
+    Ok(reporter.qualified(design_json::AnalysisJson::new(analysis, reporter)?, trusted))
 }
 
 impl Collection {
-    fn add(&mut self, subject: &Subject, analysis: &Analysis, json: bool) -> Result<(), Mistake> {
+    fn add(
+        &mut self,
+        subject: &Subject,
+        analysis: &Analysis,
+        json: bool,
+    ) -> Result<(), RuntimeError> {
         let (number, title) = (subject.number(), subject.title());
         if json {
             let object = object(analysis, subject)?;
             self.objects.push((number, title.map(String::from), object));
         }
-        let trusted = &analysis.solving.grounds.trusted;
+        let trusted = &analysis.solving.evidence.trusted;
         if !json && !trusted.is_empty() {
             subject.tell(&subject.aside().caveat(trusted));
         }
@@ -138,7 +143,7 @@ impl Collection {
     }
 
     fn print_table(&self, console: &Console) {
-        console.paragraph(&ranking(&self.levels, self.has_costs, console.look));
+        console.paragraph(&ranking(&self.levels, self.has_costs, console.theme));
         console.paragraph(
             "The hardest come first: by the optimal solution, and then by the share of dead ends.\n",
         );
@@ -147,7 +152,7 @@ impl Collection {
                 "A limit stopped {}, which leaves a `?`. `--max-states` and `--max-time` set limits.",
                 counted(self.unfinished, "instance")
             );
-            console.print(&(console.look.paint(Ink::Caution, note) + "\n"));
+            console.print(&(console.theme.paint(TextStyle::Caution, note) + "\n"));
         }
     }
 }

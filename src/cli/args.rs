@@ -17,7 +17,7 @@ use super::play::PlayArgs;
 use super::teaching::TeachingFlags;
 use super::views::{ExploreViews, SolveViews};
 use super::watch::WatchFlag;
-use crate::solve::engine::{Aids, Shortcuts};
+use crate::solve::engine::{Optimisations, Shortcuts};
 use crate::solve::{Algorithm, EngineChoice, Settings, Trust};
 
 const EXIT_STATUSES: &str = "\
@@ -318,7 +318,7 @@ fn shortcut_names() -> clap::builder::PossibleValuesParser {
     [DENSE]
         .iter()
         .chain(Shortcuts::NAMES)
-        .chain(Aids::NAMES)
+        .chain(Optimisations::NAMES)
         .copied()
         .into()
 }

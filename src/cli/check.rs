@@ -6,14 +6,14 @@ use std::path::Path;
 use super::Status;
 use super::args::{CheckArgs, InstanceFlags};
 use super::console::Console;
-use super::files::{Extras, Reader, puzzles_in};
-use super::instances::Name;
+use super::files::{Extras, FileReader, puzzles_in};
+use super::instances::InstanceName;
 use crate::inspect::{Finding, review};
 use crate::lang::check::{Case, Puzzle};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::{ExprKind, Instance, ResultName};
 use crate::render::words::counted;
-use crate::render::{Ink, Look, Reporter, json};
+use crate::render::{Reporter, TextStyle, Theme, json};
 
 pub fn run(args: &CheckArgs, console: &Console) -> Status {
     if let Some(status) = (args.watch).run(&args.paths, &args.instance, console) {
@@ -38,7 +38,7 @@ pub fn run(args: &CheckArgs, console: &Console) -> Status {
             Vec::new()
         });
         for path in paths {
-            let Reader {
+            let FileReader {
                 sources,
                 diagnostics,
             } = check_file(&path, &args.instance);
@@ -58,8 +58,8 @@ pub fn run(args: &CheckArgs, console: &Console) -> Status {
 /// Of a data file, so many instances are searched. All are built.
 const MOST_SEARCHED: usize = 16;
 
-fn check_file(path: &Path, chosen: &InstanceFlags) -> Reader {
-    let mut reader = Reader::default();
+fn check_file(path: &Path, chosen: &InstanceFlags) -> FileReader {
+    let mut reader = FileReader::default();
     let found = check_chosen(path, chosen, &mut reader);
     reader.diagnostics.extend(found.unwrap_or_default());
     if chosen.input.is_none() {
@@ -71,7 +71,7 @@ fn check_file(path: &Path, chosen: &InstanceFlags) -> Reader {
 fn check_chosen(
     path: &Path,
     chosen: &InstanceFlags,
-    reader: &mut Reader,
+    reader: &mut FileReader,
 ) -> Option<Vec<Diagnostic>> {
     let puzzle = reader.puzzle(path, chosen, Extras::default())?;
     let case = reader.case(&puzzle, chosen)?;
@@ -90,13 +90,13 @@ fn check_chosen(
         match rounds.instance(index) {
             Ok(instance) if instances.len() < MOST_SEARCHED => instances.push(instance),
             Ok(_) => {}
-            Err(error) => errors.push(Name::of_round(&rounds, index).place_in_data(error)),
+            Err(error) => errors.push(InstanceName::of_round(&rounds, index).place_in_data(error)),
         }
     }
     if !errors.is_empty() || instances.is_empty() {
         return Some(errors);
     }
-    let place = |it, place: usize| Name::of_round(&rounds, picked[place]).place_in_data(it);
+    let place = |it, place: usize| InstanceName::of_round(&rounds, picked[place]).place_in_data(it);
     Some(search(&puzzle, &instances, &reader.sources, place))
 }
 
@@ -137,10 +137,10 @@ fn search(
         }
         found.push(match instance {
             Some(place) => {
-                let (look, instance) = (Look::PLAIN, &instances[place]);
+                let (theme, instance) = (Theme::PLAIN, &instances[place]);
                 name(
                     Reporter {
-                        look,
+                        theme,
                         sources,
                         instance,
                     }
@@ -173,12 +173,12 @@ fn expects_unsolvable(puzzle: &Puzzle) -> bool {
 }
 
 fn summary(files: usize, errors: usize, warnings: usize, console: &Console) -> String {
-    let (ink, found) = match (errors, warnings) {
-        (0, 0) => (Ink::Good, "no mistakes found".into()),
-        (0, _) => (Ink::Caution, counted(warnings, "warning")),
-        (_, 0) => (Ink::Bad, counted(errors, "error")),
+    let (style, found) = match (errors, warnings) {
+        (0, 0) => (TextStyle::Good, "no mistakes found".into()),
+        (0, _) => (TextStyle::Caution, counted(warnings, "warning")),
+        (_, 0) => (TextStyle::Bad, counted(errors, "error")),
         _ => (
-            Ink::Bad,
+            TextStyle::Bad,
             format!(
                 "{} and {}",
                 counted(errors, "error"),
@@ -189,6 +189,6 @@ fn summary(files: usize, errors: usize, warnings: usize, console: &Console) -> S
     format!(
         "Checked {}: {}.\n",
         counted(files, "file"),
-        console.look.paint(ink, found)
+        console.theme.paint(style, found)
     )
 }

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use super::progress::ProgressLine;
 use super::{Status, halt, save};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::render::{Look, draw_diagnostic, words::counted};
+use crate::render::{Theme, draw_diagnostic, words::counted};
 
 /// More than this about one file would only bury the first.
 const MOST_DIAGNOSTICS: usize = 50;
@@ -15,8 +15,8 @@ const MOST_DIAGNOSTICS: usize = 50;
 pub struct Console {
     pub progress: ProgressLine,
     /// Of standard output.
-    pub look: Look,
-    pub error_look: Look,
+    pub theme: Theme,
+    pub error_theme: Theme,
     /// Is printed to in place of standard output.
     stand_in: OnceCell<File>,
     write_error: OnceCell<io::Error>,
@@ -27,8 +27,8 @@ impl Console {
     pub fn new() -> Self {
         Self {
             progress: ProgressLine::default(),
-            look: look_of(io::stdout().is_terminal()),
-            error_look: look_of(io::stderr().is_terminal()),
+            theme: theme_of(io::stdout().is_terminal()),
+            error_theme: theme_of(io::stderr().is_terminal()),
             stand_in: OnceCell::new(),
             write_error: OnceCell::new(),
             has_printed: Cell::new(false),
@@ -84,7 +84,7 @@ impl Console {
             diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         }
         for diagnostic in diagnostics.into_iter().take(MOST_DIAGNOSTICS) {
-            self.tell(&(draw_diagnostic(diagnostic, sources, self.error_look) + "\n"));
+            self.tell(&(draw_diagnostic(diagnostic, sources, self.error_theme) + "\n"));
         }
         if left_out > 0 {
             let others = counted(left_out, "more diagnostic");
@@ -110,13 +110,13 @@ impl Console {
     }
 }
 
-fn look_of(is_terminal: bool) -> Look {
+fn theme_of(is_terminal: bool) -> Theme {
     if !is_terminal {
-        return Look::PLAIN;
+        return Theme::PLAIN;
     }
     let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    Look {
+    Theme {
         colour: !declined && !is_dumb,
         columns: terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into()),
     }

@@ -9,7 +9,7 @@ use super::{Status, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Interpreter;
 use crate::render::value;
-use crate::solve::Mistake;
+use crate::solve::RuntimeError;
 
 pub fn run(args: &EvalArgs, console: &Console) -> Status {
     let request = Request {
@@ -26,7 +26,7 @@ pub fn run(args: &EvalArgs, console: &Console) -> Status {
     request.for_each_instance(|_| Ok(()), evaluate)
 }
 
-fn evaluate(subject: &Subject) -> Result<Status, Mistake> {
+fn evaluate(subject: &Subject) -> Result<Status, RuntimeError> {
     let Subject {
         console,
         instance,

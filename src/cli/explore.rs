@@ -3,12 +3,12 @@
 use super::args::ExploreArgs;
 use super::console::Console;
 use super::instances::{Request, Subject};
-use super::print::Printer;
+use super::print::ResultPrinter;
 use super::{Status, views};
 use crate::lang::check::Puzzle;
 use crate::lang::model::{ExprKind, ResultName};
 use crate::render::{json, value};
-use crate::solve::{Exploration, Gather, Limit, Mistake, Planner, Question, Results, Run};
+use crate::solve::{Exploration, Gather, Limit, Planner, Question, Results, Run, RuntimeError};
 
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
     let (machine, settings) = (args.search.machine(console), args.search.settings());
@@ -38,7 +38,7 @@ pub fn run(args: &ExploreArgs, console: &Console) -> Status {
         let otherwise = args.output.otherwise.as_deref();
         let status = match &subject.puzzle.print {
             Some(expr) => print(
-                &Printer {
+                &ResultPrinter {
                     subject,
                     expr,
                     otherwise,
@@ -53,7 +53,7 @@ pub fn run(args: &ExploreArgs, console: &Console) -> Status {
     })
 }
 
-fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
     let (console, reporter) = (subject.console, subject.reporter());
     let exploration = run.explore(Gather::default())?;
     subject.print_heading();
@@ -71,7 +71,7 @@ pub fn summary(subject: &Subject, exploration: &Exploration, run: &Run) -> Strin
         + &reporter.broken_starts(&run.broken_starts)
 }
 
-fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
     let goals = true;
     let exploration = run.explore(Gather {
         goals,
@@ -84,7 +84,7 @@ fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
 /// At a limit, the finished layers are printed where they cannot be taken for the whole space:
 /// where `--max-moves` asked for just those, or the value is a list that merely stops short.
 /// A square that was not reached may be reached later, so `distances` can only be printed whole.
-pub fn print(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
+pub fn print(printer: &ResultPrinter, run: &mut Run) -> Result<Status, RuntimeError> {
     let (question, subject) = (printer.question(), printer.subject);
     let only_explores = !question.needs_solving() && !question.needs_terrain();
     let Some(gather) = question.gather().filter(|_| only_explores) else {

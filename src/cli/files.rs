@@ -16,11 +16,11 @@ use crate::lang::diagnostic::{Diagnostic, Source, Sources};
 const EXTENSION: &str = "puzzle";
 
 /// What `--encoding` says.
-type Label = Option<&'static Encoding>;
+type ChosenEncoding = Option<&'static Encoding>;
 
 /// The texts that a command has read, and what was wrong with them.
 #[derive(Default)]
-pub struct Reader {
+pub struct FileReader {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -35,7 +35,7 @@ pub struct Extras<'a> {
     pub has_data: bool,
 }
 
-impl Reader {
+impl FileReader {
     /// Gives `None` only after an error is added to `diagnostics`, as do the others here.
     pub fn puzzle(
         &mut self,
@@ -101,7 +101,7 @@ impl Reader {
     }
 
     /// Reads a file, or standard input for `-`.
-    pub fn data(&mut self, path: &Path, label: Label) -> Option<Arc<Source>> {
+    pub fn data(&mut self, path: &Path, label: ChosenEncoding) -> Option<Arc<Source>> {
         let source = bytes_of(path).and_then(|bytes| self.add(name_of(path), &bytes, label));
         self.note(source)
     }
@@ -113,7 +113,12 @@ impl Reader {
             .ok()
     }
 
-    fn setting(&mut self, name: &str, value: &str, label: Label) -> Result<SetFlag, Diagnostic> {
+    fn setting(
+        &mut self,
+        name: &str,
+        value: &str,
+        label: ChosenEncoding,
+    ) -> Result<SetFlag, Diagnostic> {
         let file = file_of_setting(value);
         Ok(SetFlag {
             name: normalized(name).into(),
@@ -125,7 +130,7 @@ impl Reader {
         })
     }
 
-    fn open(&mut self, path: &Path, label: Label) -> Result<Arc<Source>, Diagnostic> {
+    fn open(&mut self, path: &Path, label: ChosenEncoding) -> Result<Arc<Source>, Diagnostic> {
         self.add(
             path.display().to_string(),
             &read(path, File::open(path))?,
@@ -133,7 +138,12 @@ impl Reader {
         )
     }
 
-    fn add(&mut self, name: String, bytes: &[u8], label: Label) -> Result<Arc<Source>, Diagnostic> {
+    fn add(
+        &mut self,
+        name: String,
+        bytes: &[u8],
+        label: ChosenEncoding,
+    ) -> Result<Arc<Source>, Diagnostic> {
         let (text, _) = decode(&name, bytes, label)?;
         Ok(self.sources.add(name, text))
     }

@@ -6,7 +6,7 @@ use clap::Args;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::console::Console;
-use super::files::{Reader, bytes_of, name_of, puzzles_in};
+use super::files::{FileReader, bytes_of, name_of, puzzles_in};
 use super::{Status, save};
 use crate::lang::data::{self, decode};
 use crate::lang::diagnostic::{Diagnostic, Sources};
@@ -39,7 +39,7 @@ pub fn run(args: &FmtArgs, console: &Console) -> Status {
             Vec::new()
         });
         for path in paths {
-            let mut reader = Reader::default();
+            let mut reader = FileReader::default();
             match format_file(&path, args, &mut reader, console) {
                 Some(true) => tidy += 1,
                 Some(false) => untidy += 1,
@@ -64,7 +64,7 @@ pub fn run(args: &FmtArgs, console: &Console) -> Status {
 fn format_file(
     path: &Path,
     args: &FmtArgs,
-    reader: &mut Reader,
+    reader: &mut FileReader,
     console: &Console,
 ) -> Option<bool> {
     let (name, bytes) = (name_of(path), reader.note(bytes_of(path))?);

@@ -13,7 +13,7 @@ use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::{Printer, Type, Value};
 use crate::lang::syntax::ast::DeclarationKind;
 use crate::lang::syntax::{nearest, parse_file};
-use crate::render::{Ink, clean};
+use crate::render::{TextStyle, clean};
 
 /// The name and text of each puzzle, as `build.rs` lists them.
 const GALLERY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
@@ -66,7 +66,9 @@ fn listing(console: &Console) -> String {
         .max()
         .unwrap_or(0);
     let line = |&(name, text): &(&str, &str)| {
-        let name = console.look.paint(Ink::Strong, format!("{name:widest$}"));
+        let name = console
+            .theme
+            .paint(TextStyle::Strong, format!("{name:widest$}"));
         format!("{name}  {}\n", title(text).unwrap_or_default())
     };
     GALLERY.iter().map(line).collect()

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::console::Console;
-use super::files::Reader;
+use super::files::FileReader;
 use crate::lang::diagnostic::{Diagnostic, Source};
 use crate::render::words::counted;
-use crate::solve::{Venue, codes};
+use crate::solve::{Storage, codes};
 
 /// This process's place in a cluster, as the flags give it.
 pub struct Membership<'a> {
@@ -20,7 +20,7 @@ pub struct Membership<'a> {
 
 impl Membership<'_> {
     /// Gives `None` only after an error is noted.
-    pub fn venue(&self, reader: &mut Reader, console: &Console) -> Option<Venue> {
+    pub fn storage(&self, reader: &mut FileReader, console: &Console) -> Option<Storage> {
         if self.has_work_dir {
             let message =
                 "a cluster keeps its states in memory, so `--hosts` cannot go with `--work-dir`";
@@ -42,8 +42,8 @@ impl Membership<'_> {
     }
 
     #[cfg(feature = "cluster")]
-    fn join(&self, addresses: Vec<String>, console: &Console) -> Result<Venue, Diagnostic> {
-        use crate::search::large::cluster::{Cluster, take_standard_output};
+    fn join(&self, addresses: Vec<String>, console: &Console) -> Result<Storage, Diagnostic> {
+        use crate::search::external::cluster::{Cluster, take_standard_output};
 
         let output = take_standard_output().map_err(|error| {
             Diagnostic::error(
@@ -55,13 +55,13 @@ impl Membership<'_> {
         if self.process == 0 {
             console.print_to(output);
         }
-        Ok(Venue::Cluster(
+        Ok(Storage::Cluster(
             Cluster::new(addresses, self.process, self.patience).into(),
         ))
     }
 
     #[cfg(not(feature = "cluster"))]
-    fn join(&self, _: Vec<String>, _: &Console) -> Result<Venue, Diagnostic> {
+    fn join(&self, _: Vec<String>, _: &Console) -> Result<Storage, Diagnostic> {
         Err(refusal("this build of Wend cannot run on a cluster")
             .with_help("build it with `cargo install --path . --features cluster`"))
     }

@@ -8,15 +8,15 @@ use serde::Serialize;
 
 use super::args::{InstanceFlags, OutputFlags, SearchFlags};
 use super::console::Console;
-use super::files::{Extras, Reader};
+use super::files::{Extras, FileReader};
 use super::halt::Placeholder;
 use super::machine::Machine;
 use super::{Status, codes};
 use crate::lang::check::{Puzzle, Rounds};
 use crate::lang::diagnostic::{Diagnostic, Sources, Span};
 use crate::lang::model::Instance;
-use crate::render::{Ink, Reporter, clean, json};
-use crate::solve::{Limit, Mistake, Promise, Run};
+use crate::render::{Reporter, TextStyle, clean, json};
+use crate::solve::{Limit, Promise, Run, RuntimeError};
 
 /// What a command is asked to work on.
 pub struct Request<'a> {
@@ -34,13 +34,13 @@ pub struct Subject<'a> {
     pub puzzle: &'a Puzzle,
     pub instance: &'a Instance,
     sources: &'a Sources,
-    name: &'a Name<'a>,
+    name: &'a InstanceName<'a>,
     placeholder: Placeholder,
 }
 
 /// What an instance is called.
 #[derive(Default)]
-pub struct Name<'a> {
+pub struct InstanceName<'a> {
     case: Option<&'a str>,
     /// Its place from 1 among the several instances of the data, and their number.
     place: Option<(usize, usize)>,
@@ -81,9 +81,9 @@ impl Request<'_> {
     pub fn for_each_instance(
         &self,
         admit: impl FnOnce(&Puzzle) -> Result<(), Diagnostic>,
-        mut command: impl FnMut(&Subject) -> Result<Status, Mistake>,
+        mut command: impl FnMut(&Subject) -> Result<Status, RuntimeError>,
     ) -> Status {
-        let mut reader = Reader::default();
+        let mut reader = FileReader::default();
         let placeholder = if self.json {
             Placeholder::Json
         } else {
@@ -97,15 +97,19 @@ impl Request<'_> {
     }
 
     /// Reports what kept the command from reaching any instance.
-    pub fn refuse(&self, reader: &Reader) -> Status {
-        self.fail(&reader.diagnostics, &reader.sources, &Name::default())
+    pub fn refuse(&self, reader: &FileReader) -> Status {
+        self.fail(
+            &reader.diagnostics,
+            &reader.sources,
+            &InstanceName::default(),
+        )
     }
 
     fn load_and_run(
         &self,
-        reader: &mut Reader,
+        reader: &mut FileReader,
         admit: impl FnOnce(&Puzzle) -> Result<(), Diagnostic>,
-        command: &mut dyn FnMut(&Subject) -> Result<Status, Mistake>,
+        command: &mut dyn FnMut(&Subject) -> Result<Status, RuntimeError>,
     ) -> Option<Status> {
         let mut puzzle = reader.puzzle(self.file, self.chosen, self.extras)?;
         puzzle.patience = self.machine.patience();
@@ -120,9 +124,9 @@ impl Request<'_> {
                 &puzzle,
                 Ok(instance),
                 &reader.sources,
-                &Name {
+                &InstanceName {
                     case: case_name,
-                    ..Name::default()
+                    ..InstanceName::default()
                 },
                 command,
             ));
@@ -133,10 +137,10 @@ impl Request<'_> {
         // Data of which no instance can be read is refused as a whole, with nothing printed.
         let (placeholder, mut is_readable, mut withheld) = (self.placeholder(), false, 0);
         for (done, &index) in (1..).zip(&picked) {
-            let name = Name {
+            let name = InstanceName {
                 case: case_name,
                 others: (picked.len() - 1, picked.len() - done),
-                ..Name::of_round(&rounds, index)
+                ..InstanceName::of_round(&rounds, index)
             };
             self.machine.begin_instance(placeholder, name.others.1 + 1);
             let (number, instance) = (index + 1, rounds.instance(index));
@@ -176,8 +180,8 @@ impl Request<'_> {
         puzzle: &Puzzle,
         instance: Result<Instance, Diagnostic>,
         sources: &Sources,
-        name: &Name,
-        command: &mut dyn FnMut(&Subject) -> Result<Status, Mistake>,
+        name: &InstanceName,
+        command: &mut dyn FnMut(&Subject) -> Result<Status, RuntimeError>,
     ) -> Status {
         let outcome = instance.and_then(|instance| {
             let (console, instance) = (self.console, &instance);
@@ -198,7 +202,7 @@ impl Request<'_> {
         })
     }
 
-    fn fail(&self, diagnostics: &[Diagnostic], sources: &Sources, name: &Name) -> Status {
+    fn fail(&self, diagnostics: &[Diagnostic], sources: &Sources, name: &InstanceName) -> Status {
         self.console.diagnose(diagnostics, sources);
         if let Some(last) = diagnostics
             .last()
@@ -235,7 +239,7 @@ impl Placeholder {
     }
 }
 
-impl Name<'_> {
+impl InstanceName<'_> {
     pub fn of_round(rounds: &Rounds, index: usize) -> Self {
         Self {
             place: (rounds.len() > 1).then_some((index + 1, rounds.len())),
@@ -282,7 +286,7 @@ impl<'a> Subject<'a> {
     /// Writes for standard output.
     pub fn reporter(&self) -> Reporter<'a> {
         Reporter {
-            look: self.console.look,
+            theme: self.console.theme,
             sources: self.sources,
             instance: self.instance,
         }
@@ -290,9 +294,9 @@ impl<'a> Subject<'a> {
 
     /// Writes for standard error.
     pub fn aside(&self) -> Reporter<'a> {
-        let look = self.console.error_look;
+        let theme = self.console.error_theme;
         Reporter {
-            look,
+            theme,
             ..self.reporter()
         }
     }
@@ -302,7 +306,7 @@ impl<'a> Subject<'a> {
         let heading = self.heading();
         if !heading.is_empty() {
             self.console
-                .paragraph(&(self.console.look.paint(Ink::Strong, clean(&heading)) + "\n"));
+                .paragraph(&(self.console.theme.paint(TextStyle::Strong, clean(&heading)) + "\n"));
         }
     }
 
@@ -368,8 +372,8 @@ impl<'a> Subject<'a> {
         if output.print.is_some() && !run.trusted().is_empty() {
             self.tell(&self.aside().caveat(&run.trusted()));
         }
-        for account in run.accounts.iter().filter(|_| search.stats) {
-            self.tell(&format!("\n{}", self.aside().stats(account)));
+        for run_stats in run.run_stats.iter().filter(|_| search.stats) {
+            self.tell(&format!("\n{}", self.aside().stats(run_stats)));
         }
     }
 }

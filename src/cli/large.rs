@@ -9,13 +9,13 @@ use clap::Args;
 use super::amounts;
 use super::args::InstanceFlags;
 use super::console::Console;
-use super::files::{Reader, name_of};
+use super::files::{FileReader, name_of};
 use super::hosts::Membership;
 use super::instances::Subject;
 use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::search::large::disk::{Fingerprint, digest};
-use crate::solve::{Algorithm, Demand, Large, Question, Venue};
+use crate::search::external::disk::{Fingerprint, digest};
+use crate::solve::{Algorithm, Demand, Large, Question, Storage};
 
 #[derive(Args)]
 #[command(next_help_heading = "Large searches")]
@@ -35,23 +35,23 @@ pub struct LargeFlags {
 }
 
 /// Where a command's searches keep their states, if not in this process's memory.
-pub struct Placement(Option<Venue>);
+pub struct Placement(Option<Storage>);
 
 impl LargeFlags {
     /// An error is left with the reader.
-    pub fn placement(&self, console: &Console) -> Result<Placement, Reader> {
+    pub fn placement(&self, console: &Console) -> Result<Placement, FileReader> {
         let Some((hosts, process)) = self.hosts.as_deref().zip(self.process) else {
-            return Ok(Placement(self.work_dir.clone().map(Venue::Folder)));
+            return Ok(Placement(self.work_dir.clone().map(Storage::Folder)));
         };
-        let mut reader = Reader::default();
+        let mut reader = FileReader::default();
         let membership = Membership {
             hosts,
             process,
             patience: self.host_timeout.unwrap_or(Duration::from_secs(60)),
             has_work_dir: self.work_dir.is_some(),
         };
-        let venue = membership.venue(&mut reader, console).ok_or(reader)?;
-        Ok(Placement(Some(venue)))
+        let storage = membership.storage(&mut reader, console).ok_or(reader)?;
+        Ok(Placement(Some(storage)))
     }
 }
 
@@ -71,18 +71,18 @@ impl Placement {
             solves: question.needs_solving() || solves && puzzle.print.is_none(),
             extra,
         };
-        (self.0.iter()).try_for_each(|venue| venue.admit(&puzzle.program, &demand))
+        (self.0.iter()).try_for_each(|storage| storage.admit(&puzzle.program, &demand))
     }
 
     /// Each instance of a batch has a folder of its own.
     pub fn of(&self, subject: &Subject, chosen: &InstanceFlags) -> Option<Large> {
         let number = subject.number();
         Some(Large {
-            venue: match self.0.as_ref()? {
-                Venue::Folder(folder) if subject.batch_size() > 1 => {
-                    Venue::Folder(folder.join(format!("instance-{number}")))
+            storage: match self.0.as_ref()? {
+                Storage::Folder(folder) if subject.batch_size() > 1 => {
+                    Storage::Folder(folder.join(format!("instance-{number}")))
                 }
-                venue => venue.clone(),
+                storage => storage.clone(),
             },
             fingerprint: fingerprint(subject.reporter().sources, chosen, number),
         })

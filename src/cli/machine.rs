@@ -29,7 +29,7 @@ impl<'a> Machine<'a> {
         let (memory, progress) = (Memory::new(max_memory), console.progress.clone());
         Self {
             console,
-            watchdog: Watchdog::start(max_time, memory, progress, console.error_look),
+            watchdog: Watchdog::start(max_time, memory, progress, console.error_theme),
             max_time,
             has_next: Cell::new(false),
             cores: OnceCell::new(),
@@ -74,7 +74,8 @@ impl<'a> Machine<'a> {
     /// Says which limit has stopped work that does not know.
     pub fn explain_stop(&self) -> Option<Limit> {
         let limit = self.watchdog.limit()?;
-        self.console.tell(&self.console.error_look.no_answer(limit));
+        self.console
+            .tell(&self.console.error_theme.no_answer(limit));
         Some(limit)
     }
 

@@ -11,31 +11,31 @@ use super::instances::Subject;
 use super::{codes, save};
 use crate::lang::diagnostic::Diagnostic;
 use crate::render::drawing::{
-    self, MOST_STATES_DRAWN, MOST_STATES_SAMPLED, MOST_STEPS, SIGNATURE, Story, Survey,
+    self, Animation, MOST_STATES_DRAWN, MOST_STATES_SAMPLED, MOST_STEPS, SIGNATURE, SpaceSummary,
 };
 use crate::render::words::{counted, number};
-use crate::render::{Look, Reporter, clean};
-use crate::solve::{Answer, Exploration, Halt, Mistake, Network, Run, Solving, Trail};
+use crate::render::{Reporter, Theme, clean};
+use crate::solve::{ActionPath, Answer, Exploration, Halt, Network, Run, RuntimeError, Solving};
 
 /// Stands in a file's name for the number of the instance.
 const NUMBER: &str = "{}";
 const MOST_STATES_IN_DOT: u64 = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum PictureFormat {
     Html,
     Svg,
     Dot,
 }
 
 /// The files to write for one instance.
-pub struct Targets<'a> {
+pub struct PictureFiles<'a> {
     subject: &'a Subject<'a>,
-    files: Vec<(Format, PathBuf)>,
+    files: Vec<(PictureFormat, PathBuf)>,
     title: String,
 }
 
-impl Format {
+impl PictureFormat {
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Html => &["html", "htm"],
@@ -45,14 +45,14 @@ impl Format {
     }
 }
 
-impl<'a> Targets<'a> {
+impl<'a> PictureFiles<'a> {
     /// Refuses before the search whatever can be seen to be wrong with the names.
     pub fn new(
         subject: &'a Subject<'a>,
         puzzle: &Path,
-        named: &[(Format, &Option<PathBuf>)],
+        named: &[(PictureFormat, &Option<PathBuf>)],
     ) -> Result<Self, Diagnostic> {
-        let mut files: Vec<(Format, PathBuf)> = Vec::new();
+        let mut files: Vec<(PictureFormat, PathBuf)> = Vec::new();
         for (format, path) in named
             .iter()
             .filter_map(|(format, it)| Some((*format, it.as_ref()?)))
@@ -89,26 +89,26 @@ impl<'a> Targets<'a> {
         self.files.iter().any(|(_, path)| path == Path::new("-"))
     }
 
-    pub fn has(&self, format: Format) -> bool {
+    pub fn has(&self, format: PictureFormat) -> bool {
         self.files.iter().any(|it| it.0 == format)
     }
 
     fn plain(&self) -> Reporter<'a> {
         Reporter {
-            look: Look::PLAIN,
+            theme: Theme::PLAIN,
             ..self.subject.reporter()
         }
     }
 
     /// Without a solution, the pictures show the start and say why.
-    pub fn draw_solution(&self, solving: &Solving) -> Result<(), Mistake> {
+    pub fn draw_solution(&self, solving: &Solving) -> Result<(), RuntimeError> {
         let instance = self.subject.instance;
-        let start = instance.starts.first().cloned().map(Trail::new);
-        let trail = match &solving.answer {
-            Answer::Solved { solution, .. } => Some(&solution.trail),
+        let start = instance.starts.first().cloned().map(ActionPath::new);
+        let path = match &solving.answer {
+            Answer::Solved { solution, .. } => Some(&solution.path),
             _ => start.as_ref(),
         };
-        if let Some(moves) = trail.map(|it| it.moves.len()).filter(|&it| it > MOST_STEPS) {
+        if let Some(moves) = path.map(|it| it.moves.len()).filter(|&it| it > MOST_STEPS) {
             let help = "`--print path` lists them";
             return Err(too_large(
                 "solution",
@@ -118,25 +118,25 @@ impl<'a> Targets<'a> {
             ));
         }
         let verdict = self.plain().verdict(solving);
-        let story = Story::new(instance, trail, &self.title, &verdict)?;
-        self.write(Format::Html, || Ok(story.page()))?;
-        self.write(Format::Svg, || Ok(story.strip()))
+        let animation = Animation::new(instance, path, &self.title, &verdict)?;
+        self.write(PictureFormat::Html, || Ok(animation.page()))?;
+        self.write(PictureFormat::Svg, || Ok(animation.strip()))
     }
 
-    pub fn draw_space(&self, exploration: &Exploration, run: &mut Run) -> Result<(), Mistake> {
+    pub fn draw_space(&self, exploration: &Exploration, run: &mut Run) -> Result<(), RuntimeError> {
         let network = match self.network(exploration, run) {
             Ok(network) => Ok(network),
             Err(halt) => Err(halt.into_limit()?),
         };
         let summary = self.plain().extent(exploration) + &self.plain().caveat(&run.trusted());
-        let survey = Survey {
+        let survey = SpaceSummary {
             instance: self.subject.instance,
             title: &self.title,
             summary: &summary,
             exploration,
             network: network.as_ref().ok(),
         };
-        self.write(Format::Html, || {
+        self.write(PictureFormat::Html, || {
             survey
                 .why_no_graph()
                 .inspect(|why| self.subject.tell(&format!("{why}\n")));
@@ -144,7 +144,7 @@ impl<'a> Targets<'a> {
         })?;
         let states = exploration.states();
         match &network {
-            _ if !self.has(Format::Dot) => Ok(()),
+            _ if !self.has(PictureFormat::Dot) => Ok(()),
             _ if states > MOST_STATES_IN_DOT => {
                 let help = "`--max-moves` keeps to the first layers";
                 Err(too_large(
@@ -154,13 +154,13 @@ impl<'a> Targets<'a> {
                     help,
                 ))
             }
-            Ok(network) => self.write(Format::Dot, || {
+            Ok(network) => self.write(PictureFormat::Dot, || {
                 Ok(drawing::dot(survey.instance, &self.title, network))
             }),
             Err(limit) => {
                 let message = format!(
                     "the graph was not written. {}",
-                    self.plain().look.no_answer(*limit).trim_end()
+                    self.plain().theme.no_answer(*limit).trim_end()
                 );
                 Err(Diagnostic::error(crate::lang::check::codes::STOPPED, message).into())
             }
@@ -171,9 +171,9 @@ impl<'a> Targets<'a> {
     fn network(&self, exploration: &Exploration, run: &mut Run) -> Result<Network, Halt> {
         let states = exploration.states();
         let needs_sample = self.subject.instance.board.is_some() && exploration.distances.is_none();
-        let most = match self.has(Format::Dot) && states <= MOST_STATES_IN_DOT {
+        let most = match self.has(PictureFormat::Dot) && states <= MOST_STATES_IN_DOT {
             true => MOST_STATES_IN_DOT,
-            false if needs_sample && self.has(Format::Html) => MOST_STATES_SAMPLED,
+            false if needs_sample && self.has(PictureFormat::Html) => MOST_STATES_SAMPLED,
             false => MOST_STATES_DRAWN,
         };
         let totals = exploration.layers.iter().scan(0, |total, size| {
@@ -191,9 +191,9 @@ impl<'a> Targets<'a> {
 
     fn write(
         &self,
-        format: Format,
-        make: impl FnOnce() -> Result<String, Mistake>,
-    ) -> Result<(), Mistake> {
+        format: PictureFormat,
+        make: impl FnOnce() -> Result<String, RuntimeError>,
+    ) -> Result<(), RuntimeError> {
         let Some((_, path)) = self.files.iter().find(|it| it.0 == format) else {
             return Ok(());
         };
@@ -212,7 +212,7 @@ impl<'a> Targets<'a> {
     }
 }
 
-fn numbered(path: &Path, format: Format, subject: &Subject) -> Result<PathBuf, Diagnostic> {
+fn numbered(path: &Path, format: PictureFormat, subject: &Subject) -> Result<PathBuf, Diagnostic> {
     let total = subject.batch_size();
     match path.to_str().filter(|name| name.contains(NUMBER)) {
         Some(name) => {
@@ -248,7 +248,7 @@ fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 /// A slip such as `--html a.puzzle b.puzzle` must not cost anyone a file.
-fn check_room(path: &Path, format: Format) -> Result<(), Diagnostic> {
+fn check_room(path: &Path, format: PictureFormat) -> Result<(), Diagnostic> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let is_of_its_kind = || {
         let extension = path.extension().unwrap_or_default();
@@ -280,7 +280,7 @@ fn is_ours(path: &Path) -> bool {
     read.is_ok() && String::from_utf8_lossy(&beginning).contains(SIGNATURE)
 }
 
-fn too_large(what: &str, size: String, most: u64, help: &str) -> Mistake {
+fn too_large(what: &str, size: String, most: u64, help: &str) -> RuntimeError {
     let message = format!(
         "the {what} is too large to draw: it has {size}, and the limit is {}",
         number(most)

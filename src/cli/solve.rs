@@ -6,14 +6,14 @@ use super::args::SolveArgs;
 use super::console::Console;
 use super::instances::{Request, Subject};
 use super::large::first_given;
-use super::print::Printer;
+use super::print::ResultPrinter;
 use super::{Status, teaching, views};
 use crate::inspect::{Explanation, explain, inherited_bounds};
 use crate::lang::check::Puzzle;
 use crate::lang::model::ResultName;
 use crate::render::json;
 use crate::solve::{
-    Answer, Halt, Mistake, Planner, Proof, Question, Run, Solution, Solving, Wanted,
+    Answer, Halt, Planner, Proof, Question, Run, RuntimeError, Solution, Solving, Wanted,
 };
 
 /// For a domain that removes moves unasked.
@@ -64,14 +64,14 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
         let otherwise = args.output.otherwise.as_deref();
         let status = match &subject.puzzle.print {
             Some(expr) if args.all => print_each(
-                &Printer {
+                &ResultPrinter {
                     subject,
                     expr,
                     otherwise,
                 },
                 &mut run,
             ),
-            Some(expr) => Printer {
+            Some(expr) => ResultPrinter {
                 subject,
                 expr,
                 otherwise,
@@ -85,7 +85,7 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
     })
 }
 
-fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
     let (console, reporter) = (subject.console, subject.reporter());
     let mut listed = 0;
     let mut list = |solution: &Solution| {
@@ -105,16 +105,16 @@ fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Stat
         each: args.all.then_some(&mut list),
     })?;
     let steps = match &solving.answer {
-        Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.trail)?),
+        Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.path)?),
         _ => None,
     };
     let explanation = explanation(args, subject, &solving)?;
     if listed == 0 {
         subject.print_heading();
     }
-    run.story
+    run.trace
         .iter()
-        .for_each(|story| console.paragraph(&reporter.story(story)));
+        .for_each(|trace| console.paragraph(&reporter.trace(trace)));
     steps.inspect(|steps| console.paragraph(steps));
     console.paragraph(&(reporter.verdict(&solving) + &reporter.broken_starts(&run.broken_starts)));
     if let Some(explanation) = explanation {
@@ -128,9 +128,9 @@ fn explanation(
     args: &SolveArgs,
     subject: &Subject,
     solving: &Solving,
-) -> Result<Option<Explanation>, Mistake> {
+) -> Result<Option<Explanation>, RuntimeError> {
     let is_unsolvable = matches!(solving.answer, Answer::Unsolvable);
-    let (has_reason, has_no_start) = match &solving.grounds.proof {
+    let (has_reason, has_no_start) = match &solving.evidence.proof {
         Proof::Reasons(reasons) => (!reasons.is_empty(), false),
         _ => (false, solving.visited == 0),
     };
@@ -140,8 +140,8 @@ fn explanation(
     let mut explanation = explain(subject.instance, subject.batch_size());
     // It takes no shortcut and trusts no promise, so a goal that it meets is real.
     if let Some(goal) = explanation.goal.take().filter(|_| is_unsolvable) {
-        let error = Mistake::inconsistent(&solving.grounds.trusted).diagnostic;
-        return Err(Mistake::at(
+        let error = RuntimeError::inconsistent(&solving.evidence.trusted).diagnostic;
+        return Err(RuntimeError::at(
             error.with_note("the search missed the goal below"),
             goal,
             None,
@@ -150,7 +150,7 @@ fn explanation(
     Ok(Some(explanation))
 }
 
-fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, Mistake> {
+fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
     let count = args.count || args.all;
     let (solving, paths) = match args.all {
         true => run
@@ -160,12 +160,12 @@ fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status,
     };
     let mut object = json::Solve::new(&solving, count, subject.instance)?;
     object.paths = paths;
-    subject.print_result(object, &solving.grounds.trusted);
+    subject.print_result(object, &solving.evidence.trusted);
     Ok(status_of(&solving))
 }
 
 /// `--all --print`: the value for each optimal solution in turn.
-fn print_each(printer: &Printer, run: &mut Run) -> Result<Status, Mistake> {
+fn print_each(printer: &ResultPrinter, run: &mut Run) -> Result<Status, RuntimeError> {
     let (question, subject) = (printer.question(), printer.subject);
     let of_space = match run.answer_of_space(&question) {
         Ok(results) => results,

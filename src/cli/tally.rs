@@ -3,23 +3,25 @@
 use super::Status;
 use super::instances::Subject;
 use crate::lang::model::Expr;
-use crate::render::{Ink, design_json};
-use crate::solve::{Mistake, Run};
+use crate::render::{TextStyle, design_json};
+use crate::solve::{Run, RuntimeError};
 
 pub fn of_solutions(
     subject: &Subject,
     expr: &Expr,
     run: &mut Run,
     json: bool,
-) -> Result<Status, Mistake> {
+) -> Result<Status, RuntimeError> {
     let (console, reporter) = (subject.console, subject.reporter());
     let tally = match run.tally_solutions(expr) {
         Ok(tally) => tally,
         Err(halt) => {
             let limit = halt.into_limit()?;
             match json {
-                true => subject.print_json(design_json::Tally::default().cut_short(Some(limit))),
-                false => print(subject, run, &reporter.look.no_answer(limit)),
+                true => {
+                    subject.print_json(design_json::TallyJson::default().cut_short(Some(limit)))
+                }
+                false => print(subject, run, &reporter.theme.no_answer(limit)),
             }
             return Ok(Status::Limit);
         }
@@ -29,10 +31,10 @@ pub fn of_solutions(
         _ => (Status::Done, "solved"),
     };
     if json {
-        let object = design_json::Tally::new(&tally, &expr.ty, subject.instance, word);
+        let object = design_json::TallyJson::new(&tally, &expr.ty, subject.instance, word);
         subject.print_result(object, &run.trusted());
     } else if status == Status::No {
-        let verdict = console.look.paint(Ink::Bad, "No solution.");
+        let verdict = console.theme.paint(TextStyle::Bad, "No solution.");
         print(
             subject,
             run,
@@ -49,10 +51,11 @@ pub fn of_space(
     expr: &Expr,
     run: &mut Run,
     json: bool,
-) -> Result<Status, Mistake> {
+) -> Result<Status, RuntimeError> {
     let (tally, exploration) = run.tally_space(expr)?;
     if json {
-        let mut object = design_json::Tally::new(&tally, &expr.ty, subject.instance, "complete");
+        let mut object =
+            design_json::TallyJson::new(&tally, &expr.ty, subject.instance, "complete");
         object.depth = Some(exploration.depth());
         subject.print_result(object.cut_short(exploration.limit), &run.trusted());
     } else if exploration.layers.is_empty() {

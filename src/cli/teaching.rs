@@ -10,7 +10,7 @@ use super::args::{AlgorithmName, SolveArgs};
 use super::instances::Subject;
 use super::machine::Machine;
 use crate::render::{Contender, json};
-use crate::solve::{Answer, Mistake, Planner, Settings, Wanted, codes};
+use crate::solve::{Answer, Planner, RuntimeError, Settings, Wanted, codes};
 
 /// For each algorithm, unless the command sets a limit.
 const COMPARING_TIME: Duration = Duration::from_secs(5);
@@ -36,7 +36,11 @@ struct Timed<'a> {
 }
 
 /// Each algorithm has a planner of its own, so that none profits from another's tables.
-pub fn compare(args: &SolveArgs, subject: &Subject, machine: &Machine) -> Result<Status, Mistake> {
+pub fn compare(
+    args: &SolveArgs,
+    subject: &Subject,
+    machine: &Machine,
+) -> Result<Status, RuntimeError> {
     let mut contenders = Vec::new();
     for name in AlgorithmName::value_variants()
         .iter()
@@ -50,14 +54,14 @@ pub fn compare(args: &SolveArgs, subject: &Subject, machine: &Machine) -> Result
         let mut planner = Planner::new(settings, machine);
         let mut run = planner.run(subject.instance);
         let outcome = match run.solve(Wanted::default()) {
-            Ok(solving) => Ok((solving, run.accounts.iter().map(|it| it.searching).sum())),
+            Ok(solving) => Ok((solving, run.run_stats.iter().map(|it| it.searching).sum())),
             Err(unfit) if unfit.diagnostic.code == codes::UNFIT_ALGORITHM => {
                 Err(unfit.diagnostic.message.clone())
             }
             Err(mistake) => return Err(mistake),
         };
-        for account in run.accounts.iter().filter(|_| args.search.stats) {
-            subject.tell(&format!("\n{}", subject.aside().stats(account)));
+        for run_stats in run.run_stats.iter().filter(|_| args.search.stats) {
+            subject.tell(&format!("\n{}", subject.aside().stats(run_stats)));
         }
         let name = name.to_possible_value().map(|it| it.get_name().into());
         contenders.push(Contender {
@@ -79,7 +83,7 @@ pub fn compare(args: &SolveArgs, subject: &Subject, machine: &Machine) -> Result
                 seconds,
                 object,
             };
-            subject.print_result(timed, &solving.grounds.trusted);
+            subject.print_result(timed, &solving.evidence.trusted);
         }
     } else {
         subject.print_heading();

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::args::TestArgs;
 use super::console::Console;
-use super::files::{Extras, Reader, puzzles_in};
+use super::files::{Extras, FileReader, puzzles_in};
 use super::halt::Placeholder;
-use super::instances::{Name, is_typed};
+use super::instances::{InstanceName, is_typed};
 use super::machine::Machine;
 use super::{Status, codes};
 use crate::lang::check::{Case, Puzzle};
@@ -14,7 +14,7 @@ use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::eval::Seen;
 use crate::lang::model::{Expr, ExprKind, Instance, Value};
 use crate::render::words::{counted, number};
-use crate::render::{Ink, Reporter, clean};
+use crate::render::{Reporter, TextStyle, clean};
 use crate::solve::{Evaluation, Halt, Planner, Question, Results};
 
 struct Tester<'a> {
@@ -27,7 +27,7 @@ struct Tester<'a> {
 }
 
 /// What one instance is held to, and how to speak of it.
-struct Test<'a> {
+struct Expectation<'a> {
     expects: &'a [Expr],
     subject: String,
     /// How many of its file's tests are still to run, itself included.
@@ -65,14 +65,14 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
 
 impl Tester<'_> {
     fn test_file(&mut self, path: &Path) {
-        let (file, mut reader) = (clean(&path.display().to_string()), Reader::default());
+        let (file, mut reader) = (clean(&path.display().to_string()), FileReader::default());
         if self.load_and_test(path, &file, &mut reader).is_none() {
             self.console.diagnose(&reader.diagnostics, &reader.sources);
             self.record(Status::Mistake, &file);
         }
     }
 
-    fn load_and_test(&mut self, path: &Path, file: &str, reader: &mut Reader) -> Option<()> {
+    fn load_and_test(&mut self, path: &Path, file: &str, reader: &mut FileReader) -> Option<()> {
         let chosen = &self.args.instance;
         let by_default = (chosen.input.is_some() && chosen.case.is_none()).then_some("solvable");
         let extras = Extras {
@@ -101,8 +101,8 @@ impl Tester<'_> {
             .zip(picked)
             .take_while(|_| !self.machine.is_interrupted())
         {
-            let name = Name::of_round(&rounds, index);
-            let test = Test {
+            let name = InstanceName::of_round(&rounds, index);
+            let test = Expectation {
                 expects: &expects,
                 subject: "this instance".into(),
                 left,
@@ -127,7 +127,7 @@ impl Tester<'_> {
         if tests.is_empty() {
             let line = format!("{:7}  {file} has no `expect` lines", "");
             self.console
-                .print(&(self.console.look.paint(Ink::Faint, line) + "\n"));
+                .print(&(self.console.theme.paint(TextStyle::Faint, line) + "\n"));
         }
         for (left, (case, expects)) in (1..=tests.len())
             .rev()
@@ -137,7 +137,7 @@ impl Tester<'_> {
             let subject = case.map_or("the default instance".into(), |it| {
                 format!("the case \"{}\"", it.name)
             });
-            let test = Test {
+            let test = Expectation {
                 expects: &expects,
                 subject: subject.clone(),
                 left,
@@ -155,7 +155,7 @@ impl Tester<'_> {
 
     fn run_test(
         &mut self,
-        test: &Test,
+        test: &Expectation,
         instance: impl FnOnce() -> Result<Instance, Diagnostic>,
         sources: &Sources,
     ) -> Status {
@@ -175,27 +175,27 @@ impl Tester<'_> {
 
     fn outcome(
         &mut self,
-        test: &Test,
+        test: &Expectation,
         instance: &Instance,
         sources: &Sources,
     ) -> Result<Status, Diagnostic> {
         let console = self.console;
         let aside = Reporter {
-            look: console.error_look,
+            theme: console.error_theme,
             sources,
             instance,
         };
         let mut run = self.planner.run(instance);
         let answered = run.answer(&Question::new(test.expects));
-        for account in run.accounts.iter().filter(|_| self.args.search.stats) {
-            console.tell(&format!("\n{}", aside.stats(account)));
+        for run_stats in run.run_stats.iter().filter(|_| self.args.search.stats) {
+            console.tell(&format!("\n{}", aside.stats(run_stats)));
         }
         console.tell(&aside.caveat(&run.trusted()));
         let results = match answered {
             Ok(results) => results,
             Err(Halt::Mistake(mistake)) => return Err(aside.mistake(&mistake)),
             Err(Halt::Limit(limit)) => {
-                console.tell(&aside.look.no_answer(limit));
+                console.tell(&aside.theme.no_answer(limit));
                 return Ok(Status::Limit);
             }
         };
@@ -212,13 +212,13 @@ impl Tester<'_> {
     }
 
     fn record(&mut self, status: Status, name: &str) {
-        let (ink, word) = match status {
-            Status::Done => (Ink::Good, "ok"),
-            Status::No => (Ink::Bad, "FAILED"),
-            Status::Mistake => (Ink::Bad, "ERROR"),
-            Status::Limit => (Ink::Caution, "stopped"),
+        let (style, word) = match status {
+            Status::Done => (TextStyle::Good, "ok"),
+            Status::No => (TextStyle::Bad, "FAILED"),
+            Status::Mistake => (TextStyle::Bad, "ERROR"),
+            Status::Limit => (TextStyle::Caution, "stopped"),
         };
-        let word = self.console.look.paint(ink, format!("{word:>7}"));
+        let word = self.console.theme.paint(style, format!("{word:>7}"));
         self.console.print(&format!("{word}  {name}\n"));
         self.outcomes.push(status);
     }
@@ -244,13 +244,13 @@ impl Tester<'_> {
             parts.push("and the run was interrupted".into());
             status = status.max(Status::Limit);
         }
-        let ink = if status == Status::Done {
-            Ink::Good
+        let style = if status == Status::Done {
+            TextStyle::Good
         } else {
-            Ink::Bad
+            TextStyle::Bad
         };
         self.console
-            .paragraph(&(self.console.look.paint(ink, parts.join(", ") + ".") + "\n"));
+            .paragraph(&(self.console.theme.paint(style, parts.join(", ") + ".") + "\n"));
         status
     }
 }
@@ -264,7 +264,7 @@ fn expects(puzzle: &Puzzle, case: Option<&Case>) -> Vec<Expr> {
 /// Points at the part of an `expect` that is false, with the values that it compared.
 fn failure(
     expect: &Expr,
-    test: &Test,
+    test: &Expectation,
     results: &Results,
     instance: &Instance,
 ) -> Result<Option<Diagnostic>, Diagnostic> {

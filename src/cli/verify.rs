@@ -4,21 +4,21 @@ use std::time::Duration;
 
 use super::args::VerifyArgs;
 use super::console::Console;
-use super::files::{Extras, Reader};
+use super::files::{Extras, FileReader};
 use super::halt::Placeholder;
 use super::instances::{Request, Subject, is_typed};
 use super::{Status, codes};
-use crate::inspect::{self, Ending};
+use crate::inspect::{self, SequenceEnd};
 use crate::lang::data::normalized;
 use crate::lang::diagnostic::Diagnostic;
 use crate::render::json;
-use crate::solve::{Halt, Mistake, Planner};
+use crate::solve::{Halt, Planner, RuntimeError};
 
 /// The verdict needs no search, so one that compares it with the best should not go on for long.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub fn run(args: &VerifyArgs, console: &Console) -> Status {
-    let mut reader = Reader::default();
+    let mut reader = FileReader::default();
     let (machine, mut settings) = (args.search.machine(console), args.search.settings());
     machine.begin_reading(Placeholder::Nothing, is_typed(args.moves.as_deref()));
     let labels = reader
@@ -58,7 +58,7 @@ pub fn run(args: &VerifyArgs, console: &Console) -> Status {
     status.max(worst)
 }
 
-fn labels(args: &VerifyArgs, reader: &mut Reader) -> Option<Vec<String>> {
+fn labels(args: &VerifyArgs, reader: &mut FileReader) -> Option<Vec<String>> {
     let Some(path) = &args.moves else {
         return Some(args.labels.iter().map(|it| normalized(it).into()).collect());
     };
@@ -76,7 +76,7 @@ fn judge(
     labels: &[String],
     subject: &Subject,
     planner: &mut Planner,
-) -> Result<Status, Mistake> {
+) -> Result<Status, RuntimeError> {
     let (console, instance, reporter) = (subject.console, subject.instance, subject.reporter());
     let starts = match &args.start {
         _ if instance.starts.is_empty() => {
@@ -90,10 +90,10 @@ fn judge(
         subject.print_heading();
         console.paragraph(&reporter.verification(&verification));
     }
-    let mut look_back = |score| inspect::look_back(planner, instance, &verification.trail, score);
+    let mut look_back = |score| inspect::look_back(planner, instance, &verification.path, score);
     let (status, hindsight) = match verification.ending {
-        Ending::Solved(score) => (Status::Done, Some(look_back(Some(score)))),
-        Ending::Unfinished(_) if !instance.program.goals.is_empty() => {
+        SequenceEnd::Solved(score) => (Status::Done, Some(look_back(Some(score)))),
+        SequenceEnd::Unfinished(_) if !instance.program.goals.is_empty() => {
             (Status::No, Some(look_back(None)))
         }
         _ => (Status::No, None),

@@ -7,12 +7,12 @@ use clap::Args;
 use super::args::{ExploreArgs, OutputFlags, SearchFlags, SolveArgs};
 use super::instances::Subject;
 use super::large::first_given;
-use super::pictures::{Format, Targets};
-use super::print::Printer;
+use super::pictures::{PictureFiles, PictureFormat};
+use super::print::ResultPrinter;
 use super::{Status, codes, explore, solve, tally};
 use crate::lang::diagnostic::Diagnostic;
 use crate::render::{drawing, json};
-use crate::solve::{Gather, Mistake, Planner, Run, Tally, Wanted};
+use crate::solve::{Gather, Planner, Run, RuntimeError, Tally, Wanted};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
@@ -71,11 +71,11 @@ pub fn solve(
     args: &SolveArgs,
     subject: &Subject,
     planner: &mut Planner,
-) -> Option<Result<Status, Mistake>> {
+) -> Option<Result<Status, RuntimeError>> {
     args.views.flag()?;
     let files = [
-        (Format::Html, &args.views.html),
-        (Format::Svg, &args.views.svg),
+        (PictureFormat::Html, &args.views.html),
+        (PictureFormat::Svg, &args.views.svg),
     ];
     let view = |run: &mut Run| match &subject.puzzle.eval {
         Some(expr) => tally::of_solutions(subject, expr, run, args.output.json),
@@ -93,12 +93,12 @@ pub fn explore(
     args: &ExploreArgs,
     subject: &Subject,
     planner: &mut Planner,
-) -> Option<Result<Status, Mistake>> {
+) -> Option<Result<Status, RuntimeError>> {
     args.views.flag()?;
     let (files, output) = (
         [
-            (Format::Html, &args.views.html),
-            (Format::Dot, &args.views.dot),
+            (PictureFormat::Html, &args.views.html),
+            (PictureFormat::Dot, &args.views.dot),
         ],
         &args.output,
     );
@@ -133,10 +133,11 @@ fn in_a_run<T>(
 fn targets<'a>(
     subject: &'a Subject<'a>,
     puzzle: &Path,
-    files: &[(Format, &Option<PathBuf>)],
+    files: &[(PictureFormat, &Option<PathBuf>)],
     output: &OutputFlags,
-) -> Result<Targets<'a>, Mistake> {
-    let targets = Targets::new(subject, puzzle, files).inspect_err(|_| subject.skip_the_rest())?;
+) -> Result<PictureFiles<'a>, RuntimeError> {
+    let targets =
+        PictureFiles::new(subject, puzzle, files).inspect_err(|_| subject.skip_the_rest())?;
     if targets.takes_the_output() && (output.json || output.print.is_some()) {
         let message = "standard output cannot take a picture as well as `--json` or `--print`";
         return Err(Diagnostic::error(codes::UNWRITABLE_OUTPUT, message).into());
@@ -148,9 +149,9 @@ fn targets<'a>(
 fn draw_solution(
     args: &SolveArgs,
     subject: &Subject,
-    targets: &Targets,
+    targets: &PictureFiles,
     run: &mut Run,
-) -> Result<Status, Mistake> {
+) -> Result<Status, RuntimeError> {
     let count = args.count;
     let solving = run.solve(Wanted { count, each: None })?;
     let mut status = solve::status_of(&solving);
@@ -167,7 +168,7 @@ fn draw_solution(
         status = status.max(printer.search_and_print(run)?);
     } else if args.output.json {
         let object = json::Solve::new(&solving, count, subject.instance)?;
-        subject.print_result(object, &solving.grounds.trusted);
+        subject.print_result(object, &solving.evidence.trusted);
     }
     Ok(status)
 }
@@ -175,13 +176,13 @@ fn draw_solution(
 fn draw_space(
     output: &OutputFlags,
     subject: &Subject,
-    targets: &Targets,
+    targets: &PictureFiles,
     run: &mut Run,
-) -> Result<Status, Mistake> {
+) -> Result<Status, RuntimeError> {
     let exploration = run.explore(Gather {
         goals: output.json,
         reached: false,
-        distances: targets.has(Format::Html) && drawing::has_distances(subject.instance),
+        distances: targets.has(PictureFormat::Html) && drawing::has_distances(subject.instance),
     })?;
     let mut status = explore::status_of(&exploration);
     if !output.json && output.print.is_none() {
@@ -200,15 +201,15 @@ fn draw_space(
     Ok(status)
 }
 
-fn printer<'a>(subject: &'a Subject<'a>, output: &'a OutputFlags) -> Option<Printer<'a>> {
-    Some(Printer {
+fn printer<'a>(subject: &'a Subject<'a>, output: &'a OutputFlags) -> Option<ResultPrinter<'a>> {
+    Some(ResultPrinter {
         subject,
         expr: subject.puzzle.print.as_ref()?,
         otherwise: output.otherwise.as_deref(),
     })
 }
 
-fn sum_up(subject: &Subject, targets: &Targets, summary: &str) {
+fn sum_up(subject: &Subject, targets: &PictureFiles, summary: &str) {
     if !targets.takes_the_output() {
         subject.print_heading();
         subject.console.paragraph(summary);

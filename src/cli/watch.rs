@@ -19,7 +19,7 @@ use super::console::Console;
 use super::files::puzzles_in;
 use super::{Status, codes};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::render::{Ink, clean};
+use crate::render::{TextStyle, clean};
 
 const POLL: Duration = Duration::from_millis(100);
 /// Is set for the runs, which get the same arguments and must not watch in their turn.
@@ -75,7 +75,7 @@ fn watch(paths: &[PathBuf], console: &Console) -> io::Result<()> {
     let note = |text: &str| {
         console.tell(&format!(
             "\n{}\n",
-            console.error_look.paint(Ink::Faint, text)
+            console.error_theme.paint(TextStyle::Faint, text)
         ))
     };
     let (mut seen, mut run) = (stamps(paths), Some(Running(command.spawn()?)));
@@ -92,7 +92,7 @@ fn watch(paths: &[PathBuf], console: &Console) -> io::Result<()> {
         let before = std::mem::replace(&mut latest, stamps(paths));
         if latest != seen && latest == before {
             drop(run.take());
-            if io::stderr().is_terminal() && console.error_look.colour {
+            if io::stderr().is_terminal() && console.error_theme.colour {
                 console.tell(CLEAR_SCREEN);
             }
             note(&format!("{} has changed.\n", changed(&seen, &latest)));

@@ -13,7 +13,7 @@ use signal_hook::consts::SIGINT;
 use super::memory::{Excess, Memory};
 use super::progress::ProgressLine;
 use super::{Status, halt};
-use crate::render::Look;
+use crate::render::Theme;
 use crate::render::json::limit_name;
 use crate::solve::Limit;
 
@@ -35,7 +35,7 @@ pub struct Watchdog {
     awaits_second_press: Arc<AtomicBool>,
     duty: Mutex<Duty>,
     progress: ProgressLine,
-    look: Look,
+    theme: Theme,
 }
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Watchdog {
         max_time: Option<Duration>,
         memory: Memory,
         progress: ProgressLine,
-        look: Look,
+        theme: Theme,
     ) -> Arc<Self> {
         let watchdog = Arc::new(Self {
             stop: Arc::default(),
@@ -63,7 +63,7 @@ impl Watchdog {
             awaits_second_press: Arc::default(),
             duty: Mutex::default(),
             progress,
-            look,
+            theme,
         });
         let weak = Arc::downgrade(&watchdog);
         // Without the thread, nothing would end work that does not look at `stop`. Ctrl-C then
@@ -168,7 +168,7 @@ impl Watchdog {
         };
         if duty.late_ticks > grace || excess == Some(Excess::Much) && !is_waiting {
             self.progress.hide();
-            halt::halt(limit_name(limit), &self.look.no_answer(limit));
+            halt::halt(limit_name(limit), &self.theme.no_answer(limit));
         }
     }
 }

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use crate::compile::layout::{Packing, Place};
-use crate::compile::lower::graph::{Binary, Graph, Interval, NodeId, Run, ZERO};
+use crate::compile::layout::{BitField, Packing};
+use crate::compile::lower::graph::{Binary, Graph, Interval, NodeId, Stride, ZERO};
 
 pub fn word(graph: &mut Graph, index: usize) -> NodeId {
     graph.input(index, u64::MAX)
 }
 
 /// The number stored for a field.
-pub fn stored(graph: &mut Graph, place: &Place) -> NodeId {
+pub fn stored(graph: &mut Graph, place: &BitField) -> NodeId {
     let word = word(graph, place.word);
     let shifted = graph.with(Binary::ShiftRight, word, place.shift.into());
     lowest(graph, shifted, place)
 }
 
-pub fn field(graph: &mut Graph, place: &Place) -> NodeId {
+pub fn field(graph: &mut Graph, place: &BitField) -> NodeId {
     let stored = stored(graph, place);
     value(graph, place, stored)
 }
 
-pub fn field_at(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> NodeId {
+pub fn field_at(graph: &mut Graph, packing: &Packing, fields: Stride, at: NodeId) -> NodeId {
     let (places, sample) = (
         fields.iter().map(|it| &packing.places[it]),
         &packing.places[fields.first],
@@ -36,7 +36,7 @@ pub fn field_at(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -
 }
 
 /// The word that holds one of a run of fields, shifted so that the field's bits are the lowest.
-pub fn bits_from(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> NodeId {
+pub fn bits_from(graph: &mut Graph, packing: &Packing, fields: Stride, at: NodeId) -> NodeId {
     let (index, shift) = locate(graph, packing, fields, at);
     let Interval { lo, hi } = graph.range(index);
     let words: Vec<NodeId> = (lo..=hi).map(|index| word(graph, index as usize)).collect();
@@ -46,14 +46,19 @@ pub fn bits_from(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) 
 }
 
 /// Whether each field of one run is followed by that of the other.
-pub fn lie_side_by_side(packing: &Packing, low: Run, high: Run) -> bool {
+pub fn lie_side_by_side(packing: &Packing, low: Stride, high: Stride) -> bool {
     let places = &packing.places;
     low.count == high.count
         && (low.iter().zip(high.iter())).all(|(a, b)| places[a].is_followed_by(&places[b]))
 }
 
 /// The word and shift of one of a run of fields.
-pub fn locate(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> (NodeId, NodeId) {
+pub fn locate(
+    graph: &mut Graph,
+    packing: &Packing,
+    fields: Stride,
+    at: NodeId,
+) -> (NodeId, NodeId) {
     let places = fields.iter().map(|field| &packing.places[field]);
     let word = graph.look_up_in(places.clone().map(|place| place.word as i64), at);
     (
@@ -62,13 +67,13 @@ pub fn locate(graph: &mut Graph, packing: &Packing, fields: Run, at: NodeId) -> 
     )
 }
 
-fn lowest(graph: &mut Graph, shifted: NodeId, place: &Place) -> NodeId {
+fn lowest(graph: &mut Graph, shifted: NodeId, place: &BitField) -> NodeId {
     let bits = graph.with(Binary::And, shifted, place.mask() as i64);
     graph.within(bits, Interval::up_to(place.max))
 }
 
 /// The field's value that a stored number stands for.
-fn value(graph: &mut Graph, place: &Place, stored: NodeId) -> NodeId {
+fn value(graph: &mut Graph, place: &BitField, stored: NodeId) -> NodeId {
     match &place.values {
         Some(values) => graph.look_up_in(values.iter().map(|&value| value as i64), stored),
         None => stored,

@@ -11,11 +11,11 @@ use cranelift_module::{Module, default_libcall_names};
 use super::codegen;
 use super::idioms::{Idiom, Idioms};
 use super::routine::{Purpose, Routine};
-use crate::compile::lower::{Boxes, Site, Step};
+use crate::compile::lower::{CallSite, HandleTable, Step};
 
 /// What compiled code reads its batch from, and leaves its progress in.
 #[repr(C)]
-pub struct Frame<'a, 'b> {
+pub struct CallFrame<'a, 'b> {
     pub states: *const u64,
     pub state_count: u64,
     /// The state to start at, and afterwards the first that was not finished.
@@ -32,8 +32,8 @@ pub struct Frame<'a, 'b> {
     pub tables: *const u64,
     /// `MEMO_ENTRIES` keys, each with what was worked out from it, if the code remembers any.
     pub memo: *mut [u64; 2],
-    pub sites: &'a [Site],
-    pub boxes: &'a mut Boxes<'b>,
+    pub sites: &'a [CallSite],
+    pub handles: &'a mut HandleTable<'b>,
 }
 
 /// A power of two. They take 256 KB for each thread, and so stay in its cache.
@@ -46,10 +46,10 @@ pub mod status {
     pub const BAILED: i64 = 2;
 }
 
-type Entry = unsafe extern "C" fn(*mut Frame) -> i64;
+type EntryPoint = unsafe extern "C" fn(*mut CallFrame) -> i64;
 
-pub struct Function {
-    entry: Entry,
+pub struct NativeFunction {
+    entry: EntryPoint,
     /// Owns the code. The lock is never contended: it only makes the module shareable.
     module: Mutex<Option<JITModule>>,
     tables: Vec<u64>,
@@ -96,7 +96,7 @@ fn host() -> Result<OwnedTargetIsa, String> {
     HOST.get_or_init(detect).clone()
 }
 
-impl Function {
+impl NativeFunction {
     pub(super) fn compile(routine: &Routine) -> Result<Self, String> {
         let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
         let mut context = module.make_context();
@@ -111,7 +111,7 @@ impl Function {
             .map_err(|error: Box<dyn std::error::Error>| error.to_string())?;
         Ok(Self {
             // SAFETY: `codegen` gives the function this signature, in the host's C convention.
-            entry: unsafe { std::mem::transmute::<*const u8, Entry>(code) },
+            entry: unsafe { std::mem::transmute::<*const u8, EntryPoint>(code) },
             module: Mutex::new(Some(module)),
             tables,
             memos: Mutex::default(),
@@ -131,16 +131,16 @@ impl Function {
         states: &[u64],
         first: usize,
         sink: Sink,
-        sites: &[Site],
-        boxes: &mut Boxes,
+        sites: &[CallSite],
+        handles: &mut HandleTable,
     ) -> Result<(), Pause> {
         if !self.idioms.has(Idiom::Memos) {
-            return self.run_with(&mut [], states, first, sink, sites, boxes);
+            return self.run_with(&mut [], states, first, sink, sites, handles);
         }
         let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = memos().pop();
         let mut memo = spare.unwrap_or_else(|| vec![[0; 2]; MEMO_ENTRIES]);
-        let ran = self.run_with(&mut memo, states, first, sink, sites, boxes);
+        let ran = self.run_with(&mut memo, states, first, sink, sites, handles);
         memos().push(memo);
         ran
     }
@@ -151,8 +151,8 @@ impl Function {
         states: &[u64],
         first: usize,
         sink: Sink,
-        sites: &[Site],
-        boxes: &mut Boxes,
+        sites: &[CallSite],
+        handles: &mut HandleTable,
     ) -> Result<(), Pause> {
         let state_count = states.len() / self.state_width;
         let has_ends = matches!(self.purpose, Purpose::Expand { .. });
@@ -177,7 +177,7 @@ impl Function {
                 .reserve(if has_notes { capacity - emitted } else { 0 });
             sink.ends
                 .reserve(if has_ends { state_count - index } else { 0 });
-            let mut frame = Frame {
+            let mut frame = CallFrame {
                 states: states.as_ptr(),
                 state_count: state_count as u64,
                 index: index as u64,
@@ -189,7 +189,7 @@ impl Function {
                 tables: self.tables.as_ptr(),
                 memo: memo.as_mut_ptr(),
                 sites,
-                boxes,
+                handles,
             };
             // SAFETY: the code reads only `states` and its own tables, with every index kept in
             // range by the graph. It tests for room before each `burst` of outputs, and the three
@@ -218,7 +218,7 @@ impl Function {
     }
 }
 
-impl Drop for Function {
+impl Drop for NativeFunction {
     fn drop(&mut self) {
         if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
             // SAFETY: the code is reached only through `self`, which nothing borrows any more.
@@ -228,18 +228,22 @@ impl Drop for Function {
 }
 
 /// Called by compiled code for a `Node::Call`.
-pub unsafe extern "C" fn call_site(frame: *mut Frame, site: usize, arguments: *const i64) -> i64 {
+pub unsafe extern "C" fn call_site(
+    frame: *mut CallFrame,
+    site: usize,
+    arguments: *const i64,
+) -> i64 {
     // SAFETY: the code passes the frame that `run` gave it, and holds no reference into it.
     let frame = unsafe { &mut *frame };
     let site = &frame.sites[site];
     // SAFETY: the code has put one value on its stack for each of the site's arguments.
-    frame.boxes.call(site, unsafe {
+    frame.handles.call(site, unsafe {
         std::slice::from_raw_parts(arguments, site.arguments.len())
     })
 }
 
 /// Called by compiled code before each state, if it makes calls.
-pub unsafe extern "C" fn clear_boxes(frame: *mut Frame) {
+pub unsafe extern "C" fn clear_handles(frame: *mut CallFrame) {
     // SAFETY: as in `call_site`.
-    unsafe { &mut *frame }.boxes.clear();
+    unsafe { &mut *frame }.handles.clear();
 }

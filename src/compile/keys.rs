@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::access::{self, Assembly};
 use super::idioms::Idioms;
 use super::routine::{Output, Purpose, Routine};
-use crate::compile::layout::{Layout, Place};
+use crate::compile::layout::{BitField, Layout};
 use crate::compile::lower::graph::{Binary, Graph, NodeId};
 use crate::compile::lower::{Step, sorting_network};
 
@@ -21,7 +21,7 @@ pub fn routine(layout: &Layout) -> Option<Routine> {
         if items.len() > MOST_ITEMS
             || items
                 .clone()
-                .any(|item| item.iter().map(Place::bits).sum::<u32>() > 64)
+                .any(|item| item.iter().map(BitField::bits).sum::<u32>() > 64)
         {
             return None;
         }
@@ -61,7 +61,7 @@ pub fn routine(layout: &Layout) -> Option<Routine> {
     })
 }
 
-fn as_number(graph: &mut Graph, item: &[Place]) -> NodeId {
+fn as_number(graph: &mut Graph, item: &[BitField]) -> NodeId {
     let mut assembly = Assembly::default();
     for (place, offset) in with_offsets(item) {
         assembly.add(
@@ -75,7 +75,7 @@ fn as_number(graph: &mut Graph, item: &[Place]) -> NodeId {
 }
 
 /// The fields that take up bits, each with where it is when they are laid end to end.
-fn with_offsets(item: &[Place]) -> impl Iterator<Item = (&Place, u32)> {
+fn with_offsets(item: &[BitField]) -> impl Iterator<Item = (&BitField, u32)> {
     let wide = item.iter().filter(|place| place.max > 0);
     wide.scan(0, |next, place| {
         Some((place, std::mem::replace(next, *next + place.bits())))

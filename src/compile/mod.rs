@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-pub use function::{Function, Pause, Sink};
+pub use function::{NativeFunction, Pause, Sink};
 pub use idioms::{Idiom, Idioms};
 
 use crate::lang::eval::Interrupt;
@@ -33,7 +33,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// The latest functions, since the next instance often needs the same. The latest used comes last.
 #[derive(Default)]
-pub struct Functions(Vec<(Arc<Routine>, Arc<Function>)>);
+pub struct Functions(Vec<(Arc<Routine>, Arc<NativeFunction>)>);
 
 pub struct Compiler<'a> {
     pub allowed: Idioms,
@@ -47,12 +47,12 @@ pub enum Uncompilable {
     Interrupted,
 }
 
-type Compiled<T = Arc<Function>> = Result<T, Uncompilable>;
+type CompileResult<T = Arc<NativeFunction>> = Result<T, Uncompilable>;
 
 impl Compiler<'_> {
     const CAPACITY: usize = 16;
 
-    pub fn moves(&mut self, rules: &Rules, layout: &Layout, has_costs: bool) -> Compiled {
+    pub fn moves(&mut self, rules: &Rules, layout: &Layout, has_costs: bool) -> CompileResult {
         self.compile(pack::routine(
             rules,
             &layout.packing,
@@ -61,7 +61,7 @@ impl Compiler<'_> {
         ))
     }
 
-    pub fn goal(&mut self, rules: &Rules, layout: &Layout) -> Compiled {
+    pub fn goal(&mut self, rules: &Rules, layout: &Layout) -> CompileResult {
         self.compile(pack::routine(
             rules,
             &layout.packing,
@@ -70,7 +70,7 @@ impl Compiler<'_> {
         ))
     }
 
-    pub fn keys(&mut self, layout: &Layout) -> Compiled<Option<Arc<Function>>> {
+    pub fn keys(&mut self, layout: &Layout) -> CompileResult<Option<Arc<NativeFunction>>> {
         keys::routine(layout)
             .map(|routine| self.compile(routine))
             .transpose()
@@ -81,14 +81,14 @@ impl Compiler<'_> {
         &mut self,
         layout: &Layout,
         permutations: &[Permutation],
-    ) -> Compiled<Option<(Arc<Function>, u64)>> {
+    ) -> CompileResult<Option<(Arc<NativeFunction>, u64)>> {
         let ranking = rank::routine(&layout.packing, permutations, self.allowed);
         ranking
             .map(|(routine, count)| Ok((self.compile(routine)?, count)))
             .transpose()
     }
 
-    fn compile(&mut self, routine: Routine) -> Compiled {
+    fn compile(&mut self, routine: Routine) -> CompileResult {
         if routine.size() > MAX_NODES {
             return Err(Uncompilable::Unsupported(format!(
                 "the rules are past the limit of {MAX_NODES} operations"
@@ -112,12 +112,12 @@ impl Compiler<'_> {
     }
 
     /// Cranelift cannot be stopped, so it gets a thread that can be left to finish alone.
-    fn generate(&self, routine: &Arc<Routine>) -> Compiled<Function> {
+    fn generate(&self, routine: &Arc<Routine>) -> CompileResult<NativeFunction> {
         let ((outbox, inbox), shared) = (channel(), Arc::clone(routine));
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let work = move || outbox.send(Function::compile(&shared)).ok();
+        let work = move || outbox.send(NativeFunction::compile(&shared)).ok();
         if routine.size() < MANY_NODES || thread.spawn(work).is_err() {
-            return Function::compile(routine).map_err(Uncompilable::Unsupported);
+            return NativeFunction::compile(routine).map_err(Uncompilable::Unsupported);
         }
         while !(self.interrupt)() {
             match inbox.recv_timeout(POLL) {

@@ -7,14 +7,14 @@ use crate::lang::syntax::ast::Name;
 const PROSE: char = '"';
 
 /// A file's text with comments and literals blanked out. What a text inserts is code, and stays.
-pub struct Code {
+pub struct BlankedText {
     text: String,
     whole: Span,
     /// The ends of comments and of unclosed literals, where typing would add to them.
     open_ends: Vec<usize>,
 }
 
-impl Code {
+impl BlankedText {
     pub fn of(source: &Source) -> Self {
         let (mut text, mut open_ends) = (String::new(), Vec::new());
         let mut rest = source.text.as_str();
@@ -22,10 +22,12 @@ impl Code {
         let mut braces: Vec<bool> = Vec::new();
         while let Some(next) = rest.chars().next() {
             let prose = match next {
-                '#' => Some((rest.find('\n').unwrap_or(rest.len()), Ending::Open)),
+                '#' => Some((rest.find('\n').unwrap_or(rest.len()), LiteralEnd::Open)),
                 '"' if let Some(picture) = rest.strip_prefix("\"\"\"") => {
-                    let closed = picture.find("\"\"\"").map(|at| (at + 6, Ending::Closed));
-                    Some(closed.unwrap_or((rest.len(), Ending::Open)))
+                    let closed = picture
+                        .find("\"\"\"")
+                        .map(|at| (at + 6, LiteralEnd::Closed));
+                    Some(closed.unwrap_or((rest.len(), LiteralEnd::Open)))
                 }
                 '"' | '\'' => Some(literal(rest, next)),
                 '}' if braces.pop() == Some(true) => Some(literal(rest, '"')),
@@ -37,8 +39,8 @@ impl Code {
                 None => text.push(next),
             }
             match (prose, next) {
-                (Some((_, Ending::Open)), _) => open_ends.push(text.len()),
-                (Some((_, Ending::Insertion)), _) => {
+                (Some((_, LiteralEnd::Open)), _) => open_ends.push(text.len()),
+                (Some((_, LiteralEnd::Insertion)), _) => {
                     // Its `{` is no prose, since what is typed after it is code.
                     braces.push(true);
                     text.pop();
@@ -108,25 +110,25 @@ fn is_word_part(letter: char) -> bool {
 }
 
 #[derive(Clone, Copy)]
-enum Ending {
+enum LiteralEnd {
     Closed,
     Open,
     Insertion,
 }
 
 /// How far a stretch of a literal goes from its first character.
-fn literal(rest: &str, quote: char) -> (usize, Ending) {
+fn literal(rest: &str, quote: char) -> (usize, LiteralEnd) {
     let mut letters = rest.char_indices().skip(1).peekable();
     while let Some((at, letter)) = letters.next() {
         match letter {
-            '\n' => return (at, Ending::Open),
+            '\n' => return (at, LiteralEnd::Open),
             '\\' => drop(letters.next_if(|&(_, it)| it != '\n')),
             '{' if quote == '"' && letters.next_if(|&(_, it)| it == '{').is_none() => {
-                return (at + 1, Ending::Insertion);
+                return (at + 1, LiteralEnd::Insertion);
             }
-            _ if letter == quote => return (at + 1, Ending::Closed),
+            _ if letter == quote => return (at + 1, LiteralEnd::Closed),
             _ => {}
         }
     }
-    (rest.len(), Ending::Open)
+    (rest.len(), LiteralEnd::Open)
 }

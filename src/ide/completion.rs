@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Draft;
-use super::reference::{self, Entry, Topic};
-use super::symbols::Kind;
+use super::reference::{self, ReferenceEntry, Topic};
+use super::symbols::NameKind;
 use crate::lang::syntax::ast::DeclarationKind;
 use crate::lang::syntax::{
     DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS,
@@ -13,7 +13,7 @@ use crate::lang::syntax::{
 #[derive(Debug)]
 pub struct Completion {
     pub word: String,
-    pub kind: Kind,
+    pub kind: NameKind,
     pub detail: Option<String>,
     /// Markdown.
     pub description: Option<&'static str>,
@@ -34,21 +34,21 @@ impl Draft {
         found.retain(|it| {
             seen.insert((
                 it.word.clone(),
-                matches!(it.kind, Kind::Def | Kind::Function),
+                matches!(it.kind, NameKind::Def | NameKind::Function),
             ))
         });
         found
     }
 
     fn fields(&self, owner: &str) -> Vec<Completion> {
-        if let Some(id) = self.symbols.find(owner, Kind::Enum) {
+        if let Some(id) = self.symbols.find(owner, NameKind::Enum) {
             let members = (id + 1..self.symbols.all.len())
-                .take_while(|&it| self.symbols.all[it].kind == Kind::Member);
+                .take_while(|&it| self.symbols.all[it].kind == NameKind::Member);
             return members.map(|id| self.of_symbol(id)).collect();
         }
         let fields = reference::entries(Topic::Field);
         let fields = fields.filter(|it| ["row", "col"].contains(&it.name) != (owner == "board"));
-        fields.map(|it| of_entry(it, Kind::Field)).collect()
+        fields.map(|it| of_entry(it, NameKind::Field)).collect()
     }
 
     fn words(&self, start: usize) -> Vec<Completion> {
@@ -67,7 +67,7 @@ impl Draft {
                 keywords(DECLARATION_WORDS).collect()
             }
             (true, true) if is_case => {
-                let params = self.declared().filter(|it| it.kind == Kind::Param);
+                let params = self.declared().filter(|it| it.kind == NameKind::Param);
                 params.chain(keywords(&["expect"])).collect()
             }
             (true, true) if so_far.starts_with("input") => keywords(FORMAT_WORDS).collect(),
@@ -77,7 +77,7 @@ impl Draft {
                     && !so_far.contains(['=', '\n'])
                     && !so_far.starts_with("draw");
                 let types = reference::entries(Topic::Domain).filter(|_| is_in_domain);
-                (types.map(|it| of_entry(it, Kind::Keyword)))
+                (types.map(|it| of_entry(it, NameKind::Keyword)))
                     .chain(self.operands(start))
                     .chain(keywords(LINKING_WORDS))
                     .collect()
@@ -90,15 +90,16 @@ impl Draft {
         let reads_results = self.code.reads_results(start);
         let built_in = |topic, kind| reference::entries(topic).map(move |it| of_entry(it, kind));
         (self.symbols.locals_at(start).map(|id| self.of_symbol(id)))
-            .chain(built_in(Topic::Result, Kind::Value).filter(move |_| reads_results))
+            .chain(built_in(Topic::Result, NameKind::Value).filter(move |_| reads_results))
             .chain(self.declared())
-            .chain(built_in(Topic::Value, Kind::Value))
-            .chain(built_in(Topic::Function, Kind::Function))
+            .chain(built_in(Topic::Value, NameKind::Value))
+            .chain(built_in(Topic::Function, NameKind::Function))
             .chain(keywords(EXPRESSION_WORDS))
     }
 
     fn declared(&self) -> impl Iterator<Item = Completion> {
-        let is_value = |&id: &usize| !matches!(self.symbols.all[id].kind, Kind::Move | Kind::Local);
+        let is_value =
+            |&id: &usize| !matches!(self.symbols.all[id].kind, NameKind::Move | NameKind::Local);
         (0..self.symbols.all.len())
             .filter(is_value)
             .map(|id| self.of_symbol(id))
@@ -119,17 +120,17 @@ fn keywords(words: &[&str]) -> impl Iterator<Item = Completion> {
     words
         .iter()
         .map(|&word| match reference::find(Topic::Keyword, word) {
-            Some(entry) => of_entry(entry, Kind::Keyword),
+            Some(entry) => of_entry(entry, NameKind::Keyword),
             None => Completion {
                 word: word.into(),
-                kind: Kind::Keyword,
+                kind: NameKind::Keyword,
                 detail: None,
                 description: None,
             },
         })
 }
 
-fn of_entry(entry: &'static Entry, kind: Kind) -> Completion {
+fn of_entry(entry: &'static ReferenceEntry, kind: NameKind) -> Completion {
     Completion {
         word: entry.name.into(),
         kind,

@@ -1,34 +1,34 @@
 //! What the words of a line that does not parse most likely mean.
 
-use super::code::Code;
+use super::code::BlankedText;
 use super::reference::{self, Topic};
-use super::symbols::{Kind, Symbols, Target};
+use super::symbols::{NameKind, Referent, Symbols};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Name;
 
-pub struct Declared {
+pub struct GuessedName {
     pub name: Name,
-    pub kind: Kind,
+    pub kind: NameKind,
     pub members: Vec<Name>,
 }
 
-impl Code {
+impl BlankedText {
     /// What a broken declaration has got far enough to declare.
-    pub fn declared_in(&self, span: Span) -> Option<Declared> {
+    pub fn declared_in(&self, span: Span) -> Option<GuessedName> {
         let mut words = self.words_in(span);
         let kind = match words.next()?.text.as_str() {
-            "param" => Kind::Param,
-            "const" => Kind::Const,
-            "state" => Kind::State,
-            "def" => Kind::Def,
-            "move" => Kind::Move,
-            "enum" => Kind::Enum,
+            "param" => NameKind::Param,
+            "const" => NameKind::Const,
+            "state" => NameKind::State,
+            "def" => NameKind::Def,
+            "move" => NameKind::Move,
+            "enum" => NameKind::Enum,
             _ => return None,
         };
-        Some(Declared {
+        Some(GuessedName {
             name: words.next()?,
             kind,
-            members: words.take_while(|_| kind == Kind::Enum).collect(),
+            members: words.take_while(|_| kind == NameKind::Enum).collect(),
         })
     }
 
@@ -73,12 +73,12 @@ impl Code {
 
 impl Symbols {
     /// For a word that the tree does not have: a keyword, or one in a broken line.
-    pub fn guess(&self, word: &Name, code: &Code) -> Target {
+    pub fn guess(&self, word: &Name, code: &BlankedText) -> Referent {
         let (name, start) = (word.text.as_str(), word.span.start as usize);
         let is_unread = self.unread.iter().any(|it| it.to(word.span) == *it);
         let is_keyword = code.starts_line(start) && reference::find(Topic::Keyword, name).is_some();
         if !is_unread || is_keyword {
-            Target::BuiltIn(Topic::Keyword)
+            Referent::BuiltIn(Topic::Keyword)
         } else if let Some(owner) = code.owner_before(start) {
             self.field(owner, name)
         } else if code.after(word.span.end as usize).starts_with('(') {
@@ -87,9 +87,9 @@ impl Symbols {
             .locals_at(start)
             .find(|&it| self.all[it].name.text == name)
         {
-            Target::Symbol(id)
+            Referent::Symbol(id)
         } else if code.reads_results(start) && reference::find(Topic::Result, name).is_some() {
-            Target::BuiltIn(Topic::Result)
+            Referent::BuiltIn(Topic::Result)
         } else {
             self.value(name)
         }

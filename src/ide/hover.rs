@@ -2,7 +2,7 @@
 
 use super::Draft;
 use super::reference::{self, Topic};
-use super::symbols::{Kind, Symbol, Target};
+use super::symbols::{NameKind, Referent, Symbol};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::{DeclarationKind, Variable};
 use crate::render::words::brief;
@@ -14,8 +14,8 @@ impl Draft {
     pub fn hover(&self, offset: usize) -> Option<(Span, String)> {
         let (span, target) = self.target_at(offset)?;
         let paragraphs = match target {
-            Target::Symbol(id) => self.describe(&self.symbols.all[id]),
-            Target::BuiltIn(topic) => built_in(topic, self.text(span.bytes())),
+            Referent::Symbol(id) => self.describe(&self.symbols.all[id]),
+            Referent::BuiltIn(topic) => built_in(topic, self.text(span.bytes())),
         };
         (!paragraphs.is_empty()).then(|| (span, paragraphs.join("\n\n")))
     }
@@ -28,13 +28,13 @@ impl Draft {
             let written = (variable.domain.as_ref()).map(|it| self.text(it.span.bytes()).into());
             paragraphs.extend(written.or(inherited).map(|domain| fact("Domain", &domain)));
             let heading = match symbol.kind {
-                Kind::Param => "Default",
-                Kind::State => "Start",
+                NameKind::Param => "Default",
+                NameKind::State => "Start",
                 _ => "Value",
             };
             paragraphs.extend(value.map(|value| fact(heading, &value)));
         }
-        if !matches!(symbol.kind, Kind::Local | Kind::Member) {
+        if !matches!(symbol.kind, NameKind::Local | NameKind::Member) {
             paragraphs.extend(self.comment_on(symbol).map(|it| fenced("text", &it)));
         }
         paragraphs
@@ -44,16 +44,16 @@ impl Draft {
     pub(super) fn signature(&self, symbol: &Symbol) -> String {
         let (name, declaration) = (&symbol.name, &self.file.declarations[symbol.declaration]);
         let head = match (symbol.kind, &declaration.kind) {
-            (Kind::Member, DeclarationKind::Enum { name: owner, .. }) => {
+            (NameKind::Member, DeclarationKind::Enum { name: owner, .. }) => {
                 format!("{}.{}", owner.text, name.text)
             }
-            (Kind::Local | Kind::Member, _) => name.text.clone(),
-            (Kind::Enum, _) => self.text(declaration.span.bytes()).into(),
-            (Kind::Move, DeclarationKind::Move(rule)) => {
+            (NameKind::Local | NameKind::Member, _) => name.text.clone(),
+            (NameKind::Enum, _) => self.text(declaration.span.bytes()).into(),
+            (NameKind::Move, DeclarationKind::Move(rule)) => {
                 let header = declaration.span.start as usize..rule.body.span.start as usize;
                 self.text(header).into()
             }
-            (Kind::Def, DeclarationKind::Def(def)) if !def.parameters.is_empty() => {
+            (NameKind::Def, DeclarationKind::Def(def)) if !def.parameters.is_empty() => {
                 let parameters: Vec<_> = def.parameters.iter().map(|it| &*it.text).collect();
                 format!("def {}({})", name.text, parameters.join(", "))
             }
@@ -75,7 +75,7 @@ impl Draft {
 
     fn variable(&self, symbol: &Symbol) -> Option<&Variable> {
         match &self.file.declarations[symbol.declaration].kind {
-            _ if symbol.kind == Kind::Local => None,
+            _ if symbol.kind == NameKind::Local => None,
             DeclarationKind::Param(variable)
             | DeclarationKind::Const(variable)
             | DeclarationKind::State { variable, .. } => Some(variable),

@@ -20,17 +20,17 @@ use std::sync::Arc;
 use crate::lang::check::{self, Checked, Flags};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::lang::syntax::{ast, parse_file};
-use code::Code;
-use symbols::{Symbols, Target};
+use code::BlankedText;
+use symbols::{Referent, Symbols};
 
 pub use outline::Heading;
-pub use symbols::Kind;
+pub use symbols::NameKind;
 
 /// One version of a file, parsed and with its names and types worked out as far as they can be.
 pub struct Draft {
     source: Arc<Source>,
     file: ast::File,
-    code: Code,
+    code: BlankedText,
     symbols: Symbols,
     checked: Checked,
 }
@@ -40,7 +40,7 @@ impl Draft {
     pub fn new(text: &str) -> Self {
         let source = Sources::default().add("", text);
         let (file, mistakes) = parse_file(&source);
-        let code = Code::of(&source);
+        let code = BlankedText::of(&source);
         Self {
             symbols: Symbols::of(&file, &mistakes, &code),
             checked: check::check(&source, &Flags::default()),
@@ -68,13 +68,13 @@ impl Draft {
 
     fn symbol_at(&self, offset: usize) -> Option<(Span, usize)> {
         match self.target_at(offset)? {
-            (span, Target::Symbol(id)) => Some((span, id)),
+            (span, Referent::Symbol(id)) => Some((span, id)),
             _ => None,
         }
     }
 
     /// The word that `offset` is in or just after, and what it stands for.
-    fn target_at(&self, offset: usize) -> Option<(Span, Target)> {
+    fn target_at(&self, offset: usize) -> Option<(Span, Referent)> {
         let word = self.code.word_at(offset)?;
         let exact = self.symbols.mention_at(word.span);
         let target = exact.unwrap_or_else(|| self.symbols.guess(&word, &self.code));

@@ -1,7 +1,7 @@
 //! The declarations of a file, as an editor lists them.
 
 use super::Draft;
-use super::symbols::{Kind, Symbol};
+use super::symbols::{NameKind, Symbol};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::{Declaration, DeclarationKind};
 use crate::render::words::brief;
@@ -13,7 +13,7 @@ pub struct Heading {
     /// Never blank.
     pub name: String,
     pub detail: Option<String>,
-    pub kind: Kind,
+    pub kind: NameKind,
     pub span: Span,
     pub name_span: Span,
     pub members: Vec<Heading>,
@@ -21,7 +21,11 @@ pub struct Heading {
 
 impl Draft {
     pub fn outline(&self) -> Vec<Heading> {
-        let named = self.symbols.all.iter().filter(|it| it.kind != Kind::Local);
+        let named = self
+            .symbols
+            .all
+            .iter()
+            .filter(|it| it.kind != NameKind::Local);
         let mut named = named.peekable();
         let mut headings = Vec::new();
         for (place, declaration) in self.file.declarations.iter().enumerate() {
@@ -53,8 +57,8 @@ impl Draft {
         let span = declaration.span;
         let (kind, name_span) = match &declaration.kind {
             DeclarationKind::Broken(_) => return None,
-            DeclarationKind::Case(case) => (Kind::Case, case.name.span),
-            _ => (Kind::Rule, span),
+            DeclarationKind::Case(case) => (NameKind::Case, case.name.span),
+            _ => (NameKind::Rule, span),
         };
         Some(Heading {
             name: brief(

@@ -31,7 +31,7 @@ const TABLES: [(&str, Topic); 9] = [
 ];
 
 /// One piece of code in a first column.
-pub struct Entry {
+pub struct ReferenceEntry {
     pub topic: Topic,
     /// The first word of `usage`.
     pub name: &'static str,
@@ -40,17 +40,17 @@ pub struct Entry {
     pub description: String,
 }
 
-pub fn entries(topic: Topic) -> impl Iterator<Item = &'static Entry> {
-    static ENTRIES: LazyLock<Vec<Entry>> =
+pub fn entries(topic: Topic) -> impl Iterator<Item = &'static ReferenceEntry> {
+    static ENTRIES: LazyLock<Vec<ReferenceEntry>> =
         LazyLock::new(|| MANUAL.split("\n\n").flat_map(entries_of).collect());
     ENTRIES.iter().filter(move |entry| entry.topic == topic)
 }
 
-pub fn find(topic: Topic, name: &str) -> Option<&'static Entry> {
+pub fn find(topic: Topic, name: &str) -> Option<&'static ReferenceEntry> {
     entries(topic).find(|entry| entry.name == name)
 }
 
-fn entries_of(paragraph: &'static str) -> Vec<Entry> {
+fn entries_of(paragraph: &'static str) -> Vec<ReferenceEntry> {
     let cells = |row: &'static str| row.trim_matches(['|', ' ', '\r']).split(" | ");
     let mut rows = paragraph.lines();
     let headings: Vec<_> = rows.next().map(cells).into_iter().flatten().collect();
@@ -67,18 +67,18 @@ fn entries_of(paragraph: &'static str) -> Vec<Entry> {
         let usages = cells(row)
             .take(1)
             .flat_map(|it| it.split('`').skip(1).step_by(2));
-        entries.extend(usages.map(|usage| Entry {
+        entries.extend(usages.map(|usage| ReferenceEntry {
             topic,
             name: first_word(usage.trim_start_matches('.')),
             usage,
             description: description.clone(),
         }));
     }
-    entries.retain(Entry::is_about_its_name);
+    entries.retain(ReferenceEntry::is_about_its_name);
     entries
 }
 
-impl Entry {
+impl ReferenceEntry {
     /// As `place = value` and `K -> D` are not.
     fn is_about_its_name(&self) -> bool {
         let words = match self.topic {

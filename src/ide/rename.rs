@@ -1,7 +1,7 @@
 //! Renaming, which is refused unless every name in the file keeps its meaning.
 
 use super::Draft;
-use super::symbols::Target;
+use super::symbols::Referent;
 use crate::lang::diagnostic::{Sources, Span};
 use crate::lang::syntax::parse_expression;
 
@@ -45,7 +45,7 @@ impl Draft {
         text + &self.source.text[from..]
     }
 
-    fn targets(&self) -> impl Iterator<Item = Target> {
+    fn targets(&self) -> impl Iterator<Item = Referent> {
         self.symbols.mentions.iter().map(|&(_, target)| target)
     }
 

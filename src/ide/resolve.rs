@@ -1,8 +1,8 @@
 //! Finds what each name in the tree stands for, by the checker's rules.
 
-use super::code::Code;
+use super::code::BlankedText;
 use super::reference::{self, Topic};
-use super::symbols::{Kind, Symbol, Symbols, Target};
+use super::symbols::{NameKind, Referent, Symbol, Symbols};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{
     Binding, Block, BoardShape, Case, CaseLine, Clause, Comprehension, Declaration,
@@ -11,7 +11,7 @@ use crate::lang::syntax::ast::{
 };
 
 impl Symbols {
-    pub fn of(file: &File, mistakes: &[Diagnostic], code: &Code) -> Self {
+    pub fn of(file: &File, mistakes: &[Diagnostic], code: &BlankedText) -> Self {
         let mut resolver = Resolver {
             symbols: Self::default(),
             code,
@@ -43,7 +43,7 @@ impl Symbols {
 
 struct Resolver<'a> {
     symbols: Symbols,
-    code: &'a Code,
+    code: &'a BlankedText,
     declaration: usize,
     locals: Vec<usize>,
     reads_results: bool,
@@ -53,12 +53,12 @@ impl Resolver<'_> {
     fn declare(&mut self, declaration: &Declaration) {
         let guessed;
         let (name, kind, members) = match &declaration.kind {
-            DeclarationKind::Param(it) => (&it.name, Kind::Param, &[][..]),
-            DeclarationKind::Const(it) => (&it.name, Kind::Const, &[][..]),
-            DeclarationKind::State { variable, .. } => (&variable.name, Kind::State, &[][..]),
-            DeclarationKind::Def(it) => (&it.name, Kind::Def, &[][..]),
-            DeclarationKind::Move(it) => (&it.name, Kind::Move, &[][..]),
-            DeclarationKind::Enum { name, members } => (name, Kind::Enum, &members[..]),
+            DeclarationKind::Param(it) => (&it.name, NameKind::Param, &[][..]),
+            DeclarationKind::Const(it) => (&it.name, NameKind::Const, &[][..]),
+            DeclarationKind::State { variable, .. } => (&variable.name, NameKind::State, &[][..]),
+            DeclarationKind::Def(it) => (&it.name, NameKind::Def, &[][..]),
+            DeclarationKind::Move(it) => (&it.name, NameKind::Move, &[][..]),
+            DeclarationKind::Enum { name, members } => (name, NameKind::Enum, &members[..]),
             DeclarationKind::Broken(_)
                 if let Some(it) = self.code.declared_in(declaration.span) =>
             {
@@ -69,11 +69,11 @@ impl Resolver<'_> {
         };
         self.add(name, kind, declaration.span);
         for member in members {
-            self.add(member, Kind::Member, declaration.span);
+            self.add(member, NameKind::Member, declaration.span);
         }
     }
 
-    fn add(&mut self, name: &Name, kind: Kind, scope: Span) -> usize {
+    fn add(&mut self, name: &Name, kind: NameKind, scope: Span) -> usize {
         self.symbols.add(Symbol {
             name: name.clone(),
             kind,
@@ -169,7 +169,7 @@ impl Resolver<'_> {
         let end = scope.end + spaces;
         self.symbols.unread.push(span);
         for name in self.code.locals_in(span) {
-            if matches!(self.look_up(&name.text), Target::BuiltIn(_)) {
+            if matches!(self.look_up(&name.text), Referent::BuiltIn(_)) {
                 self.local(&name, Span { end, ..scope });
             }
         }
@@ -183,7 +183,7 @@ impl Resolver<'_> {
 
     fn local(&mut self, name: &Name, scope: Span) {
         if name.text != "_" {
-            let id = self.add(name, Kind::Local, scope);
+            let id = self.add(name, NameKind::Local, scope);
             self.locals.push(id);
         }
     }
@@ -243,7 +243,7 @@ impl Resolver<'_> {
     }
 
     fn domain(&mut self, domain: &Expr, owner: &Name) {
-        let type_word = Target::BuiltIn(Topic::Domain);
+        let type_word = Referent::BuiltIn(Topic::Domain);
         match &domain.kind {
             ExprKind::Parenthesized(inner) => self.domain(inner, owner),
             ExprKind::Tuple(parts) => parts.iter().for_each(|it| self.domain(it, owner)),
@@ -268,7 +268,12 @@ impl Resolver<'_> {
     }
 
     fn is_type_word(&self, word: &str, owner: &Name) -> bool {
-        let hides = |&id: &usize| !matches!(self.symbols.all[id].kind, Kind::State | Kind::Member);
+        let hides = |&id: &usize| {
+            !matches!(
+                self.symbols.all[id].kind,
+                NameKind::State | NameKind::Member
+            )
+        };
         crate::lang::check::TYPE_WORDS.contains(&word)
             && (word == owner.text || !self.symbols.declared.get(word).is_some_and(hides))
     }
@@ -307,12 +312,12 @@ impl Resolver<'_> {
         self.symbols.mentions.push((span, self.look_up(name)));
     }
 
-    fn look_up(&self, name: &str) -> Target {
+    fn look_up(&self, name: &str) -> Referent {
         let is_named = |id: &&usize| self.symbols.all[**id].name.text == name;
         match self.locals.iter().rev().find(is_named) {
-            Some(&local) => Target::Symbol(local),
+            Some(&local) => Referent::Symbol(local),
             None if self.reads_results && reference::find(Topic::Result, name).is_some() => {
-                Target::BuiltIn(Topic::Result)
+                Referent::BuiltIn(Topic::Result)
             }
             None => self.symbols.value(name),
         }

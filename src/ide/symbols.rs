@@ -9,7 +9,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum NameKind {
     Param,
     Const,
     State,
@@ -29,7 +29,7 @@ pub enum Kind {
 
 pub struct Symbol {
     pub name: Name,
-    pub kind: Kind,
+    pub kind: NameKind,
     /// The place of its declaration in the file.
     pub declaration: usize,
     /// The offsets at which a local name may be typed.
@@ -37,7 +37,7 @@ pub struct Symbol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum Referent {
     /// A place in `Symbols::all`.
     Symbol(usize),
     /// Nothing of the file's. If it is anything, the reference has it under this topic.
@@ -50,7 +50,7 @@ pub struct Symbols {
     /// All but moves and locals.
     pub declared: FxHashMap<String, usize>,
     /// In the order of the text, declarations included.
-    pub mentions: Vec<(Span, Target)>,
+    pub mentions: Vec<(Span, Referent)>,
     /// Where a mistake of syntax hides what the words mean.
     pub unread: Vec<Span>,
 }
@@ -58,57 +58,57 @@ pub struct Symbols {
 impl Symbols {
     pub fn add(&mut self, symbol: Symbol) -> usize {
         let id = self.all.len();
-        if !matches!(symbol.kind, Kind::Move | Kind::Local) {
+        if !matches!(symbol.kind, NameKind::Move | NameKind::Local) {
             self.declared.entry(symbol.name.text.clone()).or_insert(id);
         }
-        self.mentions.push((symbol.name.span, Target::Symbol(id)));
+        self.mentions.push((symbol.name.span, Referent::Symbol(id)));
         self.all.push(symbol);
         id
     }
 
     /// The declaration of that name, if it is of this kind.
-    pub fn find(&self, name: &str, kind: Kind) -> Option<usize> {
+    pub fn find(&self, name: &str, kind: NameKind) -> Option<usize> {
         (self.declared.get(name).copied()).filter(|&id| self.all[id].kind == kind)
     }
 
     /// What a name stands for, if no local name or result is in the way.
-    pub fn value(&self, name: &str) -> Target {
+    pub fn value(&self, name: &str) -> Referent {
         or_built_in(self.declared.get(name).copied(), Topic::Value)
     }
 
-    pub fn function(&self, name: &str) -> Target {
-        or_built_in(self.find(name, Kind::Def), Topic::Function)
+    pub fn function(&self, name: &str) -> Referent {
+        or_built_in(self.find(name, NameKind::Def), Topic::Function)
     }
 
-    pub fn field(&self, owner: &str, name: &str) -> Target {
+    pub fn field(&self, owner: &str, name: &str) -> Referent {
         let member = self
-            .find(owner, Kind::Enum)
-            .and(self.find(name, Kind::Member));
+            .find(owner, NameKind::Enum)
+            .and(self.find(name, NameKind::Member));
         or_built_in(member, Topic::Field)
     }
 
-    pub fn mention_at(&self, word: Span) -> Option<Target> {
+    pub fn mention_at(&self, word: Span) -> Option<Referent> {
         self.mentions_in(word).first().map(|&(_, target)| target)
     }
 
-    pub fn mentions_in(&self, span: Span) -> &[(Span, Target)] {
+    pub fn mentions_in(&self, span: Span) -> &[(Span, Referent)] {
         let place = |offset| self.mentions.partition_point(|(it, _)| it.start < offset);
         &self.mentions[place(span.start)..place(span.end)]
     }
 
     pub fn mentions_of(&self, id: usize) -> impl Iterator<Item = Span> {
         let mentions = self.mentions.iter();
-        mentions.filter_map(move |&(span, target)| (target == Target::Symbol(id)).then_some(span))
+        mentions.filter_map(move |&(span, target)| (target == Referent::Symbol(id)).then_some(span))
     }
 
     /// The local names in scope, innermost first.
     pub fn locals_at(&self, offset: usize) -> impl Iterator<Item = usize> {
         (0..self.all.len()).rev().filter(move |&id| {
-            self.all[id].kind == Kind::Local && self.all[id].scope.contains(&(offset as u32))
+            self.all[id].kind == NameKind::Local && self.all[id].scope.contains(&(offset as u32))
         })
     }
 }
 
-fn or_built_in(symbol: Option<usize>, topic: Topic) -> Target {
-    symbol.map_or(Target::BuiltIn(topic), Target::Symbol)
+fn or_built_in(symbol: Option<usize>, topic: Topic) -> Referent {
+    symbol.map_or(Referent::BuiltIn(topic), Referent::Symbol)
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::Draft;
 use super::reference::{Topic, entries};
-use super::symbols::{Kind, Target};
+use super::symbols::{NameKind, Referent};
 use crate::lang::check::built_in_names;
 
 /// The draft of a text in which `‸` marks the cursor.
@@ -229,7 +229,7 @@ fn renaming_every_name_leaves_the_checker_content() {
         let draft = Draft::new(&text);
         let mut renamed = text.clone();
         for &(span, target) in draft.symbols.mentions.iter().rev() {
-            if let Target::Symbol(id) = target {
+            if let Referent::Symbol(id) = target {
                 renamed.insert_str(span.end as usize, &format!("_{id}"));
             }
         }
@@ -240,7 +240,13 @@ fn renaming_every_name_leaves_the_checker_content() {
                 .collect::<Vec<_>>()
         };
         assert_eq!(codes(&Draft::new(&renamed)), codes(&draft), "{renamed}");
-        assert!(draft.symbols.all.iter().any(|it| it.kind == Kind::State));
+        assert!(
+            draft
+                .symbols
+                .all
+                .iter()
+                .any(|it| it.kind == NameKind::State)
+        );
     }
 }
 

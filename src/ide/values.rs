@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Draft;
-use super::symbols::{Symbol, Target};
+use super::symbols::{Referent, Symbol};
 use crate::lang::check::{self, Flags};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::Interpreter;
@@ -43,7 +43,7 @@ impl Draft {
                 continue;
             }
             for (_, target) in self.symbols.mentions_in(span_of(place)) {
-                if let Target::Symbol(id) = *target {
+                if let Referent::Symbol(id) = *target {
                     waiting.push(self.symbols.all[id].declaration);
                 }
             }

@@ -1,7 +1,7 @@
 //! Compares a legal sequence with the best, and finds the steps where it went wrong.
 
 use crate::lang::model::Instance;
-use crate::solve::{Answer, Halt, Planner, Promise, Trail, Wanted};
+use crate::solve::{ActionPath, Answer, Halt, Planner, Promise, Wanted};
 
 /// What a solution is judged by. The least is best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,17 +26,17 @@ pub struct Hindsight {
     pub trusted: Vec<Promise>,
 }
 
-/// `score` is given if the trail ends in a goal.
+/// `score` is given if the path ends in a goal.
 pub fn look_back(
     planner: &mut Planner,
     instance: &Instance,
-    trail: &Trail,
+    path: &ActionPath,
     score: Option<i64>,
 ) -> Result<Hindsight, Halt> {
     let mut prospects = Prospects {
         planner,
         instance,
-        trail,
+        path,
         trusted: Vec::new(),
     };
     let Some(optimum) = prospects.solve(instance)? else {
@@ -45,7 +45,7 @@ pub fn look_back(
             ..Hindsight::default()
         });
     };
-    let (cost, moves) = (trail.cost, trail.moves.len());
+    let (cost, moves) = (path.cost, path.moves.len());
     let prospect = match score.map(|score| Worth { score, cost, moves }) {
         Some(worth) if worth == optimum || instance.program.objective.is_none() => Some(worth),
         _ => prospects.after(moves)?,
@@ -70,13 +70,13 @@ pub fn look_back(
 struct Prospects<'a, 'p> {
     planner: &'a mut Planner<'p>,
     instance: &'a Instance,
-    trail: &'a Trail,
+    path: &'a ActionPath,
     trusted: Vec<Promise>,
 }
 
 impl Prospects<'_, '_> {
     /// The first step after which the prospect `is_lost`, as it is after step `last`.
-    /// Prospects only get worse along a trail, so halving finds it.
+    /// Prospects only get worse along a path, so halving finds it.
     fn first(
         &mut self,
         mut last: usize,
@@ -93,9 +93,9 @@ impl Prospects<'_, '_> {
         Ok(last)
     }
 
-    /// The best solution that begins with so many of the trail's steps.
+    /// The best solution that begins with so many of the path's steps.
     fn after(&mut self, steps: usize) -> Result<Option<Worth>, Halt> {
-        let Trail { end, cost, .. } = self.trail.prefix(steps, self.instance);
+        let ActionPath { end, cost, .. } = self.path.prefix(steps, self.instance);
         let starts = vec![end];
         let rest = self.solve(&Instance {
             starts,
@@ -111,14 +111,14 @@ impl Prospects<'_, '_> {
     fn solve(&mut self, instance: &Instance) -> Result<Option<Worth>, Halt> {
         let objective = instance.program.objective.as_ref();
         let solving = self.planner.run(instance).solve(Wanted::default())?;
-        Promise::gather(&mut self.trusted, &solving.grounds.trusted);
+        Promise::gather(&mut self.trusted, &solving.evidence.trusted);
         match solving.answer {
             Answer::Solved { solution, .. } => Ok(Some(Worth {
                 score: objective
                     .zip(solution.best)
                     .map_or(0, |(it, best)| it.score(best)),
-                cost: solution.trail.cost,
-                moves: solution.trail.moves.len(),
+                cost: solution.path.cost,
+                moves: solution.path.moves.len(),
             })),
             Answer::Unsolvable => Ok(None),
             Answer::Stopped { limit, .. } => Err(Halt::Limit(limit)),

@@ -1,11 +1,11 @@
 //! What stands in a puzzle's way: the lines that stop its moves, and how near the goal it gets.
 
 use super::gauge::conjuncts;
-use super::survey::{Coverage, Survey, Tally};
+use super::survey::{Coverage, MoveCounts, Survey};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Seen, fuse};
 use crate::lang::model::{Instance, Value};
-use crate::solve::Trail;
+use crate::solve::ActionPath;
 
 /// About a tenth of a second, in `Interpreter::work`.
 const BUDGET: u64 = 150_000;
@@ -14,15 +14,15 @@ const LEAST_BUDGET: u64 = 2000;
 pub struct Explanation {
     pub coverage: Coverage,
     /// For each of the program's moves.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<MoveCounts>,
     pub nearest: Option<Nearest>,
     /// The path to a goal, if one was met.
-    pub goal: Option<Trail>,
+    pub goal: Option<ActionPath>,
 }
 
 /// The state that comes nearest the goal without being one.
 pub struct Nearest {
-    pub trail: Trail,
+    pub path: ActionPath,
     pub unmet: Option<Unmet>,
 }
 
@@ -42,12 +42,12 @@ pub fn explain(instance: &Instance, batch_size: usize) -> Explanation {
     let nearest = (measured.min_by_key(|&node| survey.nodes[node].gap))
         .filter(|&node| !survey.nodes[node].is_goal && !instance.program.goals.is_empty())
         .map(|node| Nearest {
-            trail: survey.trail_to(node),
+            path: survey.path_to(node),
             unmet: unmet(instance, &survey.nodes[node].state),
         });
     let goal = survey.nodes.iter().position(|node| node.is_goal);
     Explanation {
-        goal: goal.map(|node| survey.trail_to(node)),
+        goal: goal.map(|node| survey.path_to(node)),
         coverage: survey.coverage,
         tallies: survey.tallies,
         nearest,

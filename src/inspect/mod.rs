@@ -21,5 +21,5 @@ pub use hindsight::{Hindsight, Worth, look_back};
 pub use impasse::{Explanation, Nearest, Unmet, explain};
 pub use inherited::inherited_bounds;
 pub use review::{Finding, review};
-pub use survey::{Coverage, Tally};
-pub use verify::{Ending, Verification, choose_start, verify};
+pub use survey::{Coverage, MoveCounts};
+pub use verify::{SequenceEnd, Verification, choose_start, verify};

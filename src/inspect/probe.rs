@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::lang::eval::{Interpreter, Interrupt, Outcome};
 use crate::lang::model::{Instance, Value};
-use crate::solve::Played;
+use crate::solve::Action;
 
 /// Hashing and keeping this many values takes about as long as a round of a loop.
 const VALUES_PER_ROUND: u64 = 8;
@@ -43,7 +43,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Every attempt in a state in move order, unless the budget ends first.
-    pub fn attempts(&mut self, state: &[Value]) -> Option<Vec<(Played, Outcome)>> {
+    pub fn attempts(&mut self, state: &[Value]) -> Option<Vec<(Action, Outcome)>> {
         let (price, mut all) = (price_of(state), Vec::new());
         let stopped = self.interpreter.attempts(state, |attempt| {
             // One that is refused may have copied the state, but is not kept.
@@ -52,7 +52,7 @@ impl<'a> Probe<'a> {
                 Outcome::Failed(fault) if fault.is_interruption() => self.budget,
                 _ => 1 + price / 8,
             };
-            all.push(Played::of(attempt));
+            all.push(Action::of(attempt));
             match self.overhead < self.budget {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),

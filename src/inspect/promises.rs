@@ -11,11 +11,11 @@ use crate::analysis::{Asymmetry, prove_unordered};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Outcome, Seen, fuse};
 use crate::lang::model::{Expr, Map, State, Unordered, Value};
-use crate::solve::Mistake;
+use crate::solve::RuntimeError;
 
 const GOES_WITHOUT: &str = "searches go without this";
 
-pub fn broken(survey: &Survey, budget: u64) -> Vec<Mistake> {
+pub fn broken(survey: &Survey, budget: u64) -> Vec<RuntimeError> {
     let program = &survey.instance.program;
     let estimate = program
         .estimate
@@ -51,7 +51,7 @@ fn unproved(promise: &Unordered) -> Diagnostic {
         )
 }
 
-fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<Mistake> {
+fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<RuntimeError> {
     let fuse = fuse(budget);
     let mut probe = Probe::new(survey.instance, budget, &fuse);
     for (node, cost) in costs_to_goal(survey) {
@@ -73,13 +73,13 @@ fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<Mistake> {
                     "it must never be more than the cost still to pay, so searches go without it",
                 );
                 let warning = warning.with_note("proved by the state below");
-                return Some(Mistake::at(warning, survey.trail_to(node), None));
+                return Some(RuntimeError::at(warning, survey.path_to(node), None));
             }
             Err(fault) if !fault.is_interruption() => {
-                return Some(Mistake::of_fault(
+                return Some(RuntimeError::of_fault(
                     &fault,
                     survey.instance,
-                    survey.trail_to(node),
+                    survey.path_to(node),
                     None,
                 ));
             }
@@ -114,20 +114,20 @@ fn costs_to_goal(survey: &Survey) -> Vec<(usize, u64)> {
     settled
 }
 
-fn false_symmetry(promise: &Unordered, survey: &Survey, budget: u64) -> Option<Mistake> {
+fn false_symmetry(promise: &Unordered, survey: &Survey, budget: u64) -> Option<RuntimeError> {
     let (instance, fuse) = (survey.instance, fuse(budget));
     let mut probe = Probe::new(instance, budget, &fuse);
     let symmetries = (instance.program.unordered.iter())
-        .map(|promise| Symmetry::new(promise, &mut probe))
+        .map(|promise| SymmetryClaim::new(promise, &mut probe))
         .collect::<Option<Vec<_>>>()?;
-    let symmetry = Symmetry::new(promise, &mut probe)?;
+    let symmetry = SymmetryClaim::new(promise, &mut probe)?;
     // A goal is where a broken promise shows most directly, and may be far down the list.
     let first_goal = survey.nodes.iter().position(|node| node.is_goal);
     for node in first_goal.into_iter().chain(0..survey.nodes.len()) {
         let state = &survey.nodes[node].state;
-        let behaviour = Behaviour::of(state, &symmetries, &mut probe);
+        let behaviour = StateBehaviour::of(state, &symmetries, &mut probe);
         for twin in symmetry.twins(state) {
-            let other = Behaviour::of(&twin, &symmetries, &mut probe);
+            let other = StateBehaviour::of(&twin, &symmetries, &mut probe);
             if probe.is_spent() {
                 return None;
             }
@@ -137,7 +137,7 @@ fn false_symmetry(promise: &Unordered, survey: &Survey, budget: u64) -> Option<M
                 .and_then(|(it, other)| it.difference(&other))
             {
                 let warning = unlike(promise, &twin, difference, survey);
-                return Some(Mistake::at(warning, survey.trail_to(node), None));
+                return Some(RuntimeError::at(warning, survey.path_to(node), None));
             }
         }
         if probe.is_spent() {
@@ -174,12 +174,12 @@ fn unlike(promise: &Unordered, twin: &State, difference: &str, survey: &Survey) 
 }
 
 /// One `unordered`, with its `by` worked out.
-struct Symmetry {
+struct SymmetryClaim {
     variable: usize,
     by: Option<Value>,
 }
 
-impl Symmetry {
+impl SymmetryClaim {
     fn new<'a>(promise: &'a Unordered, probe: &mut Probe<'a>) -> Option<Self> {
         let by = promise
             .by
@@ -239,16 +239,16 @@ fn replace_items(collection: &mut Value, items: Vec<Value>) {
 }
 
 /// All that the promise says two states share.
-struct Behaviour {
+struct StateBehaviour {
     keeps_constraints: bool,
     score: Option<i64>,
     /// With their costs, sorted within each state and among them.
     successors: Vec<(State, u64)>,
 }
 
-impl Behaviour {
+impl StateBehaviour {
     /// Gives `None` where any of it cannot be worked out.
-    fn of(state: &State, symmetries: &[Symmetry], probe: &mut Probe) -> Option<Self> {
+    fn of(state: &State, symmetries: &[SymmetryClaim], probe: &mut Probe) -> Option<Self> {
         probe.handle(state);
         let mut behaviour = Self {
             keeps_constraints: probe.interpreter.broken_constraint(state).ok()?.is_none(),

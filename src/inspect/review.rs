@@ -5,7 +5,7 @@ use super::{inherited, promises, slips, warnings};
 use crate::compile::layout::Layout;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::Instance;
-use crate::solve::Mistake;
+use crate::solve::RuntimeError;
 
 /// For a whole file, in `Interpreter::work`: about a fifth of a second.
 const BUDGET: u64 = 250_000;
@@ -13,7 +13,7 @@ const BUDGET: u64 = 250_000;
 const LEAST_BUDGET: u64 = 3000;
 
 pub struct Finding {
-    pub mistake: Mistake,
+    pub mistake: RuntimeError,
     /// The place of the instance that shows it, unless it is true of them all.
     pub instance: Option<usize>,
 }
@@ -38,7 +38,7 @@ pub fn review(instances: &[Instance], may_be_unsolvable: bool) -> Vec<Finding> {
                 findings.of_one(at, promises::broken(&survey, budget / 6));
                 findings.of_one(at, slips::made(&survey, budget / 6));
                 let bounds = inherited::met_in(&survey).into_iter();
-                findings.of_one(at, bounds.map(Mistake::from).collect());
+                findings.of_one(at, bounds.map(RuntimeError::from).collect());
                 surveys.push(survey);
             }
             Err(error) => findings.of_one(at, vec![error.into()]),
@@ -61,8 +61,8 @@ struct Findings(Vec<Finding>);
 
 impl Findings {
     /// What several instances show is reported for the first.
-    fn of_one(&mut self, instance: usize, mistakes: Vec<Mistake>) {
-        let identity = |it: &Mistake| (it.diagnostic.code, it.diagnostic.span());
+    fn of_one(&mut self, instance: usize, mistakes: Vec<RuntimeError>) {
+        let identity = |it: &RuntimeError| (it.diagnostic.code, it.diagnostic.span());
         for mistake in mistakes {
             if self
                 .0

@@ -11,43 +11,47 @@ use super::survey::Survey;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Interpreter, Seen, Store, fuse};
 use crate::lang::model::{Instance, Statement, StatementKind, Value};
-use crate::solve::{Mistake, Played};
+use crate::solve::{Action, RuntimeError};
 
-pub fn made(survey: &Survey, budget: u64) -> Vec<Mistake> {
+pub fn made(survey: &Survey, budget: u64) -> Vec<RuntimeError> {
     let (instance, fuse) = (survey.instance, fuse(budget));
     let mut probe = Probe::new(instance, budget, &fuse);
     let (mut found, mut places) = (Vec::new(), BTreeSet::new());
     for (number, node) in survey.nodes.iter().enumerate() {
-        let mut report = |slip: Diagnostic, attempt: Option<&Played>| {
+        let mut report = |slip: Diagnostic, attempt: Option<&Action>| {
             if places.insert((slip.code, slip.span())) {
-                found.push(Mistake::at(slip, survey.trail_to(number), attempt.cloned()));
+                found.push(RuntimeError::at(
+                    slip,
+                    survey.path_to(number),
+                    attempt.cloned(),
+                ));
             }
         };
         probe.handle(&node.state);
         if let Some(error) = cannot_show(&node.state, instance, &mut probe.interpreter) {
             report(error, None);
         }
-        let mut labelled = FxHashMap::<String, &Played>::default();
-        for played in node.edges.iter().map(|edge| &edge.played) {
+        let mut labelled = FxHashMap::<String, &Action>::default();
+        for action in node.edges.iter().map(|edge| &edge.action) {
             if probe.is_spent() {
                 return found;
             }
             probe.handle(&node.state);
             let (described, stores) = probe.interpreter.describe_with_stores(
                 &node.state,
-                played.move_index,
-                &played.arguments,
+                action.move_index,
+                &action.arguments,
             );
             if let Some(slip) = stores
                 .iter()
                 .find_map(|store| leaves_domain(store, instance))
             {
-                report(slip, Some(played));
+                report(slip, Some(action));
             }
             if let Ok(label) = described.label
-                && let Some(other) = labelled.insert(label.clone(), played)
+                && let Some(other) = labelled.insert(label.clone(), action)
             {
-                report(same_label(&label, [other, played], instance), None);
+                report(same_label(&label, [other, action], instance), None);
             }
         }
     }
@@ -92,10 +96,10 @@ fn leaves_domain(store: &Store, instance: &Instance) -> Option<Diagnostic> {
     Some(warning)
 }
 
-fn same_label(label: &str, pair: [&Played; 2], instance: &Instance) -> Diagnostic {
+fn same_label(label: &str, pair: [&Action; 2], instance: &Instance) -> Diagnostic {
     let [first, second] =
         pair.map(|it| Interpreter::new(instance).default_label(it.move_index, &it.arguments));
-    let [earlier, later] = pair.map(|played| label_place(played, instance));
+    let [earlier, later] = pair.map(|action| label_place(action, instance));
     let warning = Diagnostic::warning(
         codes::SAME_LABEL,
         format!("two legal moves are both called `{label}`"),
@@ -111,8 +115,8 @@ fn same_label(label: &str, pair: [&Played; 2], instance: &Instance) -> Diagnosti
 }
 
 /// A move's last `label` line, or else its name.
-fn label_place(played: &Played, instance: &Instance) -> Span {
-    let declared = &instance.program.moves[played.move_index];
+fn label_place(action: &Action, instance: &Instance) -> Span {
+    let declared = &instance.program.moves[action.move_index];
     let mut place = declared.name_span;
     Statement::walk(&declared.body, &mut |statement| {
         if matches!(statement.kind, StatementKind::Label(_)) {

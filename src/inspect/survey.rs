@@ -12,41 +12,41 @@ use super::probe::Probe;
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Fault, Obstacle, Outcome, Rejection, Successor, fuse};
 use crate::lang::model::{Instance, State, Type};
-use crate::solve::{Mistake, Played, Trail};
+use crate::solve::{Action, ActionPath, RuntimeError};
 
 pub struct Survey<'a> {
     pub instance: &'a Instance,
     /// In the order in which they were met, so the starts come first.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<SurveyNode>,
     /// For each of the program's moves.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<MoveCounts>,
     pub coverage: Coverage,
     /// One for each start that breaks a constraint.
     pub broken_starts: Vec<Rejection>,
     /// The first error at each place in the text, of those that solving could meet.
-    pub errors: Vec<Mistake>,
+    pub errors: Vec<RuntimeError>,
 }
 
-pub struct Node {
+pub struct SurveyNode {
     pub state: State,
     /// The node that it was first reached from, and which of that one's edges led here.
     pub parent: Option<(usize, usize)>,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<SurveyEdge>,
     pub is_goal: bool,
     /// From the goal, as a `Gauge` measures it.
     pub gap: u64,
     depth: u64,
 }
 
-pub struct Edge {
-    pub played: Played,
+pub struct SurveyEdge {
+    pub action: Action,
     pub to: usize,
     pub cost: u64,
 }
 
 /// What came of trying one move.
 #[derive(Clone, Debug, Default)]
-pub struct Tally {
+pub struct MoveCounts {
     pub legal: u64,
     pub failed: u64,
     pub rejected: BTreeMap<(Span, Obstacle), u64>,
@@ -65,7 +65,7 @@ pub struct Coverage {
 /// Breadth alone would never see what happens late in a large puzzle, so it gets only the
 /// first half of the budget. The rest goes deep, and then towards the goal.
 #[derive(Clone, Copy)]
-enum Order {
+enum VisitOrder {
     Shallowest,
     Deepest,
     Nearest,
@@ -76,7 +76,7 @@ struct Surveyor<'a, 'p> {
     probe: Probe<'p>,
     gauge: &'p Gauge,
     numbers: FxHashMap<State, usize>,
-    order: Order,
+    order: VisitOrder,
     waiting: BinaryHeap<Reverse<(Priority, usize)>>,
     /// Solving stops at a goal, so an error at or beyond one is no mistake.
     is_past_goals: bool,
@@ -93,7 +93,7 @@ impl<'a> Survey<'a> {
             survey: Self {
                 instance,
                 nodes: Vec::new(),
-                tallies: vec![Tally::default(); instance.program.moves.len()],
+                tallies: vec![MoveCounts::default(); instance.program.moves.len()],
                 coverage: Coverage {
                     states: 0,
                     is_whole: false,
@@ -104,40 +104,40 @@ impl<'a> Survey<'a> {
             probe: Probe::new(instance, budget, &fuse),
             gauge: &gauge,
             numbers: FxHashMap::default(),
-            order: Order::Shallowest,
+            order: VisitOrder::Shallowest,
             waiting: BinaryHeap::new(),
             is_past_goals: false,
             was_cut_short: false,
         };
         surveyor.add_starts(budget / 4);
-        surveyor.go_on(Order::Shallowest, budget / 2);
-        surveyor.go_on(Order::Deepest, budget / 4 * 3);
-        surveyor.go_on(Order::Nearest, budget);
+        surveyor.go_on(VisitOrder::Shallowest, budget / 2);
+        surveyor.go_on(VisitOrder::Deepest, budget / 4 * 3);
+        surveyor.go_on(VisitOrder::Nearest, budget);
         surveyor.survey.coverage.is_whole = surveyor.waiting.is_empty() && !surveyor.was_cut_short;
         surveyor.survey
     }
 
-    pub fn trail_to(&self, node: usize) -> Trail {
+    pub fn path_to(&self, node: usize) -> ActionPath {
         let parents = std::iter::successors(self.nodes[node].parent, |(from, _)| {
             self.nodes[*from].parent
         });
         let steps: Vec<(usize, usize)> = parents.collect();
         let start = steps.last().map_or(node, |(start, _)| *start);
-        let mut trail = Trail::new(self.nodes[start].state.clone());
+        let mut path = ActionPath::new(self.nodes[start].state.clone());
         for &(from, edge) in steps.iter().rev() {
-            let Edge { played, to, cost } = &self.nodes[from].edges[edge];
+            let SurveyEdge { action, to, cost } = &self.nodes[from].edges[edge];
             let state = self.nodes[*to].state.clone();
-            trail.push(played.clone(), Successor { state, cost: *cost });
+            path.push(action.clone(), Successor { state, cost: *cost });
         }
-        trail
+        path
     }
 
-    pub fn starts(&self) -> impl Iterator<Item = &Node> {
+    pub fn starts(&self) -> impl Iterator<Item = &SurveyNode> {
         self.nodes.iter().take_while(|node| node.parent.is_none())
     }
 }
 
-impl Tally {
+impl MoveCounts {
     pub fn tried(&self) -> u64 {
         self.legal + self.failed + self.rejected.values().sum::<u64>()
     }
@@ -170,12 +170,12 @@ impl Surveyor<'_, '_> {
                     self.judge(node);
                 }
                 Ok(Some(rejection)) => self.survey.broken_starts.push(rejection),
-                Err(fault) => self.fail(&fault, None, |_| Trail::new(start.clone())),
+                Err(fault) => self.fail(&fault, None, |_| ActionPath::new(start.clone())),
             }
         }
     }
 
-    fn go_on(&mut self, order: Order, until: u64) {
+    fn go_on(&mut self, order: VisitOrder, until: u64) {
         self.order = order;
         let waiting = std::mem::take(&mut self.waiting);
         waiting
@@ -196,20 +196,20 @@ impl Surveyor<'_, '_> {
         };
         self.survey.coverage.states += 1;
         let first_new = self.survey.nodes.len();
-        for (played, outcome) in attempts {
-            let tally = &mut self.survey.tallies[played.move_index];
+        for (action, outcome) in attempts {
+            let tally = &mut self.survey.tallies[action.move_index];
             match outcome {
                 Outcome::Legal(Successor { state, cost }) => {
                     tally.legal += 1;
                     let to = self.meet(state, Some((node, self.survey.nodes[node].edges.len())));
                     self.survey.nodes[node]
                         .edges
-                        .push(Edge { played, to, cost });
+                        .push(SurveyEdge { action, to, cost });
                 }
                 Outcome::Illegal(rejection) => tally.reject(&rejection, self.survey.instance),
                 Outcome::Failed(fault) => {
                     tally.failed += 1;
-                    self.fail(&fault, Some(played), |survey| survey.trail_to(node));
+                    self.fail(&fault, Some(action), |survey| survey.path_to(node));
                 }
             }
         }
@@ -220,7 +220,7 @@ impl Surveyor<'_, '_> {
     fn meet(&mut self, state: State, parent: Option<(usize, usize)>) -> usize {
         let nodes = &mut self.survey.nodes;
         *self.numbers.entry(state).or_insert_with_key(|state| {
-            nodes.push(Node {
+            nodes.push(SurveyNode {
                 state: state.clone(),
                 parent,
                 edges: Vec::new(),
@@ -237,7 +237,7 @@ impl Surveyor<'_, '_> {
         let gap = self.gauge.measure(&node.state, &mut self.probe.interpreter);
         match self.probe.interpreter.judge(&node.state) {
             Ok(score) => (node.is_goal, node.gap) = (score.is_some(), gap),
-            Err(fault) => self.fail(&fault, None, |survey| survey.trail_to(number)),
+            Err(fault) => self.fail(&fault, None, |survey| survey.path_to(number)),
         }
         // Past the budget the gauge may have been cut off.
         if self.probe.is_spent() {
@@ -252,9 +252,9 @@ impl Surveyor<'_, '_> {
         // Among equals, always taking the first move would try nothing else.
         let lot = FxBuildHasher.hash_one(number as u64).swap_bytes();
         let priority = match self.order {
-            Order::Shallowest => (ends_search, node.depth, 0),
-            Order::Deepest => (ends_search, !node.depth, lot),
-            Order::Nearest => (ends_search, node.gap, lot),
+            VisitOrder::Shallowest => (ends_search, node.depth, 0),
+            VisitOrder::Deepest => (ends_search, !node.depth, lot),
+            VisitOrder::Nearest => (ends_search, node.gap, lot),
         };
         self.waiting.push(Reverse((priority, number)));
     }
@@ -262,8 +262,8 @@ impl Surveyor<'_, '_> {
     fn fail(
         &mut self,
         fault: &Fault,
-        attempt: Option<Played>,
-        trail: impl FnOnce(&Survey) -> Trail,
+        attempt: Option<Action>,
+        path: impl FnOnce(&Survey) -> ActionPath,
     ) {
         self.was_cut_short |= fault.is_interruption();
         if fault.is_interruption() || self.is_past_goals {
@@ -276,7 +276,7 @@ impl Surveyor<'_, '_> {
             .iter()
             .all(|it| it.diagnostic.span() != diagnostic.span())
         {
-            let mistake = Mistake::at(diagnostic, trail(&self.survey), attempt);
+            let mistake = RuntimeError::at(diagnostic, path(&self.survey), attempt);
             self.survey.errors.push(mistake);
         }
     }

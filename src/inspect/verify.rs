@@ -13,7 +13,7 @@ use super::impasse::{Unmet, unmet};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Fault, Interpreter, Outcome, Rejection, Successor, fuse};
 use crate::lang::model::{Instance, State};
-use crate::solve::{Mistake, Played, Trail};
+use crate::solve::{Action, ActionPath, RuntimeError};
 
 /// The most readings that may branch from the starts.
 const MOST_READINGS: usize = 100_000;
@@ -22,11 +22,11 @@ const GUESSING_BUDGET: u64 = 1_000_000;
 
 pub struct Verification {
     /// The moves that were legal.
-    pub trail: Trail,
-    pub ending: Ending,
+    pub path: ActionPath,
+    pub ending: SequenceEnd,
 }
 
-pub enum Ending {
+pub enum SequenceEnd {
     /// With the goal's score.
     Solved(i64),
     Unfinished(Option<Unmet>),
@@ -44,7 +44,7 @@ pub enum Ending {
 }
 
 /// The start that `--start` names: by its `show` text, or else by its place from 1.
-pub fn choose_start<'a>(instance: &'a Instance, name: &str) -> Result<&'a [State], Mistake> {
+pub fn choose_start<'a>(instance: &'a Instance, name: &str) -> Result<&'a [State], RuntimeError> {
     const MOST_LISTED: usize = 10;
     let mut interpreter = Interpreter::new(instance);
     let mut shown = |start: &State| interpreter.show(start).unwrap_or_default();
@@ -79,7 +79,7 @@ pub fn verify(
     instance: &Instance,
     starts: &[State],
     labels: &[String],
-) -> Result<Verification, Mistake> {
+) -> Result<Verification, RuntimeError> {
     let interpreter = Interpreter::new(instance);
     let mut verifier = Verifier {
         instance,
@@ -88,16 +88,16 @@ pub fn verify(
     };
     let (mut current, mut broken) = (Vec::new(), None);
     for start in starts {
-        let trail = || Trail::new(start.clone());
+        let path = || ActionPath::new(start.clone());
         match verifier.interpreter.broken_constraint(start) {
             Ok(None) => current.push(verifier.add(start.clone(), 0, None)),
-            Ok(Some(rejection)) => broken = broken.or(Some((trail(), rejection))),
-            Err(fault) => return Err(Mistake::of_fault(&fault, instance, trail(), None)),
+            Ok(Some(rejection)) => broken = broken.or(Some((path(), rejection))),
+            Err(fault) => return Err(RuntimeError::of_fault(&fault, instance, path(), None)),
         }
     }
-    if let Some((trail, rejection)) = broken.filter(|_| current.is_empty()) {
-        let ending = Ending::BrokenStart(rejection);
-        return Ok(Verification { trail, ending });
+    if let Some((path, rejection)) = broken.filter(|_| current.is_empty()) {
+        let ending = SequenceEnd::BrokenStart(rejection);
+        return Ok(Verification { path, ending });
     }
     for label in labels {
         let next = verifier.follow(&current, label);
@@ -124,22 +124,22 @@ fn is_same_label(a: &str, b: &str) -> bool {
 }
 
 /// One way to read the labels so far.
-struct Reading {
+struct LabelReading {
     state: State,
     cost: u64,
     /// The reading before the last move, and that move.
-    parent: Option<(usize, Played)>,
+    parent: Option<(usize, Action)>,
 }
 
 struct Verifier<'a> {
     instance: &'a Instance,
     interpreter: Interpreter<'a>,
-    readings: Vec<Reading>,
+    readings: Vec<LabelReading>,
 }
 
 impl Verifier<'_> {
-    fn add(&mut self, state: State, cost: u64, parent: Option<(usize, Played)>) -> usize {
-        self.readings.push(Reading {
+    fn add(&mut self, state: State, cost: u64, parent: Option<(usize, Action)>) -> usize {
+        self.readings.push(LabelReading {
             state,
             cost,
             parent,
@@ -155,9 +155,9 @@ impl Verifier<'_> {
             let is_exact = legal.iter().any(|(label, ..)| label == wanted);
             legal
                 .retain(|(label, ..)| label == wanted || !is_exact && is_same_label(label, wanted));
-            for (_, played, Successor { state, cost }) in legal {
+            for (_, action, Successor { state, cost }) in legal {
                 let cost = self.readings[from].cost.saturating_add(cost);
-                let reading = self.add(state.clone(), cost, Some((from, played)));
+                let reading = self.add(state.clone(), cost, Some((from, action)));
                 match by_state.entry(state) {
                     Entry::Vacant(entry) => {
                         entry.insert(next.len());
@@ -174,31 +174,33 @@ impl Verifier<'_> {
     }
 
     /// Those that have a label.
-    fn legal_moves(&mut self, reading: usize) -> Vec<(String, Played, Successor)> {
+    fn legal_moves(&mut self, reading: usize) -> Vec<(String, Action, Successor)> {
         let (state, mut legal) = (&self.readings[reading].state, Vec::new());
         let _ = self.interpreter.attempts(state, |attempt| {
-            if let (played, Outcome::Legal(next)) = Played::of(attempt) {
-                legal.push((played, next));
+            if let (action, Outcome::Legal(next)) = Action::of(attempt) {
+                legal.push((action, next));
             }
             ControlFlow::<()>::Continue(())
         });
-        let labelled = |(played, next): (Played, Successor)| {
+        let labelled = |(action, next): (Action, Successor)| {
             let described = self
                 .interpreter
-                .describe(state, played.move_index, &played.arguments);
-            Some((described.label.ok()?, played, next))
+                .describe(state, action.move_index, &action.arguments);
+            Some((described.label.ok()?, action, next))
         };
         legal.into_iter().filter_map(labelled).collect()
     }
 
     /// Says why a label leads nowhere, in the first reading where it names a move at all.
-    fn refuse(&mut self, current: &[usize], wanted: &str) -> Result<Verification, Mistake> {
+    fn refuse(&mut self, current: &[usize], wanted: &str) -> Result<Verification, RuntimeError> {
         let label = wanted.to_owned();
         for &reading in current {
             if let Some(rejection) = self.rejection(reading, wanted)? {
-                let (trail, ending) =
-                    (self.trail_to(reading), Ending::Illegal { label, rejection });
-                return Ok(Verification { trail, ending });
+                let (path, ending) = (
+                    self.path_to(reading),
+                    SequenceEnd::Illegal { label, rejection },
+                );
+                return Ok(Verification { path, ending });
             }
         }
         let legal = self
@@ -206,12 +208,19 @@ impl Verifier<'_> {
             .into_iter()
             .map(|(label, ..)| label)
             .collect();
-        let (trail, ending) = (self.trail_to(current[0]), Ending::Unknown { label, legal });
-        Ok(Verification { trail, ending })
+        let (path, ending) = (
+            self.path_to(current[0]),
+            SequenceEnd::Unknown { label, legal },
+        );
+        Ok(Verification { path, ending })
     }
 
     /// An error counts if it is in the move that is named, or may be hiding that move.
-    fn rejection(&mut self, reading: usize, wanted: &str) -> Result<Option<Rejection>, Mistake> {
+    fn rejection(
+        &mut self,
+        reading: usize,
+        wanted: &str,
+    ) -> Result<Option<Rejection>, RuntimeError> {
         let (state, mut describer) = (
             &self.readings[reading].state,
             Interpreter::new(self.instance),
@@ -221,16 +230,16 @@ impl Verifier<'_> {
         let mut guesser = Interpreter::new(self.instance).with_interrupt(&fuse);
         let mut hiding = None;
         let named = self.interpreter.attempts(state, |attempt| {
-            let (played, outcome) = Played::of(attempt);
-            let Played {
+            let (action, outcome) = Action::of(attempt);
+            let Action {
                 move_index,
                 arguments,
-            } = &played;
+            } = &action;
             if let Outcome::Failed(fault) = outcome {
                 let is_named =
                     is_same_label(&describer.default_label(*move_index, arguments), wanted);
                 if is_named || hiding.is_none() {
-                    hiding = Some((fault, played));
+                    hiding = Some((fault, action));
                 }
                 return if is_named {
                     ControlFlow::Break(None)
@@ -242,7 +251,7 @@ impl Verifier<'_> {
             let Outcome::Illegal(rejection) = described.outcome else {
                 hiding = hiding
                     .take()
-                    .or(described.label.err().map(|fault| (fault, played)));
+                    .or(described.label.err().map(|fault| (fault, action)));
                 return ControlFlow::Continue(());
             };
             let is_named =
@@ -255,45 +264,45 @@ impl Verifier<'_> {
             }
         });
         match (named.break_value().flatten(), hiding) {
-            (None, Some((fault, played))) => Err(self.failed(&fault, reading, Some(played))),
+            (None, Some((fault, action))) => Err(self.failed(&fault, reading, Some(action))),
             (rejection, _) => Ok(rejection),
         }
     }
 
     /// The best of the readings that solve, or else the first.
-    fn conclude(&mut self, current: &[usize]) -> Result<Verification, Mistake> {
+    fn conclude(&mut self, current: &[usize]) -> Result<Verification, RuntimeError> {
         let mut solving = Vec::new();
         for &reading in current {
-            let Reading { state, cost, .. } = &self.readings[reading];
+            let LabelReading { state, cost, .. } = &self.readings[reading];
             match self.interpreter.judge(state) {
                 Ok(score) => solving.extend(score.map(|score| (score, *cost, reading))),
                 Err(fault) => return Err(self.failed(&fault, reading, None)),
             }
         }
         let (reading, ending) = match solving.into_iter().min() {
-            Some((score, _, reading)) => (reading, Ending::Solved(score)),
+            Some((score, _, reading)) => (reading, SequenceEnd::Solved(score)),
             None => (
                 current[0],
-                Ending::Unfinished(unmet(self.instance, &self.readings[current[0]].state)),
+                SequenceEnd::Unfinished(unmet(self.instance, &self.readings[current[0]].state)),
             ),
         };
-        let trail = self.trail_to(reading);
-        Ok(Verification { trail, ending })
+        let path = self.path_to(reading);
+        Ok(Verification { path, ending })
     }
 
-    fn failed(&self, fault: &Fault, reading: usize, attempt: Option<Played>) -> Mistake {
-        Mistake::of_fault(fault, self.instance, self.trail_to(reading), attempt)
+    fn failed(&self, fault: &Fault, reading: usize, attempt: Option<Action>) -> RuntimeError {
+        RuntimeError::of_fault(fault, self.instance, self.path_to(reading), attempt)
     }
 
-    fn trail_to(&self, reading: usize) -> Trail {
+    fn path_to(&self, reading: usize) -> ActionPath {
         let (last, mut moves) = (&self.readings[reading], Vec::new());
         let mut first = last;
-        while let Some((parent, played)) = &first.parent {
-            moves.push(played.clone());
+        while let Some((parent, action)) = &first.parent {
+            moves.push(action.clone());
             first = &self.readings[*parent];
         }
         moves.reverse();
-        Trail {
+        ActionPath {
             start: first.state.clone(),
             moves,
             end: last.state.clone(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::codes;
 use super::gauge::conjuncts;
 use super::probe::Probe;
-use super::survey::{Survey, Tally};
+use super::survey::{MoveCounts, Survey};
 use crate::lang::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::eval::{Obstacle, fuse};
 use crate::lang::model::{
@@ -16,7 +16,7 @@ use crate::lang::model::{
 const BUDGET: u64 = 20_000;
 const MOST_LABELS: usize = 4;
 
-struct Evidence<'a> {
+struct Observations<'a> {
     program: &'a Program,
     surveys: &'a [Survey<'a>],
 }
@@ -24,7 +24,7 @@ struct Evidence<'a> {
 /// There must be at least one survey.
 pub fn of_all(surveys: &[Survey], may_be_unsolvable: bool) -> Vec<Diagnostic> {
     let program = &*surveys[0].instance.program;
-    let evidence = Evidence { program, surveys };
+    let evidence = Observations { program, surveys };
     if let Some(warning) = evidence.start_breaks_constraint() {
         return vec![warning];
     }
@@ -42,7 +42,7 @@ pub fn of_all(surveys: &[Survey], may_be_unsolvable: bool) -> Vec<Diagnostic> {
         .collect()
 }
 
-impl Evidence<'_> {
+impl Observations<'_> {
     fn is_whole(&self) -> bool {
         self.surveys.iter().all(|survey| survey.coverage.is_whole)
     }
@@ -134,7 +134,8 @@ impl Evidence<'_> {
             Obstacle::Constraint(index),
         );
         let matters = |survey: &Survey| {
-            let stops = |tally: &Tally| tally.rejected.contains_key(&(constraint.span, obstacle));
+            let stops =
+                |tally: &MoveCounts| tally.rejected.contains_key(&(constraint.span, obstacle));
             survey.tallies.iter().any(stops)
                 || survey
                     .broken_starts

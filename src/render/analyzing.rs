@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 
 use super::Reporter;
-use super::look::{Align, Ink, Look, clean, indented, table};
 use super::scene::filled;
 use super::starts::declarations;
+use super::theme::{Align, TextStyle, Theme, clean, indented, table};
 use super::words::{brief, counted, number};
 use crate::lang::model::State;
-use crate::solve::{Analysis, Answer, Hardest, Limit, Mistake, Moves, Solution, Terrain, Usage};
+use crate::solve::{
+    Analysis, Answer, Hardest, Limit, MoveUsage, RuntimeError, Solution, Terrain, Usage,
+};
 
 const MOST_STARTS: usize = 3;
 const MOST_MOVES: usize = 40;
@@ -29,8 +31,8 @@ impl Reporter<'_> {
                 parts.push(self.verdict(&analysis.solving));
                 parts.push(format!(
                     "{} Dead ends, hardest starts and the use of moves need the whole space.\n{}",
-                    self.look.stopped(*limit),
-                    self.look.advice(*limit)
+                    self.theme.stopped(*limit),
+                    self.theme.advice(*limit)
                 ));
             }
         }
@@ -42,8 +44,13 @@ impl Reporter<'_> {
     }
 
     fn figures(&self, terrain: &Terrain) -> String {
-        let row =
-            |name, figure: u64, remark| [self.look.paint(Ink::Faint, name), number(figure), remark];
+        let row = |name, figure: u64, remark| {
+            [
+                self.theme.paint(TextStyle::Faint, name),
+                number(figure),
+                remark,
+            ]
+        };
         let goals = match self.instance.program.objective {
             Some(_) => "the states with the best value".into(),
             None => String::new(),
@@ -57,9 +64,9 @@ impl Reporter<'_> {
     }
 
     fn first_dead_end(&self, terrain: &Terrain) -> Option<String> {
-        let trail = (terrain.first_dead_end.as_ref()).filter(|_| terrain.goals > 0)?;
-        let state = self.state(&trail.end, &trail.start);
-        if trail.moves.is_empty() {
+        let path = (terrain.first_dead_end.as_ref()).filter(|_| terrain.goals > 0)?;
+        let state = self.state(&path.end, &path.start);
+        if path.moves.is_empty() {
             return Some(format!("This start is a dead end:\n\n{state}"));
         }
         let past = if terrain.passes_a_goal {
@@ -69,8 +76,8 @@ impl Reporter<'_> {
         };
         Some(format!(
             "The earliest way into a dead end takes {}{past}:\n{}\n{state}",
-            counted(trail.moves.len(), "move"),
-            self.path(trail)
+            counted(path.moves.len(), "move"),
+            self.path(path)
         ))
     }
 
@@ -100,7 +107,7 @@ impl Reporter<'_> {
         let lines = declarations(self.instance, self.sources, state);
         let lines = lines
             .lines()
-            .map(|line| self.look.paint(Ink::Accent, clean(line)));
+            .map(|line| self.theme.paint(TextStyle::Accent, clean(line)));
         let picture = picture.map(|(picture, _)| picture + "\n");
         format!("\n{}{}", picture.unwrap_or_default(), indented(2, lines))
     }
@@ -112,8 +119,8 @@ impl Reporter<'_> {
                 return format!(
                     "Which moves are needed or unused is not known, as that takes a search without \
                      `unordered`.\n{} {}",
-                    self.look.stopped(*limit),
-                    self.look.advice(*limit).trim_end()
+                    self.theme.stopped(*limit),
+                    self.theme.advice(*limit).trim_end()
                 ) + "\n";
             }
         };
@@ -152,7 +159,13 @@ impl Reporter<'_> {
         }
     }
 
-    fn moves(&self, mut names: Vec<String>, moves: &Moves, heading: &str, if_none: &str) -> String {
+    fn moves(
+        &self,
+        mut names: Vec<String>,
+        moves: &MoveUsage,
+        heading: &str,
+        if_none: &str,
+    ) -> String {
         if names.is_empty() && moves.is_complete {
             return format!("{if_none}\n");
         }
@@ -162,7 +175,7 @@ impl Reporter<'_> {
             .map(|it| clean(&brief(it, LONGEST_NAME)))
             .collect();
         names.extend((others > 0).then(|| format!("and {} more", number(others))));
-        let mut lines = filled(&names, self.look.columns.saturating_sub(4));
+        let mut lines = filled(&names, self.theme.columns.saturating_sub(4));
         if !moves.is_complete {
             let known = if names.is_empty() {
                 "Not known"
@@ -172,20 +185,20 @@ impl Reporter<'_> {
             let note = format!(
                 "{known}: the search was cut short. `--max-time` sets how long it may take."
             );
-            lines.push(self.look.paint(Ink::Caution, note));
+            lines.push(self.theme.paint(TextStyle::Caution, note));
         }
         format!("{heading}\n{}", indented(2, lines))
     }
 
-    fn relaxed(&self, answers: &[Result<Answer, Mistake>]) -> String {
+    fn relaxed(&self, answers: &[Result<Answer, RuntimeError>]) -> String {
         if answers.is_empty() {
             return String::new();
         }
-        let outcome = |answer: &Result<Answer, Mistake>| match answer {
+        let outcome = |answer: &Result<Answer, RuntimeError>| match answer {
             Ok(Answer::Solved { solution, .. }) => self.optimum(solution),
             Ok(Answer::Unsolvable) => "no solution".into(),
             Ok(Answer::Stopped { limit, .. }) => {
-                format!("not known. {}", self.look.stopped(*limit))
+                format!("not known. {}", self.theme.stopped(*limit))
             }
             Err(mistake) => format!("an error: {}", clean(&mistake.diagnostic.message)),
         };
@@ -195,7 +208,10 @@ impl Reporter<'_> {
             let rule = self.quote_rule(constraint.span);
             text += &indented(
                 2,
-                [format!("{}  {rule}", self.look.paint(Ink::Faint, line))],
+                [format!(
+                    "{}  {rule}",
+                    self.theme.paint(TextStyle::Faint, line)
+                )],
             );
             text += &indented(4, [outcome(answer)]);
         }
@@ -203,7 +219,7 @@ impl Reporter<'_> {
     }
 
     fn optimum(&self, solution: &Solution) -> String {
-        let effort = self.effort(solution.trail.cost, solution.trail.moves.len());
+        let effort = self.effort(solution.path.cost, solution.path.moves.len());
         match solution.best {
             Some(best) => format!("the best value is {best}, reached {effort}"),
             None => format!("solved {effort}"),
@@ -237,7 +253,7 @@ impl Level {
         let unknown = || String::from("?");
         let (optimum, length, solutions) = match &analysis.solving.answer {
             Answer::Solved { solution, .. } => {
-                let (cost, moves) = (solution.trail.cost, solution.trail.moves.len());
+                let (cost, moves) = (solution.path.cost, solution.path.moves.len());
                 let count = solution.count.as_ref().map_or_else(unknown, self::number);
                 (Some((cost, moves)), self::number(cost), count)
             }
@@ -291,7 +307,7 @@ impl Level {
 }
 
 /// The levels are in order, the hardest first.
-pub fn ranking(levels: &[Level], has_costs: bool, look: Look) -> String {
+pub fn ranking(levels: &[Level], has_costs: bool, theme: Theme) -> String {
     let length = if has_costs { "cost" } else { "moves" };
     let heads = [
         "rank",
@@ -303,7 +319,7 @@ pub fn ranking(levels: &[Level], has_costs: bool, look: Look) -> String {
         "hardest",
         "",
     ];
-    let mut rows = vec![heads.map(|it| look.paint(Ink::Faint, it))];
+    let mut rows = vec![heads.map(|it| theme.paint(TextStyle::Faint, it))];
     for (rank, level) in (1..).zip(levels) {
         let [length, solutions, states, dead_ends, hardest] = level.entries.clone();
         let rank = if level.is_ranked() {

@@ -1,6 +1,6 @@
 //! States, and the differences between them, written as the assignments that would make them.
 
-use super::look::clean;
+use super::theme::clean;
 use super::words::brief;
 use crate::lang::model::{Instance, Printer, Set, Type, Value};
 

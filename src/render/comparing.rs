@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Reporter;
-use super::look::{Align, Ink, clean, indented, table};
+use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{counted, duration, number};
 use crate::solve::{Answer, Limit, Optimality, Solving};
 
@@ -17,8 +17,8 @@ pub struct Contender {
 
 impl Reporter<'_> {
     pub fn comparison(&self, contenders: &[Contender]) -> String {
-        let heading =
-            ["algorithm", "visited", "time", "answer"].map(|it| self.look.paint(Ink::Faint, it));
+        let heading = ["algorithm", "visited", "time", "answer"]
+            .map(|it| self.theme.paint(TextStyle::Faint, it));
         let (mut rows, mut unfit) = (vec![heading], String::new());
         for Contender { name, outcome } in contenders {
             match outcome {
@@ -50,12 +50,12 @@ impl Reporter<'_> {
         match &solving.answer {
             Answer::Solved { solution, .. } => {
                 let best = solution.best.map(|best| format!("value {best}, "));
-                let caveat = match solving.grounds.optimality {
+                let caveat = match solving.evidence.optimality {
                     Optimality::Proven => "",
                     Optimality::IfTrusted => ", optimal if the promises hold",
                     Optimality::Unsought => ", not known to be optimal",
                 };
-                best.unwrap_or_default() + &measure(solution.trail.cost) + caveat
+                best.unwrap_or_default() + &measure(solution.path.cost) + caveat
             }
             Answer::Unsolvable => "no solution".into(),
             Answer::Stopped {

@@ -7,10 +7,10 @@ use super::json::{Qualified, limit_name};
 use super::starts::declarations;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Instance, State, Type};
-use crate::solve::{self, Answer, Limit, Mistake, Trail};
+use crate::solve::{self, ActionPath, Answer, Limit, RuntimeError};
 
 #[derive(Default, Serialize)]
-pub struct Analysis {
+pub struct AnalysisJson {
     status: &'static str,
     solvable: Option<bool>,
     #[serde(flatten)]
@@ -23,9 +23,9 @@ pub struct Analysis {
     hardest: Option<u64>,
     hardest_moves: Option<usize>,
     hardest_count: Option<u64>,
-    hardest_starts: Vec<Start>,
-    needed: Option<Moves>,
-    unused: Option<Moves>,
+    hardest_starts: Vec<StartJson>,
+    needed: Option<MovesJson>,
+    unused: Option<MovesJson>,
     constraints: Vec<Relaxed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<&'static str>,
@@ -35,7 +35,7 @@ pub struct Analysis {
 #[derive(Serialize)]
 pub struct Ranked<'a> {
     #[serde(flatten)]
-    pub analysis: &'a Qualified<Analysis>,
+    pub analysis: &'a Qualified<AnalysisJson>,
     pub instance: usize,
     pub rank: Option<usize>,
 }
@@ -48,13 +48,13 @@ struct Optimum {
 }
 
 #[derive(Serialize)]
-struct Start {
+struct StartJson {
     shown: String,
     source: String,
 }
 
 #[derive(Serialize)]
-struct Moves {
+struct MovesJson {
     moves: Vec<String>,
     labels: Vec<String>,
     complete: bool,
@@ -68,8 +68,8 @@ struct Relaxed {
     optimum: Optimum,
 }
 
-impl Analysis {
-    pub fn new(analysis: &solve::Analysis, reporter: Reporter) -> Result<Self, Mistake> {
+impl AnalysisJson {
+    pub fn new(analysis: &solve::Analysis, reporter: Reporter) -> Result<Self, RuntimeError> {
         let (instance, answer) = (reporter.instance, &analysis.solving.answer);
         let terrain = analysis.terrain.as_ref().ok();
         let hardest = terrain.and_then(|it| it.hardest.as_ref());
@@ -98,10 +98,10 @@ impl Analysis {
             hardest: hardest.map(|it| it.cost),
             hardest_moves: hardest.map(|it| it.moves),
             hardest_count: hardest.map(|it| it.count),
-            hardest_starts: (starts.map(|it| Start::new(it, reporter)))
+            hardest_starts: (starts.map(|it| StartJson::new(it, reporter)))
                 .collect::<Result<_, _>>()?,
-            needed: usage.map(|it| Moves::new(&it.needed, instance)),
-            unused: usage.map(|it| Moves::new(&it.unused, instance)),
+            needed: usage.map(|it| MovesJson::new(&it.needed, instance)),
+            unused: usage.map(|it| MovesJson::new(&it.unused, instance)),
             constraints: relaxed.collect(),
             limit: analysis.limit().map(limit_name),
         })
@@ -113,7 +113,7 @@ impl Optimum {
         let Answer::Solved { solution, .. } = answer else {
             return Self::default();
         };
-        let Trail { moves, cost, .. } = &solution.trail;
+        let ActionPath { moves, cost, .. } = &solution.path;
         Self {
             moves: Some(moves.len()),
             cost: Some(*cost),
@@ -122,8 +122,8 @@ impl Optimum {
     }
 }
 
-impl Start {
-    fn new(state: &State, reporter: Reporter) -> Result<Self, Mistake> {
+impl StartJson {
+    fn new(state: &State, reporter: Reporter) -> Result<Self, RuntimeError> {
         let instance = reporter.instance;
         let shown = Interpreter::new(instance).show(state);
         Ok(Self {
@@ -133,8 +133,8 @@ impl Start {
     }
 }
 
-impl Moves {
-    fn new(moves: &solve::Moves, instance: &Instance) -> Self {
+impl MovesJson {
+    fn new(moves: &solve::MoveUsage, instance: &Instance) -> Self {
         let name = |&index: &usize| instance.program.moves[index].name.clone();
         Self {
             moves: moves.declared.iter().map(name).collect(),
@@ -145,7 +145,7 @@ impl Moves {
 }
 
 impl Relaxed {
-    fn new(line: usize, answer: &Result<Answer, Mistake>) -> Self {
+    fn new(line: usize, answer: &Result<Answer, RuntimeError>) -> Self {
         Self {
             line,
             status: match answer {
@@ -160,7 +160,7 @@ impl Relaxed {
 }
 
 #[derive(Default, Serialize)]
-pub struct Tally {
+pub struct TallyJson {
     status: &'static str,
     states: Option<u64>,
     distinct: Option<usize>,
@@ -172,7 +172,7 @@ pub struct Tally {
     limit: Option<&'static str>,
 }
 
-impl Tally {
+impl TallyJson {
     pub fn new(tally: &solve::Tally, ty: &Type, instance: &Instance, status: &'static str) -> Self {
         let values = tally
             .counts

@@ -5,48 +5,48 @@ use std::fmt;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, ThemeStyles};
 
 use super::excerpt::Excerpt;
-use super::look::{Ink, Look, clean, clean_lines, indented};
+use super::theme::{TextStyle, Theme, clean, clean_lines, indented};
 use super::words::brief;
 use crate::lang::diagnostic::{Diagnostic, Fix, Label, Severity, Sources, Span};
 
 /// A message can quote a name or a token of any length.
 const LONGEST_TEXT: usize = 600;
 
-pub fn draw_diagnostic(diagnostic: &Diagnostic, sources: &Sources, look: Look) -> String {
-    let (ink, severity) = match diagnostic.severity {
-        Severity::Error => (Ink::Bad, "error"),
-        Severity::Warning => (Ink::Caution, "warning"),
+pub fn draw_diagnostic(diagnostic: &Diagnostic, sources: &Sources, theme: Theme) -> String {
+    let (style, severity) = match diagnostic.severity {
+        Severity::Error => (TextStyle::Bad, "error"),
+        Severity::Warning => (TextStyle::Caution, "warning"),
     };
     let mut text = format!(
         "{}: {}\n",
-        look.paint(ink, format!("{severity}[{}]", diagnostic.code.0)),
-        look.paint(
-            Ink::Strong,
+        theme.paint(style, format!("{severity}[{}]", diagnostic.code.0)),
+        theme.paint(
+            TextStyle::Strong,
             clean(&brief(&diagnostic.message, LONGEST_TEXT))
         ),
     );
     for labels in frames(&diagnostic.labels, sources) {
-        text += &snippet(labels, sources, look);
+        text += &snippet(labels, sources, theme);
     }
     for note in &diagnostic.notes {
-        text += &remark("note", note, look);
+        text += &remark("note", note, theme);
     }
     if let Some(help) = &diagnostic.help {
-        text += &remark("help", help, look);
+        text += &remark("help", help, theme);
     }
     if let Some(fix) = &diagnostic.fix {
-        text += &remark("fix", &mended(fix, sources), look);
+        text += &remark("fix", &mended(fix, sources), theme);
     }
     text
 }
 
-fn remark(kind: &str, text: &str, look: Look) -> String {
+fn remark(kind: &str, text: &str, theme: Theme) -> String {
     let clip = |line: &str| match line.len() > LONGEST_TEXT {
         true => clean_lines(&brief(line, LONGEST_TEXT)),
         false => clean_lines(line),
     };
     let mut lines = text.lines().map(clip);
-    let heading = look.paint(Ink::Accent, format!("{kind:>6}:"));
+    let heading = theme.paint(TextStyle::Accent, format!("{kind:>6}:"));
     let first = format!("{heading} {}", lines.next().unwrap_or_default());
     indented(0, [first]) + &indented("  note: ".len(), lines)
 }
@@ -99,18 +99,18 @@ fn frames<'a>(labels: &'a [Label], sources: &Sources) -> Vec<Vec<&'a Label>> {
     frames
 }
 
-fn snippet(labels: Vec<&Label>, sources: &Sources, look: Look) -> String {
+fn snippet(labels: Vec<&Label>, sources: &Sources, theme: Theme) -> String {
     let spans: Vec<_> = labels.iter().map(|label| label.span).collect();
     let source = sources.get(spans[0].source);
     let excerpt = Excerpt::new(source, clean(&source.name), &spans);
     let snippet = Snippet { labels, excerpt };
 
-    let mut theme = GraphicalTheme::unicode_nocolor();
-    if look.colour {
-        theme.styles = ThemeStyles::ansi();
+    let mut graphics = GraphicalTheme::unicode_nocolor();
+    if theme.colour {
+        graphics.styles = ThemeStyles::ansi();
     }
     let mut drawn = String::new();
-    match GraphicalReportHandler::new_themed(theme).render_report(&mut drawn, &snippet) {
+    match GraphicalReportHandler::new_themed(graphics).render_report(&mut drawn, &snippet) {
         // What comes before the frame is miette's own headline.
         Ok(()) => indented(0, drawn.lines().skip_while(|line| !line.contains('╭'))),
         Err(fmt::Error) => format!("  at {}:{}\n", clean(&source.name), sources.line(spans[0])),
@@ -152,7 +152,7 @@ mod tests {
         let mut sources = Sources::default();
         let span = sources.add("f", text).span(bytes);
         let diagnostic = Diagnostic::error(Code("test"), "wrong").with_label(span, "this one");
-        draw_diagnostic(&diagnostic, &sources, Look::PLAIN)
+        draw_diagnostic(&diagnostic, &sources, Theme::PLAIN)
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::look::tame;
+use super::theme::tame;
 use crate::lang::diagnostic::{Source, Span};
 
 /// A longer line keeps only its start and what is near the end of a label.

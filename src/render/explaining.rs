@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Reporter;
-use super::look::{Align, Ink, clean, indented, table};
+use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{counted, number};
-use crate::inspect::{Coverage, Explanation, Nearest, Tally};
+use crate::inspect::{Coverage, Explanation, MoveCounts, Nearest};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::Obstacle;
 
@@ -29,7 +29,7 @@ impl Reporter<'_> {
         parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 
-    fn obstacles(&self, coverage: Coverage, tallies: &[Tally]) -> String {
+    fn obstacles(&self, coverage: Coverage, tallies: &[MoveCounts]) -> String {
         let states = counted(coverage.states, "state");
         let scope = match (coverage.is_whole, coverage.states) {
             _ if tallies.is_empty() => return "The puzzle has no `move`.\n".into(),
@@ -43,13 +43,14 @@ impl Reporter<'_> {
         let mut rows = Vec::new();
         for (declared, tally) in self.instance.program.moves.iter().zip(tallies) {
             let legal = match (tally.legal, tally.tried()) {
-                (_, 0) => self
-                    .look
-                    .paint(Ink::Caution, "never tried: its parameters have no values"),
-                (0, _) => self.look.paint(Ink::Caution, "never legal"),
+                (_, 0) => self.theme.paint(
+                    TextStyle::Caution,
+                    "never tried: its parameters have no values",
+                ),
+                (0, _) => self.theme.paint(TextStyle::Caution, "never legal"),
                 _ => "legal".into(),
             };
-            let name = self.look.paint(Ink::Accent, clean(&declared.name));
+            let name = self.theme.paint(TextStyle::Accent, clean(&declared.name));
             rows.push([name, number(tally.legal), String::new(), legal]);
             let mut rejected = Vec::from_iter(&tally.rejected);
             rejected.sort_by_key(|(_, count)| Reverse(**count));
@@ -58,7 +59,7 @@ impl Reporter<'_> {
                 rows.push([
                     String::new(),
                     number(count),
-                    self.look.paint(Ink::Faint, line),
+                    self.theme.paint(TextStyle::Faint, line),
                     cause,
                 ]);
             }
@@ -92,7 +93,7 @@ impl Reporter<'_> {
         }
     }
 
-    fn bounds(&self, tallies: &[Tally], is_solved: bool) -> Option<String> {
+    fn bounds(&self, tallies: &[MoveCounts], is_solved: bool) -> Option<String> {
         let mut removed = BTreeMap::<usize, u64>::new();
         for (variable, count) in tallies.iter().flat_map(|tally| &tally.past_bound) {
             *removed.entry(*variable).or_default() += count;
@@ -116,19 +117,19 @@ impl Reporter<'_> {
     }
 
     fn nearest(&self, nearest: &Nearest, coverage: Coverage) -> String {
-        let Nearest { trail, unmet } = nearest;
+        let Nearest { path, unmet } = nearest;
         let among = if coverage.is_whole {
             ""
         } else {
             " in the sample"
         };
-        let state = self.state(&trail.end, &trail.start);
-        let mut text = match trail.moves.len() {
+        let state = self.state(&path.end, &path.start);
+        let mut text = match path.moves.len() {
             0 => format!("No state{among} looks nearer the goal than the start:\n\n{state}"),
             moves => format!(
                 "The state{among} that looks nearest the goal:\n\n{state}\nIt is reached in {}:\n{}",
                 counted(moves, "move"),
-                self.path(trail),
+                self.path(path),
             ),
         };
         if let Some(unmet) = unmet {

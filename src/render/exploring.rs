@@ -1,7 +1,7 @@
 //! What `explore` found: the layers as a chart, and a summary.
 
 use super::Reporter;
-use super::look::{Align, Ink, indented, table};
+use super::theme::{Align, TextStyle, indented, table};
 use super::words::{counted, number};
 use crate::solve::Exploration;
 
@@ -14,10 +14,12 @@ impl Reporter<'_> {
     pub fn layers(&self, layers: &[u64]) -> String {
         let largest = layers.iter().copied().max().unwrap_or(1);
         let row = |depth: usize| {
-            let bar = self.look.paint(Ink::Accent, bar(layers[depth], largest));
+            let bar = self
+                .theme
+                .paint(TextStyle::Accent, bar(layers[depth], largest));
             [number(depth), number(layers[depth]), bar]
         };
-        let faint = |texts: [&str; 3]| texts.map(|text| self.look.paint(Ink::Faint, text));
+        let faint = |texts: [&str; 3]| texts.map(|text| self.theme.paint(TextStyle::Faint, text));
         let mut rows = vec![faint(["moves", "states", ""])];
         if layers.len() <= MOST_LAYERS {
             rows.extend((0..layers.len()).map(row));
@@ -41,20 +43,20 @@ impl Reporter<'_> {
             None if exploration.layers.is_empty() => {
                 format!(
                     "{}: no start keeps the constraints.\n",
-                    self.look.paint(Ink::Bad, states)
+                    self.theme.paint(TextStyle::Bad, states)
                 )
             }
             None => {
                 let headline = self
-                    .look
-                    .paint(Ink::Good, format!("{states} can be reached"));
+                    .theme
+                    .paint(TextStyle::Good, format!("{states} can be reached"));
                 format!("{headline}, the farthest {depth} from {start}.\n")
             }
-            Some(limit) if exploration.layers.is_empty() => self.look.no_answer(limit),
+            Some(limit) if exploration.layers.is_empty() => self.theme.no_answer(limit),
             Some(limit) => format!(
                 "{}\nThat is not the whole space, only the {states} within {depth} of {start}.\n{}",
-                self.look.stopped(limit),
-                self.look.advice(limit),
+                self.theme.stopped(limit),
+                self.theme.advice(limit),
             ),
         }
     }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::Reporter;
-use super::look::is_unruly;
-use crate::inspect::{Ending, Hindsight, Verification};
+use super::theme::is_unruly;
+use crate::inspect::{Hindsight, SequenceEnd, Verification};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::lang::model::Instance;
 use crate::solve::{
-    Answer, Exploration, Limit, Mistake, Optimality, Promise, PromiseKind, Solving,
+    Answer, Exploration, Limit, Optimality, Promise, PromiseKind, RuntimeError, Solving,
 };
 
 /// One object on one line. Whatever a terminal would obey is escaped, which serde leaves undone.
@@ -103,28 +103,32 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn new(solving: &Solving, counting: bool, instance: &Instance) -> Result<Self, Mistake> {
-        let grounds = &solving.grounds;
-        let trusts_order = (grounds.trusted.iter()).any(|it| it.kind == PromiseKind::Unordered);
+    pub fn new(
+        solving: &Solving,
+        counting: bool,
+        instance: &Instance,
+    ) -> Result<Self, RuntimeError> {
+        let evidence = &solving.evidence;
+        let trusts_order = (evidence.trusted.iter()).any(|it| it.kind == PromiseKind::Unordered);
         let object = match &solving.answer {
             Answer::Solved {
                 solution,
                 cut_short,
             } => Self {
                 status: cut_short.map_or("solved", |_| "limit"),
-                moves: Some(solution.trail.moves.len()),
-                cost: Some(solution.trail.cost),
+                moves: Some(solution.path.moves.len()),
+                cost: Some(solution.path.cost),
                 best: solution.best,
-                path: Some(solution.trail.labels(instance)?),
-                shown: Some(solution.trail.shown(instance)?),
-                optimal: Some(match grounds.optimality {
+                path: Some(solution.path.labels(instance)?),
+                shown: Some(solution.path.shown(instance)?),
+                optimal: Some(match evidence.optimality {
                     Optimality::Proven => "proven",
                     Optimality::IfTrusted if trusts_order => "if-unordered-holds",
                     Optimality::IfTrusted => "if-estimate-holds",
                     Optimality::Unsought => "no",
                 }),
                 solutions: solution.count.as_ref().map(ToString::to_string),
-                lower_bound: Some(grounds.proven_bound.unwrap_or(solution.trail.cost)),
+                lower_bound: Some(evidence.proven_bound.unwrap_or(solution.path.cost)),
                 limit: cut_short.map(limit_name),
                 ..Self::default()
             },
@@ -142,8 +146,8 @@ impl Solve {
                 best: *best,
                 optimal: best.map(|_| "no"),
                 lower_bound: Some(*lower_bound),
-                lower_bound_if_estimate_holds: grounds.trusted_bound.filter(|_| !trusts_order),
-                lower_bound_if_unordered_holds: grounds.trusted_bound.filter(|_| trusts_order),
+                lower_bound_if_estimate_holds: evidence.trusted_bound.filter(|_| !trusts_order),
+                lower_bound_if_unordered_holds: evidence.trusted_bound.filter(|_| trusts_order),
                 limit: Some(limit_name(*limit)),
                 ..Self::default()
             },
@@ -199,12 +203,14 @@ impl Verify {
         reason: Option<String>,
         hindsight: Option<&Hindsight>,
     ) -> Self {
-        let (moves, cost) = (verification.trail.moves.len(), verification.trail.cost);
+        let (moves, cost) = (verification.path.moves.len(), verification.path.cost);
         let (status, step) = match verification.ending {
-            Ending::Solved(_) => ("solved", None),
-            Ending::Unfinished(_) => ("unfinished", None),
-            Ending::BrokenStart(_) => ("illegal", Some(0)),
-            Ending::Illegal { .. } | Ending::Unknown { .. } => ("illegal", Some(moves + 1)),
+            SequenceEnd::Solved(_) => ("solved", None),
+            SequenceEnd::Unfinished(_) => ("unfinished", None),
+            SequenceEnd::BrokenStart(_) => ("illegal", Some(0)),
+            SequenceEnd::Illegal { .. } | SequenceEnd::Unknown { .. } => {
+                ("illegal", Some(moves + 1))
+            }
         };
         let optimum = hindsight.and_then(|it| it.optimum);
         Self {
@@ -240,21 +246,21 @@ pub struct Check<'a> {
     message: &'a str,
     help: Option<&'a str>,
     #[serde(flatten)]
-    extent: Extent,
+    extent: ExtentJson,
     notes: &'a [String],
-    fix: Option<Fix<'a>>,
+    fix: Option<FixJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Fix<'a> {
+struct FixJson<'a> {
     replacement: &'a str,
     #[serde(flatten)]
-    extent: Extent,
+    extent: ExtentJson,
 }
 
 /// Columns count characters from 1, and the end is just past the last one.
 #[derive(Serialize)]
-struct Extent {
+struct ExtentJson {
     line: usize,
     column: usize,
     end_line: usize,
@@ -274,17 +280,17 @@ impl<'a> Check<'a> {
             code: diagnostic.code.0,
             message: &diagnostic.message,
             help: diagnostic.help.as_deref(),
-            extent: Extent::new(span, sources),
+            extent: ExtentJson::new(span, sources),
             notes: &diagnostic.notes,
-            fix: diagnostic.fix.as_ref().map(|fix| Fix {
+            fix: diagnostic.fix.as_ref().map(|fix| FixJson {
                 replacement: &fix.replacement,
-                extent: Extent::new(Some(fix.span), sources),
+                extent: ExtentJson::new(Some(fix.span), sources),
             }),
         }
     }
 }
 
-impl Extent {
+impl ExtentJson {
     fn new(span: Option<Span>, sources: &Sources) -> Self {
         let ends =
             span.map(|it| [it.start, it.end].map(|end| sources.get(it.source).position(end)));

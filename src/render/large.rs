@@ -1,7 +1,7 @@
 //! What a large search took, for `--stats`.
 
 use super::words::{bytes, counted};
-use crate::search::{StoreKind, Usage};
+use crate::search::{ProcessUsage, StoreKind};
 
 /// The rows that only a large search has.
 pub fn usage_rows(store: StoreKind) -> Vec<(&'static str, String)> {
@@ -21,7 +21,7 @@ pub fn usage_rows(store: StoreKind) -> Vec<(&'static str, String)> {
     rows
 }
 
-fn per_state(total: u64, usage: Usage) -> String {
+fn per_state(total: u64, usage: ProcessUsage) -> String {
     match usage.built_states {
         0 => bytes(total),
         states => format!(

@@ -1,10 +1,10 @@
 //! Which limit stopped the work, and what to do about it.
 
-use super::look::{Ink, Look};
+use super::theme::{TextStyle, Theme};
 use super::words::{bytes, counted, duration};
 use crate::solve::Limit;
 
-impl Look {
+impl Theme {
     /// For a limit that leaves no answer to print.
     pub fn no_answer(self, limit: Limit) -> String {
         format!(
@@ -24,7 +24,7 @@ impl Look {
             Limit::Disk => "Stopped because the disk is full, or a file may grow no larger.".into(),
             Limit::Interrupt => "Interrupted.".into(),
         };
-        self.paint(Ink::Caution, sentence)
+        self.paint(TextStyle::Caution, sentence)
     }
 
     pub(super) fn advice(self, limit: Limit) -> String {
@@ -38,6 +38,6 @@ impl Look {
             Limit::Disk => "Make room, and the same command resumes the search.",
             Limit::Interrupt => return String::new(),
         };
-        self.paint(Ink::Faint, advice) + "\n"
+        self.paint(TextStyle::Faint, advice) + "\n"
     }
 }

@@ -12,7 +12,6 @@ mod exploring;
 pub mod json;
 mod large;
 mod limits;
-mod look;
 mod painter;
 mod picture;
 mod promises;
@@ -26,6 +25,7 @@ mod starts;
 mod stats;
 mod steps;
 mod tallying;
+mod theme;
 mod tracing;
 pub mod value;
 mod verifying;
@@ -34,8 +34,8 @@ pub mod words;
 pub use analyzing::{Level, ranking};
 pub use comparing::Contender;
 pub use diagnostic::draw_diagnostic;
-pub use look::{Ink, Look, clean};
 pub use snapshot::Snapshot;
+pub use theme::{TextStyle, Theme, clean};
 
 use crate::lang::diagnostic::{Sources, Span};
 use crate::lang::model::Instance;
@@ -43,7 +43,7 @@ use crate::lang::model::Instance;
 /// Writes about one instance for people. Every text that it gives ends with a line end.
 #[derive(Clone, Copy)]
 pub struct Reporter<'a> {
-    pub look: Look,
+    pub theme: Theme,
     pub sources: &'a Sources,
     pub instance: &'a Instance,
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::look::{Ink, clean};
 use super::picture::{Picture, Square};
+use super::theme::{TextStyle, clean};
 use crate::lang::eval::{Fault, Interpreter};
 use crate::lang::model::{Board, Cell, Instance, Type, Value};
 
@@ -19,20 +19,20 @@ pub struct Painter<'a> {
     ground: Picture<'a>,
     /// A grid in the state, which hides the ground.
     grid: Option<usize>,
-    pieces: Vec<Piece>,
+    pieces: Vec<PieceVariable>,
     /// The variables that a picture shows.
     drawn: BTreeSet<usize>,
 }
 
 /// A variable that is a cell, or a collection of them.
-struct Piece {
+struct PieceVariable {
     variable: usize,
     /// Without one, each cell shows its key or index.
     mark: Option<String>,
 }
 
 /// One cell of a piece.
-pub struct Token {
+pub struct PieceCell {
     pub variable: usize,
     pub cell: Cell,
     /// It is clean.
@@ -98,7 +98,7 @@ impl<'a> Painter<'a> {
 
     /// Each mark with the name of its variable, where that is not plain from the picture.
     pub fn legend(&self) -> impl Iterator<Item = (&str, &str)> {
-        let name = |piece: &Piece| {
+        let name = |piece: &PieceVariable| {
             self.instance.program.variables[piece.variable]
                 .name
                 .as_str()
@@ -108,7 +108,7 @@ impl<'a> Painter<'a> {
 
     pub fn paint(&mut self, state: &[Value]) -> Result<Picture<'a>, Fault> {
         let mut picture = self.paint_ground(state)?;
-        for Token {
+        for PieceCell {
             variable,
             cell,
             mut text,
@@ -118,7 +118,7 @@ impl<'a> Painter<'a> {
             if matches!(state[variable], Value::Set(_)) && self.has_numbers() {
                 text += &picture.at(cell).text;
             }
-            *picture.at(cell) = Square::new(text, Ink::Strong);
+            *picture.at(cell) = Square::new(text, TextStyle::Strong);
         }
         Ok(picture)
     }
@@ -141,9 +141,9 @@ impl<'a> Painter<'a> {
     }
 
     /// Those that go on top come last.
-    pub fn tokens(&self, state: &[Value]) -> Vec<Token> {
+    pub fn tokens(&self, state: &[Value]) -> Vec<PieceCell> {
         let mut tokens = Vec::new();
-        for &Piece { variable, ref mark } in &self.pieces {
+        for &PieceVariable { variable, ref mark } in &self.pieces {
             let (value, ty) = (
                 &state[variable],
                 &self.instance.program.variables[variable].ty,
@@ -156,7 +156,7 @@ impl<'a> Painter<'a> {
                     }
                     (None, _) => place.to_string(),
                 };
-                tokens.push(Token {
+                tokens.push(PieceCell {
                     variable,
                     cell,
                     text,
@@ -195,7 +195,7 @@ impl<'a> Painter<'a> {
                 Type::Set(_) => Some(lifted.unwrap_or_else(|| self.unused_mark("#ox*+"))),
                 _ => None,
             };
-            self.pieces.push(Piece { variable, mark });
+            self.pieces.push(PieceVariable { variable, mark });
             self.drawn.insert(variable);
         }
     }
@@ -208,7 +208,10 @@ impl<'a> Painter<'a> {
         }
         counts.remove(WALL);
         let commonest = counts.into_iter().rev().max_by_key(|(_, count)| *count);
-        Square::new(commonest.map_or(FLOOR.into(), |(text, _)| text), Ink::Faint)
+        Square::new(
+            commonest.map_or(FLOOR.into(), |(text, _)| text),
+            TextStyle::Faint,
+        )
     }
 
     /// Takes the looks that only `covered` cells have off the ground, and gives the first.
@@ -260,7 +263,7 @@ fn ground<'a>(instance: &Instance, board: &'a Board) -> Picture<'a> {
         _ => square(FLOOR),
     };
     // Around empty floor the holes are walls. Around cells that are drawn in, they are blank.
-    let drawn_in = (0..board.cell_count()).filter(|&place| look(place).ink != Ink::Faint);
+    let drawn_in = (0..board.cell_count()).filter(|&place| look(place).style != TextStyle::Faint);
     let hole = match drawn_in.count() as u64 > board.cell_count() / 4 * 3
         && instance.program.draw.is_none()
     {
@@ -270,7 +273,7 @@ fn ground<'a>(instance: &Instance, board: &'a Board) -> Picture<'a> {
     let of_square = |cell| {
         board
             .position(cell)
-            .map_or_else(|| Square::new(hole, Ink::Faint), look)
+            .map_or_else(|| Square::new(hole, TextStyle::Faint), look)
     };
     let squares = board.squares().map(of_square).collect();
     Picture { board, squares }
@@ -286,7 +289,14 @@ fn look_of(value: &Value, ty: &Type, instance: &Instance) -> String {
 /// What usually stands for an empty square is drawn faintly.
 fn square(text: &str) -> Square {
     let is_empty = matches!(text, "." | "0" | "_" | " ");
-    Square::new(clean(text), if is_empty { Ink::Faint } else { Ink::Plain })
+    Square::new(
+        clean(text),
+        if is_empty {
+            TextStyle::Faint
+        } else {
+            TextStyle::Plain
+        },
+    )
 }
 
 fn is_small(ty: &Type) -> bool {

@@ -1,13 +1,13 @@
 //! A board's squares as lines of text.
 
-use super::look::{Ink, Look, flush_right, width};
+use super::theme::{TextStyle, Theme, flush_right, width};
 use crate::lang::model::{Board, Cell};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Square {
     /// It is clean.
     pub text: String,
-    pub ink: Ink,
+    pub style: TextStyle,
 }
 
 #[derive(Clone, Debug)]
@@ -18,9 +18,9 @@ pub struct Picture<'a> {
 }
 
 impl Square {
-    pub fn new(text: impl Into<String>, ink: Ink) -> Self {
+    pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
         let text = text.into();
-        Self { text, ink }
+        Self { text, style }
     }
 }
 
@@ -38,24 +38,24 @@ impl Picture<'_> {
     pub fn marking_changes_from(&self, before: &Self) -> Self {
         let mut marked = self.clone();
         for (square, old) in marked.squares.iter_mut().zip(&before.squares) {
-            if square.text != old.text && square.ink != Ink::Faint {
-                square.ink = Ink::Changed;
+            if square.text != old.text && square.style != TextStyle::Faint {
+                square.style = TextStyle::Changed;
             }
         }
         marked
     }
 
     /// Each square takes `columns`. A chess board gets its ranks and files.
-    pub fn lines(&self, columns: usize, look: Look) -> Vec<String> {
+    pub fn lines(&self, columns: usize, theme: Theme) -> Vec<String> {
         let (rows, cols) = (self.board.rows as usize, self.board.cols as usize);
         // Spaces make squares look square, but are not worth running off the screen.
-        let gap = if columns == 1 && 2 * cols > look.columns {
+        let gap = if columns == 1 && 2 * cols > theme.columns {
             ""
         } else {
             " "
         };
         let row = |squares: &[Square]| {
-            let painted = |it: &Square| flush_right(&look.paint(it.ink, &it.text), columns);
+            let painted = |it: &Square| flush_right(&theme.paint(it.style, &it.text), columns);
             squares.iter().map(painted).collect::<Vec<_>>().join(gap)
         };
         let lines = self.squares.chunks(cols.max(1)).map(row);
@@ -64,7 +64,7 @@ impl Picture<'_> {
         }
         let files: Vec<Square> = ('a'..='z')
             .take(cols)
-            .map(|it| Square::new(it, Ink::Faint))
+            .map(|it| Square::new(it, TextStyle::Faint))
             .collect();
         let ranks = (1..=rows)
             .rev()
@@ -75,7 +75,7 @@ impl Picture<'_> {
             .map(|(rank, line)| {
                 format!(
                     "{}  {line}",
-                    look.paint(Ink::Faint, flush_right(&rank, margin))
+                    theme.paint(TextStyle::Faint, flush_right(&rank, margin))
                 )
             })
             .collect()

@@ -1,7 +1,7 @@
 //! What became of a puzzle's `unordered` and `estimate` lines.
 
 use super::Reporter;
-use super::look::Ink;
+use super::theme::TextStyle;
 use crate::analysis::Asymmetry;
 use crate::solve::{Doubt, Promise, Standing};
 
@@ -15,7 +15,7 @@ impl Reporter<'_> {
             "That is so only {}, which is not proved.",
             self.if_they_hold(trusted)
         );
-        self.look.paint(Ink::Caution, sentence) + "\n"
+        self.theme.paint(TextStyle::Caution, sentence) + "\n"
     }
 
     pub fn if_they_hold(&self, promises: &[Promise]) -> String {

@@ -1,7 +1,7 @@
 //! Why one move is illegal, or one state is no goal: the line, and the values in it.
 
 use super::Reporter;
-use super::look::{Ink, clean, indented};
+use super::theme::{TextStyle, clean, indented};
 use super::words::brief;
 use crate::inspect::Unmet;
 use crate::lang::diagnostic::Span;
@@ -28,7 +28,7 @@ impl Reporter<'_> {
         }
     }
 
-    /// Like `reason`, but a rule without a `because` is quoted.
+    /// Like `analysis`, but a rule without a `because` is quoted.
     pub fn reason_or_rule(&self, rejection: &Rejection) -> String {
         match (&rejection.because, rejection.obstacle) {
             (None, Obstacle::Require | Obstacle::Constraint(_)) => {
@@ -74,7 +74,7 @@ impl Reporter<'_> {
     fn cite(&self, span: Span, values: Vec<String>) -> String {
         let line = format!(
             "{}  {}",
-            self.look.paint(Ink::Faint, self.place(span)),
+            self.theme.paint(TextStyle::Faint, self.place(span)),
             self.quote_rule(span)
         );
         indented(2, [line]) + &indented(4, values)

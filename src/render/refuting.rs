@@ -1,9 +1,9 @@
 //! Why there is no solution, put so that it can be checked by hand.
 
 use super::Reporter;
-use super::look::{clean, width};
+use super::theme::{clean, width};
 use super::words::number;
-use crate::solve::engine::{Reason, Term};
+use crate::solve::engine::{Quantity, Reason};
 
 /// Lines of a proof are broken at about this many columns.
 const COLUMNS: usize = 96;
@@ -56,7 +56,7 @@ fn reason(reason: &Reason, start: &str, goal: &str) -> String {
                 2 => "whether this number is even or odd".into(),
                 _ => format!("what is left when this number is divided by {modulus}"),
             };
-            let line = |(place, (it, weight)): (usize, &(Term, u8))| {
+            let line = |(place, (it, weight)): (usize, &(Quantity, u8))| {
                 let sign = if place == 0 { ' ' } else { '+' };
                 let times = if *weight == 1 {
                     String::new()
@@ -73,8 +73,8 @@ fn reason(reason: &Reason, start: &str, goal: &str) -> String {
         }
         Reason::Stranded(what) => {
             let fact = match what {
-                Term::Members { of, among } => format!("`{of}` holds {}", among.concat()),
-                Term::Occurrences { of, value, among } => {
+                Quantity::Members { of, among } => format!("`{of}` holds {}", among.concat()),
+                Quantity::Occurrences { of, value, among } => {
                     format!("`{of}[{}]` is {value}", among.concat())
                 }
                 _ => format!("there is {}", term(what)),
@@ -98,28 +98,30 @@ fn remainder((left, total): (u8, Option<i128>), modulus: u8) -> String {
     })
 }
 
-fn term(term: &Term) -> String {
+fn term(term: &Quantity) -> String {
     let listed = |among: &[String]| among.join(", ");
     clean(&match term {
-        Term::Inversions { of } => {
+        Quantity::Inversions { of } => {
             format!("the pairs of items of `{of}` in which the greater comes first")
         }
-        Term::Members { of, among } if among.is_empty() => format!("how many members `{of}` has"),
-        Term::Members { of, among } => {
+        Quantity::Members { of, among } if among.is_empty() => {
+            format!("how many members `{of}` has")
+        }
+        Quantity::Members { of, among } => {
             format!("how many of these are in `{of}`: {}", listed(among))
         }
-        Term::Occurrences { of, value, among } if among.is_empty() => {
+        Quantity::Occurrences { of, value, among } if among.is_empty() => {
             format!("how many items of `{of}` are {value}")
         }
-        Term::Occurrences { of, value, among } => format!(
+        Quantity::Occurrences { of, value, among } => format!(
             "at how many of these places `{of}` is {value}: {}",
             listed(among)
         ),
-        Term::Amounts { of, among } if among.is_empty() => format!("`{of}`"),
-        Term::Amounts { of, among } => {
+        Quantity::Amounts { of, among } if among.is_empty() => format!("`{of}`"),
+        Quantity::Amounts { of, among } => {
             format!("the sum of `{of}` at these places: {}", listed(among))
         }
-        Term::OneOf { of, among } => format!("1 if `{of}` is one of these: {}", listed(among)),
+        Quantity::OneOf { of, among } => format!("1 if `{of}` is one of these: {}", listed(among)),
     })
 }
 

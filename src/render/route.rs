@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::look::Ink;
 use super::picture::{Picture, Square};
+use super::theme::TextStyle;
 use crate::lang::model::Cell;
 
 /// Arrows show a route of single steps, and numbers one of leaps. Gives false, and draws
@@ -16,13 +16,13 @@ pub fn draw_route(picture: &mut Picture, route: &[Cell]) -> bool {
     for (number, &cell) in route.iter().enumerate() {
         let square = picture.at(cell);
         *square = match arrows.as_ref().map(|arrows| arrows.get(number)) {
-            _ if number == 0 => Square::new(&square.text, Ink::Good),
-            Some(Some(&arrow)) => Square::new(arrow, Ink::Changed),
+            _ if number == 0 => Square::new(&square.text, TextStyle::Good),
+            Some(Some(&arrow)) => Square::new(arrow, TextStyle::Changed),
             Some(None) if square.text.chars().any(char::is_alphabetic) => {
-                Square::new(&square.text, Ink::Good)
+                Square::new(&square.text, TextStyle::Good)
             }
-            Some(None) => Square::new('*', Ink::Good),
-            None => Square::new(number.to_string(), Ink::Changed),
+            Some(None) => Square::new('*', TextStyle::Good),
+            None => Square::new(number.to_string(), TextStyle::Changed),
         };
     }
     true

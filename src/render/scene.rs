@@ -1,14 +1,14 @@
 //! One state, and the path that leads to it.
 
-use super::look::{Look, clean, indented, width};
 use super::painter::Painter;
 use super::steps::MOST_SQUARES_OF_A_FRAME;
+use super::theme::{Theme, clean, indented, width};
 use super::words::{brief, counted};
 use super::{Reporter, changes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::Value;
-use crate::solve::{Mistake, Played, Trail};
+use crate::solve::{Action, ActionPath, RuntimeError};
 
 /// A longer path is given by its two ends.
 const MOST_MOVES: usize = 60;
@@ -16,26 +16,26 @@ const LONGEST_LABEL: usize = 80;
 
 impl Reporter<'_> {
     /// The diagnostic, with its scene as notes.
-    pub fn mistake(&self, mistake: &Mistake) -> Diagnostic {
+    pub fn mistake(&self, mistake: &RuntimeError) -> Diagnostic {
         let diagnostic = mistake.diagnostic.clone();
         let Some(scene) = &mistake.scene else {
             return diagnostic;
         };
-        let look = Look::PLAIN;
-        let plain = Self { look, ..*self };
+        let theme = Theme::PLAIN;
+        let plain = Self { theme, ..*self };
         let doing = match &scene.attempt {
-            Some(played) => format!("while trying `{}` ", self.name_of(played)),
+            Some(action) => format!("while trying `{}` ", self.name_of(action)),
             None => String::new(),
         };
-        let state = plain.state(&scene.trail.end, &scene.trail.start);
-        match scene.trail.moves.len() {
+        let state = plain.state(&scene.path.end, &scene.path.start);
+        match scene.path.moves.len() {
             0 => diagnostic.with_note(format!("{doing}at the start:\n{state}")),
             moves => diagnostic
                 .with_note(format!("{doing}in this state:\n{state}"))
                 .with_note(format!(
                     "reached in {}:\n{}",
                     counted(moves, "move"),
-                    plain.path(&scene.trail)
+                    plain.path(&scene.path)
                 )),
         }
     }
@@ -65,10 +65,10 @@ impl Reporter<'_> {
     }
 
     /// The labels, filled into lines. One that cannot be worked out gives way to the move's name.
-    pub(super) fn path(&self, trail: &Trail) -> String {
-        let steps = trail.moves.iter().zip(trail.steps(self.instance));
+    pub(super) fn path(&self, path: &ActionPath) -> String {
+        let steps = path.moves.iter().zip(path.steps(self.instance));
         let mut labels: Vec<String> = steps
-            .map(|(played, step)| step.label.unwrap_or_else(|_| self.name_of(played)))
+            .map(|(action, step)| step.label.unwrap_or_else(|_| self.name_of(action)))
             .map(|label| clean(&brief(&label, LONGEST_LABEL)))
             .collect();
         if labels.len() > MOST_MOVES + 1 {
@@ -81,12 +81,12 @@ impl Reporter<'_> {
 
     /// The labels are clean.
     pub fn listed_labels(&self, labels: &[String]) -> String {
-        indented(2, filled(labels, self.look.columns.saturating_sub(12)))
+        indented(2, filled(labels, self.theme.columns.saturating_sub(12)))
     }
 
-    fn name_of(&self, played: &Played) -> String {
+    fn name_of(&self, action: &Action) -> String {
         let name =
-            Interpreter::new(self.instance).default_label(played.move_index, &played.arguments);
+            Interpreter::new(self.instance).default_label(action.move_index, &action.arguments);
         brief(&name, LONGEST_LABEL)
     }
 }

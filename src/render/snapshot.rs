@@ -1,9 +1,9 @@
 //! One state of a game, for a screen of a given size.
 
 use super::changes;
-use super::look::{Ink, clean, flush_right};
 use super::painter::Painter;
 use super::picture::Picture;
+use super::theme::{TextStyle, clean, flush_right};
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Cell, Instance, Type, Value};
 
@@ -11,8 +11,8 @@ const MOST_SQUARES: u64 = 600 * 600;
 /// For the ranks of a chess board.
 const MARGIN: usize = 3;
 
-/// A text in its ink, and whether it is of the piece that the player holds.
-pub type Patch = (Ink, String, bool);
+/// A text in its style, and whether it is of the piece that the player holds.
+pub type StyledText = (TextStyle, String, bool);
 
 pub struct Snapshot<'a> {
     picture: Option<Picture<'a>>,
@@ -21,7 +21,7 @@ pub struct Snapshot<'a> {
     /// What should stay in view on a large board.
     focus: Cell,
     /// The lines that go under the board.
-    pub notes: Vec<(Ink, String)>,
+    pub notes: Vec<(TextStyle, String)>,
 }
 
 impl<'a> Snapshot<'a> {
@@ -58,7 +58,7 @@ impl<'a> Snapshot<'a> {
             .find(|(_, is_held)| **is_held)
             .map(|(it, _)| it.0);
         let changed = squares()
-            .find(|(_, it)| it.ink == Ink::Changed)
+            .find(|(_, it)| it.style == TextStyle::Changed)
             .map(|it| it.0);
         Self {
             focus: (of_held.or(walker).or(changed)).unwrap_or(Cell { row: 0, col: 0 }),
@@ -69,7 +69,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The rows of as much of the board as fits, around the focus.
-    pub fn window(&self, width: usize, height: usize) -> Vec<Vec<Patch>> {
+    pub fn window(&self, width: usize, height: usize) -> Vec<Vec<StyledText>> {
         let Some(picture) = &self.picture else {
             return Vec::new();
         };
@@ -92,21 +92,21 @@ impl<'a> Snapshot<'a> {
             board.cols,
             width.saturating_sub(MARGIN) / pitch,
         );
-        let faint = |text: String, width| (Ink::Faint, flush_right(&text, width), false);
+        let faint = |text: String, width| (TextStyle::Faint, flush_right(&text, width), false);
         let line = |row: usize| {
             let rank = is_chess.then(|| faint(format!("{} ", board.rows as usize - row), MARGIN));
             let places = cols.clone().map(|col| row * board.cols as usize + col);
             let square = |at: usize| {
                 let square = &picture.squares[at];
                 (
-                    square.ink,
+                    square.style,
                     flush_right(&square.text, pitch - 1) + " ",
                     self.is_held[at],
                 )
             };
             rank.into_iter().chain(places.map(square)).collect()
         };
-        let mut lines: Vec<Vec<Patch>> = rows.map(line).collect();
+        let mut lines: Vec<Vec<StyledText>> = rows.map(line).collect();
         if is_chess {
             let files = ('a'..='z').skip(cols.start).take(cols.len());
             let files = files.map(|file| faint(format!("{file} "), pitch));
@@ -125,24 +125,24 @@ fn notes(
     instance: &Instance,
     [before, now]: [&[Value]; 2],
     painter: Option<&Painter>,
-) -> Vec<(Ink, String)> {
+) -> Vec<(TextStyle, String)> {
     let shown = (instance.program.show.as_ref().filter(|_| painter.is_none()))
         .and_then(|_| Interpreter::new(instance).show(now).ok());
     let mut notes: Vec<_> = (shown
         .iter()
         .flat_map(|it| it.lines())
-        .map(|it| (Ink::Strong, clean(it))))
+        .map(|it| (TextStyle::Strong, clean(it))))
     .collect();
     for variable in (0..now.len()).filter(|&it| painter.is_none_or(|painter| !painter.draws(it))) {
-        let ink = if before[variable] == now[variable] {
-            Ink::Plain
+        let style = if before[variable] == now[variable] {
+            TextStyle::Plain
         } else {
-            Ink::Changed
+            TextStyle::Changed
         };
         let lines = changes::whole(instance, now, |it| it == variable);
-        notes.extend(lines.into_iter().map(|line| (ink, line)));
+        notes.extend(lines.into_iter().map(|line| (style, line)));
     }
     let legend = painter.into_iter().flat_map(Painter::legend);
-    notes.extend(legend.map(|(mark, name)| (Ink::Faint, format!("{mark} {}", clean(name)))));
+    notes.extend(legend.map(|(mark, name)| (TextStyle::Faint, format!("{mark} {}", clean(name)))));
     notes
 }

@@ -1,13 +1,13 @@
 //! What `solve` found, in a sentence or two.
 
 use super::Reporter;
-use super::look::{Ink, clean};
+use super::theme::{TextStyle, clean};
 use super::words::{counted, number};
-use crate::solve::{Answer, Grounds, Mistake, Optimality, Proof, Solution, Solving};
+use crate::solve::{Answer, Evidence, Optimality, Proof, RuntimeError, Solution, Solving};
 
 impl Reporter<'_> {
     pub fn verdict(&self, solving: &Solving) -> String {
-        let grounds = &solving.grounds;
+        let evidence = &solving.evidence;
         match &solving.answer {
             Answer::Solved {
                 solution,
@@ -16,27 +16,27 @@ impl Reporter<'_> {
                 let unfinished = cut_short.map(|limit| {
                     format!(
                         "{} Not all the optimal solutions were found.\n",
-                        self.look.stopped(limit)
+                        self.theme.stopped(limit)
                     )
                 });
-                self.solved(solution, grounds) + &unfinished.unwrap_or_default()
+                self.solved(solution, evidence) + &unfinished.unwrap_or_default()
             }
-            Answer::Unsolvable => self.disproof(solving) + &self.caveat(&grounds.trusted),
+            Answer::Unsolvable => self.disproof(solving) + &self.caveat(&evidence.trusted),
             Answer::Stopped {
                 limit,
                 lower_bound,
                 best,
             } => format!(
                 "{}\n{}\n{}",
-                self.look.stopped(*limit),
-                self.proven(solving.visited, *lower_bound, *best) + &self.promised(grounds),
-                self.look.advice(*limit),
+                self.theme.stopped(*limit),
+                self.proven(solving.visited, *lower_bound, *best) + &self.promised(evidence),
+                self.theme.advice(*limit),
             ),
         }
     }
 
     fn disproof(&self, solving: &Solving) -> String {
-        self.no_solution(&match &solving.grounds.proof {
+        self.no_solution(&match &solving.evidence.proof {
             Proof::Reasons(reasons) => self.reasons(reasons),
             Proof::Exhaustion => self.exhaustion(solving.visited),
             Proof::Pruning => "Every reachable state was visited or shown to lead to no goal, and none is one.".into(),
@@ -45,30 +45,32 @@ impl Reporter<'_> {
     }
 
     /// One line of `--all`.
-    pub fn listed(&self, position: u64, solution: &Solution) -> Result<String, Mistake> {
-        let trail = &solution.trail;
-        let labels = match trail.moves.as_slice() {
+    pub fn listed(&self, position: u64, solution: &Solution) -> Result<String, RuntimeError> {
+        let path = &solution.path;
+        let labels = match path.moves.as_slice() {
             [] => "no moves".into(),
-            _ => clean(&trail.labels(self.instance)?.join(", ")),
+            _ => clean(&path.labels(self.instance)?.join(", ")),
         };
         let start = match self.instance.starts.len() {
             1 => String::new(),
             _ => format!(
                 "from {}: ",
-                clean(&trail.prefix(0, self.instance).shown(self.instance)?[0])
+                clean(&path.prefix(0, self.instance).shown(self.instance)?[0])
             ),
         };
         let total = solution
             .count
             .as_ref()
             .map_or(1, |count| count.to_string().len());
-        let position = self.look.paint(Ink::Faint, format!("{position:>total$}."));
+        let position = self
+            .theme
+            .paint(TextStyle::Faint, format!("{position:>total$}."));
         Ok(format!("  {position}  {start}{labels}\n"))
     }
 
-    fn solved(&self, solution: &Solution, grounds: &Grounds) -> String {
-        let (program, trail) = (&self.instance.program, &solution.trail);
-        let effort = self.effort(trail.cost, trail.moves.len());
+    fn solved(&self, solution: &Solution, evidence: &Evidence) -> String {
+        let (program, path) = (&self.instance.program, &solution.path);
+        let effort = self.effort(path.cost, path.moves.len());
         let (headline, rest) = match (&program.objective, solution.best) {
             (Some(objective), Some(best)) => {
                 let extreme = if objective.maximize {
@@ -81,10 +83,10 @@ impl Reporter<'_> {
                     format!(", reached {effort}"),
                 )
             }
-            _ if trail.moves.is_empty() => {
+            _ if path.moves.is_empty() => {
                 (format!("Solved {effort}"), ": the start is a goal".into())
             }
-            _ if grounds.optimality == Optimality::Unsought => (
+            _ if evidence.optimality == Optimality::Unsought => (
                 format!("Solved {effort}"),
                 "; there may be a better solution".into(),
             ),
@@ -98,13 +100,13 @@ impl Reporter<'_> {
             let verb = if *count == 1u8.into() { "is" } else { "are" };
             format!("There {verb} {}.\n", counted(count, "optimal solution"))
         });
-        let condition = match grounds.optimality {
-            Optimality::IfTrusted => format!(" {}", self.if_they_hold(&grounds.trusted)),
+        let condition = match evidence.optimality {
+            Optimality::IfTrusted => format!(" {}", self.if_they_hold(&evidence.trusted)),
             _ => String::new(),
         };
         format!(
             "{}{rest}{condition}.\n{}",
-            self.look.paint(Ink::Good, headline),
+            self.theme.paint(TextStyle::Good, headline),
             others.unwrap_or_default()
         )
     }
@@ -137,17 +139,20 @@ impl Reporter<'_> {
     }
 
     fn no_solution(&self, proof: &str) -> String {
-        format!("{} {proof}\n", self.look.paint(Ink::Bad, "No solution."))
+        format!(
+            "{} {proof}\n",
+            self.theme.paint(TextStyle::Bad, "No solution.")
+        )
     }
 
-    fn promised(&self, grounds: &Grounds) -> String {
+    fn promised(&self, evidence: &Evidence) -> String {
         let least = |bound| match self.instance.program.has_costs() {
             true => format!("costs at least {}", number(bound)),
             false => format!("takes at least {}", counted(bound, "move")),
         };
-        let condition = self.if_they_hold(&grounds.trusted);
+        let condition = self.if_they_hold(&evidence.trusted);
         let sentence = |bound| format!("\nAny solution {} {condition}.", least(bound));
-        grounds.trusted_bound.map(sentence).unwrap_or_default()
+        evidence.trusted_bound.map(sentence).unwrap_or_default()
     }
 
     fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {

@@ -1,19 +1,19 @@
 //! `--stats`: how a search was made, and what it took.
 
 use super::Reporter;
-use super::look::{Align, Ink, clean, indented, table};
+use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{bytes, counted, duration, number};
 use crate::search::StoreKind;
-use crate::solve::{Account, EngineUsed};
+use crate::solve::{EngineUsed, RunStats};
 
 impl Reporter<'_> {
-    pub fn stats(&self, account: &Account) -> String {
-        let Account {
+    pub fn stats(&self, run_stats: &RunStats) -> String {
+        let RunStats {
             method,
             stats,
             searching,
             ..
-        } = account;
+        } = run_stats;
         let store = match stats.store {
             StoreKind::None => "none",
             StoreKind::Path => "the nodes along one path, and at most a table of repeats",
@@ -23,29 +23,29 @@ impl Reporter<'_> {
             StoreKind::Cluster(_) => "this process's share of the sorted layers",
         };
         let rate = (stats.visited as f64 / searching.as_secs_f64().max(1e-9)) as u64;
-        let allowed = account
+        let allowed = run_stats
             .memory_limit
             .map(|most| format!(", of {} allowed", bytes(most)));
         let mut rows = vec![
             ("algorithm", method.to_string()),
-            ("engine", self.engine(&account.engine)),
-            ("state", counted(account.bits_per_state, "bit")),
+            ("engine", self.engine(&run_stats.engine)),
+            ("state", counted(run_stats.bits_per_state, "bit")),
         ];
-        rows.extend((account.promises.iter()).map(|it| ("promise", self.standing(it))));
+        rows.extend((run_stats.promises.iter()).map(|it| ("promise", self.standing(it))));
         rows.extend(
-            account
+            run_stats
                 .derivations
                 .iter()
                 .map(|fact| ("derived", clean(fact))),
         );
-        rows.extend(account.attempts.iter().map(|(algorithm, visited)| {
+        rows.extend(run_stats.attempts.iter().map(|(algorithm, visited)| {
             (
                 "tried",
                 format!("{algorithm}, for {}", counted(visited, "state")),
             )
         }));
-        if account.bailouts > 0 {
-            let states = counted(account.bailouts, "state");
+        if run_stats.bailouts > 0 {
+            let states = counted(run_stats.bailouts, "state");
             rows.push(("declined", format!("{states}, left to the interpreter")));
         }
         rows.extend([
@@ -66,7 +66,7 @@ impl Reporter<'_> {
             ),
         ]);
         rows.extend(super::large::usage_rows(stats.store));
-        let painted = |(name, value)| [self.look.paint(Ink::Faint, name), value];
+        let painted = |(name, value)| [self.theme.paint(TextStyle::Faint, name), value];
         let rows: Vec<_> = rows.into_iter().map(painted).collect();
         indented(0, table([Align::Right, Align::Left], &rows))
     }

@@ -1,12 +1,12 @@
-//! A trail step by step: as a route on its board, as a strip of boards, or as a table.
+//! A path step by step: as a route on its board, as a strip of boards, or as a table.
 
-use super::look::{Align, Ink, clean, flush_left, indented, table, width};
 use super::painter::Painter;
 use super::picture::Picture;
 use super::route::draw_route;
+use super::theme::{Align, TextStyle, clean, flush_left, indented, table, width};
 use super::{Reporter, changes};
 use crate::lang::model::Cell;
-use crate::solve::{Mistake, Trail};
+use crate::solve::{ActionPath, RuntimeError};
 
 /// A board that is drawn once may be large. One that is drawn at every step may not.
 const MOST_SQUARES_OF_A_ROUTE: u64 = 300 * 300;
@@ -17,29 +17,29 @@ const MARGIN: usize = 2;
 const GUTTER: usize = 4;
 
 impl Reporter<'_> {
-    pub fn steps(&self, trail: &Trail) -> Result<String, Mistake> {
-        if let Some(route) = self.route(trail)? {
-            return Ok(format!("{route}\n{}", self.step_table(trail)?));
+    pub fn steps(&self, path: &ActionPath) -> Result<String, RuntimeError> {
+        if let Some(route) = self.route(path)? {
+            return Ok(format!("{route}\n{}", self.step_table(path)?));
         }
-        let frames = trail.moves.len() as u64 + 1;
+        let frames = path.moves.len() as u64 + 1;
         let most_squares = MOST_SQUARES_OF_A_FRAME.min(MOST_SQUARES_OF_A_STRIP / frames);
-        match Painter::new(self.instance, &trail.start, most_squares) {
-            Some(painter) => self.strip(trail, painter),
-            None => self.step_table(trail),
+        match Painter::new(self.instance, &path.start, most_squares) {
+            Some(painter) => self.strip(path, painter),
+            None => self.step_table(path),
         }
     }
 
-    fn route(&self, trail: &Trail) -> Result<Option<String>, Mistake> {
-        let painter = Painter::new(self.instance, &trail.start, MOST_SQUARES_OF_A_ROUTE);
+    fn route(&self, path: &ActionPath) -> Result<Option<String>, RuntimeError> {
+        let painter = Painter::new(self.instance, &path.start, MOST_SQUARES_OF_A_ROUTE);
         let Some((walker, mut painter)) = painter.and_then(|it| Some((it.lone_walker()?, it)))
         else {
             return Ok(None);
         };
-        let start = Trail::new(trail.start.clone());
+        let start = ActionPath::new(path.start.clone());
         let mut picture = start
             .map_states(self.instance, |it| painter.paint(it))?
             .remove(0);
-        let route: Vec<Cell> = trail
+        let route: Vec<Cell> = path
             .states(self.instance)
             .map(|it| it[walker].cell())
             .collect();
@@ -47,18 +47,18 @@ impl Reporter<'_> {
     }
 
     pub(super) fn picture(&self, picture: &Picture) -> String {
-        indented(MARGIN, picture.lines(picture.widest_square(), self.look))
+        indented(MARGIN, picture.lines(picture.widest_square(), self.theme))
     }
 
-    fn step_table(&self, trail: &Trail) -> Result<String, Mistake> {
+    fn step_table(&self, path: &ActionPath) -> Result<String, RuntimeError> {
         let states = match self.instance.program.show {
-            Some(_) => trail.shown(self.instance)?,
-            None => (self.changes(trail, |_| true).iter())
+            Some(_) => path.shown(self.instance)?,
+            None => (self.changes(path, |_| true).iter())
                 .map(|it| it.join(", "))
                 .collect(),
         };
         let mut rows = Vec::new();
-        for ([number, label, cost], state) in self.captions(trail)?.into_iter().zip(states) {
+        for ([number, label, cost], state) in self.captions(path)?.into_iter().zip(states) {
             let mut lines = state.lines().map(clean);
             rows.push([number, label, cost, lines.next().unwrap_or_default()]);
             rows.extend(lines.map(|line| [String::new(), String::new(), String::new(), line]));
@@ -68,25 +68,25 @@ impl Reporter<'_> {
     }
 
     /// Boards side by side, each under its move and over the changes that it does not show.
-    fn strip(&self, trail: &Trail, mut painter: Painter) -> Result<String, Mistake> {
-        let pictures = trail.map_states(self.instance, |state| painter.paint(state))?;
+    fn strip(&self, path: &ActionPath, mut painter: Painter) -> Result<String, RuntimeError> {
+        let pictures = path.map_states(self.instance, |state| painter.paint(state))?;
         let square = pictures
             .iter()
             .map(Picture::widest_square)
             .max()
             .unwrap_or(1);
-        let unseen = self.changes(trail, |variable| !painter.draws(variable));
+        let unseen = self.changes(path, |variable| !painter.draws(variable));
         let frame = |(index, (caption, unseen)): (usize, ([String; 3], Vec<String>))| {
             let parts: Vec<String> = caption.into_iter().filter(|it| width(it) > 0).collect();
             let picture = pictures[index].marking_changes_from(&pictures[index.saturating_sub(1)]);
             [
                 vec![parts.join(" ")],
-                picture.lines(square, self.look),
+                picture.lines(square, self.theme),
                 unseen,
             ]
             .concat()
         };
-        let captioned = self.captions(trail)?.into_iter().zip(unseen).enumerate();
+        let captioned = self.captions(path)?.into_iter().zip(unseen).enumerate();
         let frames: Vec<Vec<String>> = captioned.map(frame).collect();
         Ok(self.side_by_side(&frames) + &self.legend(&painter))
     }
@@ -99,7 +99,7 @@ impl Reporter<'_> {
                 .map(|line| width(line))
                 .max()
                 .unwrap_or(0);
-        let abreast = ((self.look.columns + GUTTER).saturating_sub(MARGIN) / pitch).max(1);
+        let abreast = ((self.theme.columns + GUTTER).saturating_sub(MARGIN) / pitch).max(1);
         let band = |frames: &[Vec<String>]| {
             let height = frames.iter().map(Vec::len).max().unwrap_or(0);
             let line = |row: usize| -> String {
@@ -124,40 +124,40 @@ impl Reporter<'_> {
             [] => String::new(),
             _ => indented(
                 MARGIN,
-                ["", &self.look.paint(Ink::Faint, entries.join("   "))],
+                ["", &self.theme.paint(TextStyle::Faint, entries.join("   "))],
             ),
         }
     }
 
     /// The number, label and cost of the start and of each step.
-    fn captions(&self, trail: &Trail) -> Result<Vec<[String; 3]>, Mistake> {
-        let (look, has_costs) = (self.look, self.instance.program.has_costs());
+    fn captions(&self, path: &ActionPath) -> Result<Vec<[String; 3]>, RuntimeError> {
+        let (theme, has_costs) = (self.theme, self.instance.program.has_costs());
         let mut captions = vec![[
             String::new(),
-            look.paint(Ink::Faint, "start"),
+            theme.paint(TextStyle::Faint, "start"),
             String::new(),
         ]];
-        for (number, label) in (1..).zip(trail.labels(self.instance)?) {
-            let number = look.paint(Ink::Faint, format!("{number}."));
+        for (number, label) in (1..).zip(path.labels(self.instance)?) {
+            let number = theme.paint(TextStyle::Faint, format!("{number}."));
             captions.push([
                 number,
-                look.paint(Ink::Accent, clean(&label)),
+                theme.paint(TextStyle::Accent, clean(&label)),
                 String::new(),
             ]);
         }
         if has_costs {
-            for ([.., cost], step) in captions[1..].iter_mut().zip(trail.steps(self.instance)) {
-                *cost = look.paint(Ink::Faint, format!("cost {}", step.cost));
+            for ([.., cost], step) in captions[1..].iter_mut().zip(path.steps(self.instance)) {
+                *cost = theme.paint(TextStyle::Faint, format!("cost {}", step.cost));
             }
         }
         Ok(captions)
     }
 
     /// The chosen variables at the start, and then what each step does to them.
-    fn changes(&self, trail: &Trail, chosen: impl Fn(usize) -> bool) -> Vec<Vec<String>> {
-        let mut all = vec![changes::whole(self.instance, &trail.start, &chosen)];
-        let mut before = trail.start.clone();
-        for step in trail.steps(self.instance) {
+    fn changes(&self, path: &ActionPath, chosen: impl Fn(usize) -> bool) -> Vec<Vec<String>> {
+        let mut all = vec![changes::whole(self.instance, &path.start, &chosen)];
+        let mut before = path.start.clone();
+        for step in path.steps(self.instance) {
             all.push(changes::between(
                 self.instance,
                 [&before, &step.state],

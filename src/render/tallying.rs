@@ -1,9 +1,9 @@
 //! The values of `--tally`.
 
 use super::Reporter;
-use super::look::{Align, Ink, clean, indented, table};
 use super::painter::bare_board;
 use super::picture::Square;
+use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{counted, number};
 use crate::lang::model::{Expr, Type, Value};
 use crate::solve::{Exploration, Tally};
@@ -33,14 +33,17 @@ impl Reporter<'_> {
         if is_listed && !tally.counts.is_empty() {
             text += &(self.counts(tally, &expr.ty) + "\n");
         }
-        text += &format!("{} over {over}.\n", self.look.paint(Ink::Good, headline));
+        text += &format!(
+            "{} over {over}.\n",
+            self.theme.paint(TextStyle::Good, headline)
+        );
         if tally.undefined > 0 {
             text += &format!("It is undefined in {} of them.\n", number(tally.undefined));
         }
         if let Some(limit) = exploration.and_then(|it| it.limit) {
             text += &format!(
                 "{} That is not the whole space.\n",
-                self.look.stopped(limit)
+                self.theme.stopped(limit)
             );
         }
         text
@@ -53,7 +56,7 @@ impl Reporter<'_> {
                 clean(&self.instance.printer().bare(value, ty)),
             ]
         };
-        let mut rows = vec![["states", "value"].map(|it| self.look.paint(Ink::Faint, it))];
+        let mut rows = vec![["states", "value"].map(|it| self.theme.paint(TextStyle::Faint, it))];
         rows.extend(tally.counts.iter().map(row));
         indented(2, table([Align::Right, Align::Left], &rows))
     }
@@ -61,7 +64,7 @@ impl Reporter<'_> {
     fn marked_cells(&self, tally: &Tally, ty: &Type) -> Option<String> {
         let mut picture = bare_board(self.instance, MOST_SQUARES).filter(|_| *ty == Type::Cell)?;
         for cell in tally.counts.keys() {
-            *picture.at(cell.cell()) = Square::new('●', Ink::Changed);
+            *picture.at(cell.cell()) = Square::new('●', TextStyle::Changed);
         }
         Some(self.picture(&picture))
     }

@@ -1,46 +1,48 @@
 //! `--trace`: a search's work, step by step.
 
 use super::Reporter;
-use super::look::{Ink, clean};
+use super::theme::{TextStyle, clean};
 use super::words::{brief, counted, number};
-use crate::solve::{Algorithm, Entry, Scene, Story, StoryStep};
+use crate::solve::{Algorithm, SearchTrace, TraceEvent, TracedState, TracedStep};
 
 /// A state's text is cut to this many characters.
 const LONGEST_STATE: usize = 72;
 
 impl Reporter<'_> {
-    pub fn story(&self, story: &Story) -> String {
-        let mut text = format!("The work of {}:\n", story.algorithm);
+    pub fn trace(&self, trace: &SearchTrace) -> String {
+        let mut text = format!("The work of {}:\n", trace.algorithm);
         let mut steps = 0;
-        for scene in &story.scenes {
+        for scene in &trace.scenes {
             text += &match scene {
-                Scene::Round(bound) => {
+                TraceEvent::Round(bound) => {
                     self.heading(&format!("A round with the bound {}", number(bound)))
                 }
-                Scene::Side { is_backward: true } => self.heading("A layer back from the goal"),
-                Scene::Side { .. } => self.heading("A layer on from the start"),
-                Scene::Step(step) => {
+                TraceEvent::Side { is_backward: true } => {
+                    self.heading("A layer back from the goal")
+                }
+                TraceEvent::Side { .. } => self.heading("A layer on from the start"),
+                TraceEvent::Step(step) => {
                     steps += 1;
-                    self.story_step(steps, step, story.algorithm)
+                    self.trace_step(steps, step, trace.algorithm)
                 }
             };
         }
-        if story.untold > 0 {
+        if trace.untold > 0 {
             text += &format!(
                 "\n…and {} that are not shown.\n",
-                counted(story.untold, "more step")
+                counted(trace.untold, "more step")
             );
         }
         text
     }
 
     fn heading(&self, words: &str) -> String {
-        format!("\n  {}\n", self.look.paint(Ink::Caution, words))
+        format!("\n  {}\n", self.theme.paint(TextStyle::Caution, words))
     }
 
-    fn story_step(&self, position: u64, step: &StoryStep, algorithm: Algorithm) -> String {
-        let faint = |text: String| self.look.paint(Ink::Faint, text);
-        let entry = |entry: &Entry| {
+    fn trace_step(&self, position: u64, step: &TracedStep, algorithm: Algorithm) -> String {
+        let faint = |text: String| self.theme.paint(TextStyle::Faint, text);
+        let entry = |entry: &TracedState| {
             let so_far = match self.instance.program.has_costs() {
                 true => format!("cost {}", number(entry.cost)),
                 false => counted(entry.cost, "move"),

@@ -1,6 +1,6 @@
 //! Bare values, for `--print` and `eval`.
 
-use super::look::{clean_lines, flush_right, width};
+use super::theme::{clean_lines, flush_right, width};
 use crate::lang::model::{Instance, Map, Type, Value};
 use crate::solve::Reply;
 

@@ -1,20 +1,20 @@
 //! What `verify` found: the verdict on a sequence, and then how it compares with the best.
 
 use super::Reporter;
-use super::look::{Ink, clean, indented};
 use super::scene::filled;
+use super::theme::{TextStyle, clean, indented};
 use super::words::{brief, counted, number};
-use crate::inspect::{Ending, Hindsight, Verification, Worth};
-use crate::solve::{Halt, Trail};
+use crate::inspect::{Hindsight, SequenceEnd, Verification, Worth};
+use crate::solve::{ActionPath, Halt};
 
 const MOST_LEGAL_MOVES: usize = 40;
 const LONGEST_LABEL: usize = 80;
 
 impl Reporter<'_> {
     pub fn verification(&self, verification: &Verification) -> String {
-        let Verification { trail, ending } = verification;
-        let (step, moves) = (trail.moves.len() + 1, counted(trail.moves.len(), "move"));
-        let state = self.state(&trail.end, &trail.start);
+        let Verification { path, ending } = verification;
+        let (step, moves) = (path.moves.len() + 1, counted(path.moves.len(), "move"));
+        let state = self.state(&path.end, &path.start);
         let before = format!("The state before step {step}:\n\n{state}");
         let reason = clean(&self.objection(ending).unwrap_or_default());
         let illegal = |label: &str| {
@@ -22,40 +22,44 @@ impl Reporter<'_> {
                 "Step {step}, {}, is illegal",
                 clean(&brief(label, LONGEST_LABEL))
             );
-            format!("{}: {reason}.\n", self.look.paint(Ink::Bad, headline))
+            format!(
+                "{}: {reason}.\n",
+                self.theme.paint(TextStyle::Bad, headline)
+            )
         };
         let verdict = match ending {
-            Ending::Solved(score) => {
+            SequenceEnd::Solved(score) => {
                 let worth = Worth {
                     score: *score,
-                    cost: trail.cost,
-                    moves: trail.moves.len(),
+                    cost: path.cost,
+                    moves: path.moves.len(),
                 };
                 format!(
                     "{} {}.\n",
-                    self.look.paint(Ink::Good, "That solves it"),
+                    self.theme.paint(TextStyle::Good, "That solves it"),
                     self.worth(worth)
                 )
             }
-            Ending::Unfinished(unmet) => format!(
+            SequenceEnd::Unfinished(unmet) => format!(
                 "{}: after {moves} the state is no goal.\n\n{state}{}",
-                self.look.paint(Ink::Caution, "Legal, but unfinished"),
+                self.theme
+                    .paint(TextStyle::Caution, "Legal, but unfinished"),
                 unmet
                     .as_ref()
                     .map(|it| format!("\n{}", self.unmet(it)))
                     .unwrap_or_default(),
             ),
-            Ending::BrokenStart(rejection) => {
-                let headline = self.look.paint(Ink::Bad, "The start is illegal");
+            SequenceEnd::BrokenStart(rejection) => {
+                let headline = self.theme.paint(TextStyle::Bad, "The start is illegal");
                 format!(
                     "{headline}: {reason}.\n{}\n{state}",
                     self.evidence(rejection)
                 )
             }
-            Ending::Illegal { label, rejection } => {
+            SequenceEnd::Illegal { label, rejection } => {
                 format!("{}{}\n{before}", illegal(label), self.evidence(rejection))
             }
-            Ending::Unknown { label, legal } => format!(
+            SequenceEnd::Unknown { label, legal } => format!(
                 "{}{}\n{before}",
                 illegal(label),
                 self.alternatives(label, legal)
@@ -65,13 +69,13 @@ impl Reporter<'_> {
             .instance
             .starts
             .iter()
-            .position(|start| *start == trail.start)
+            .position(|start| *start == path.start)
         {
             Some(place) if self.instance.starts.len() > 1 => {
                 format!(
                     "From start {}:\n\n{}\n{verdict}",
                     place + 1,
-                    self.state(&trail.start, &trail.start)
+                    self.state(&path.start, &path.start)
                 )
             }
             _ => verdict,
@@ -79,14 +83,14 @@ impl Reporter<'_> {
     }
 
     /// Why a sequence is no solution. It is not yet clean.
-    pub fn objection(&self, ending: &Ending) -> Option<String> {
+    pub fn objection(&self, ending: &SequenceEnd) -> Option<String> {
         Some(match ending {
-            Ending::Solved(_) => return None,
-            Ending::Unfinished(_) => "the last state is no goal".into(),
-            Ending::BrokenStart(rejection) | Ending::Illegal { rejection, .. } => {
+            SequenceEnd::Solved(_) => return None,
+            SequenceEnd::Unfinished(_) => "the last state is no goal".into(),
+            SequenceEnd::BrokenStart(rejection) | SequenceEnd::Illegal { rejection, .. } => {
                 self.reason(rejection)
             }
-            Ending::Unknown { .. } => "no move has that label there".into(),
+            SequenceEnd::Unknown { .. } => "no move has that label there".into(),
         })
     }
 
@@ -109,7 +113,7 @@ impl Reporter<'_> {
         }
         format!(
             "{guess}These are legal:\n{}",
-            indented(2, filled(&listed, self.look.columns.saturating_sub(4)))
+            indented(2, filled(&listed, self.theme.columns.saturating_sub(4)))
         )
     }
 
@@ -118,16 +122,16 @@ impl Reporter<'_> {
         verification: &Verification,
         hindsight: &Result<Hindsight, Halt>,
     ) -> String {
-        let (trail, unknown) = (
-            &verification.trail,
+        let (path, unknown) = (
+            &verification.path,
             "How that compares with the best is not known",
         );
         let (hindsight, optimum) = match hindsight {
             Err(Halt::Limit(limit)) => {
                 return format!(
                     "{unknown}. {}\n{}",
-                    self.look.stopped(*limit),
-                    self.look.advice(*limit)
+                    self.theme.stopped(*limit),
+                    self.theme.advice(*limit)
                 );
             }
             Err(Halt::Mistake(_)) => {
@@ -145,17 +149,17 @@ impl Reporter<'_> {
         };
         let best = format!("The best solves it {}", self.worth(optimum));
         let mut text = match (&verification.ending, hindsight.prospect) {
-            (&Ending::Solved(score), _) => match (Worth {
+            (&SequenceEnd::Solved(score), _) => match (Worth {
                 score,
-                cost: trail.cost,
-                moves: trail.moves.len(),
+                cost: path.cost,
+                moves: path.moves.len(),
             }) {
                 worth if worth == optimum => return "That is optimal.\n".into(),
                 worth => format!("{best}{}.\n", self.saving(worth, optimum)),
             },
             (_, None) => format!("The goal can no longer be reached. {best}.\n"),
             (_, Some(prospect)) => {
-                let rest = counted(prospect.moves - trail.moves.len(), "more move");
+                let rest = counted(prospect.moves - path.moves.len(), "more move");
                 match prospect == optimum {
                     true => format!(
                         "So far it is optimal: {rest} would solve it {}.\n",
@@ -172,12 +176,12 @@ impl Reporter<'_> {
             .lost_ground
             .filter(|_| hindsight.lost_ground != hindsight.dead_end)
         {
-            text += &format!("{} first lost ground.\n", self.step_name(trail, step));
+            text += &format!("{} first lost ground.\n", self.step_name(path, step));
         }
         if let Some(step) = hindsight.dead_end {
             text += &format!(
                 "{} made the goal unreachable.\n",
-                self.step_name(trail, step)
+                self.step_name(path, step)
             );
         }
         text
@@ -204,17 +208,17 @@ impl Reporter<'_> {
         }
     }
 
-    fn step_name(&self, trail: &Trail, step: usize) -> String {
+    fn step_name(&self, path: &ActionPath, step: usize) -> String {
         let Some(made) = step
             .checked_sub(1)
-            .and_then(|index| trail.steps(self.instance).nth(index))
+            .and_then(|index| path.steps(self.instance).nth(index))
         else {
             return "The choice of start".into();
         };
         format!(
             "Step {step}, {},",
-            self.look
-                .paint(Ink::Accent, clean(&made.label.unwrap_or_default()))
+            self.theme
+                .paint(TextStyle::Accent, clean(&made.label.unwrap_or_default()))
         )
     }
 }

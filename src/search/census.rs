@@ -6,13 +6,13 @@ use super::batch::nth;
 use super::memory::{Budget, List};
 use super::nodes::Nodes;
 use super::{
-    Abandoned, Control, Ending, Exploration, ExploreOptions, Finding, Space, Stats, Stop,
+    Abandoned, Control, Ending, ExploreOptions, Judgement, LayerCounts, Space, Stats, Stop,
     Successors, Verdict, Worker, explore_with,
 };
 
 pub struct Census {
     /// Of the keys, unless two states with one key behave differently or a move fails.
-    pub keys: Option<Exploration>,
+    pub keys: Option<LayerCounts>,
     pub stats: Stats,
 }
 
@@ -21,12 +21,12 @@ struct Unmerged<'a>(&'a dyn Space);
 
 /// Whether a state is a goal, and the keys and costs of its successors, sorted.
 #[derive(PartialEq)]
-struct Behaviour {
+struct KeyBehaviour {
     verdict: Option<Verdict>,
     successors: Vec<(Vec<u64>, u64)>,
 }
 
-struct Counter<'a> {
+struct KeyCounter<'a> {
     worker: Box<dyn Worker + 'a>,
     keys: Nodes<'a>,
     /// For each key, the first state that had it.
@@ -42,7 +42,7 @@ pub fn census(space: &dyn Space, control: &Control) -> Census {
         ..control.clone()
     };
     let budget = Budget::new(control.max_memory);
-    let mut counter = Counter {
+    let mut counter = KeyCounter {
         worker: space.worker(),
         keys: Nodes::new(space, control, &budget),
         firsts: List::new(&budget),
@@ -66,7 +66,7 @@ pub fn census(space: &dyn Space, control: &Control) -> Census {
     );
     Census {
         stats: found.stats,
-        keys: are_alike.then(|| Exploration {
+        keys: are_alike.then(|| LayerCounts {
             layers: counter.layers.iter().map(|it| it.0).collect(),
             goals: Some(counter.layers.iter().map(|it| it.1).sum()),
             ending,
@@ -75,7 +75,7 @@ pub fn census(space: &dyn Space, control: &Control) -> Census {
     }
 }
 
-impl Counter<'_> {
+impl KeyCounter<'_> {
     fn count(&mut self, depth: usize, states: &[u64]) -> Result<(), Stop> {
         let (width, mut numbers) = (self.keys.space.width(), Vec::new());
         self.layers.resize(depth + 1, (0, 0));
@@ -98,9 +98,9 @@ impl Counter<'_> {
         Ok(())
     }
 
-    fn behaviour(&mut self, state: &[u64]) -> Result<Behaviour, Abandoned> {
+    fn behaviour(&mut self, state: &[u64]) -> Result<KeyBehaviour, Abandoned> {
         let (mut next, mut keys) = (Successors::default(), Vec::new());
-        let mut findings: Vec<Finding> = Vec::new();
+        let mut findings: Vec<Judgement> = Vec::new();
         self.worker.judge(state, &mut findings)?;
         self.worker.expand(state, &mut next)?;
         self.worker.keys(&next.states, &mut keys);
@@ -108,7 +108,7 @@ impl Counter<'_> {
         let successor = |(place, key): (_, &[u64])| (key.to_vec(), next.cost(place, has_costs));
         let mut successors = Vec::from_iter(keys.chunks(state.len()).enumerate().map(successor));
         successors.sort_unstable();
-        Ok(Behaviour {
+        Ok(KeyBehaviour {
             verdict: findings.first().map(|it| it.verdict),
             successors,
         })

@@ -19,7 +19,7 @@ pub struct Control {
     pub max_moves: Option<u64>,
     /// Give up between two layers if the next would bring the states to about this many. Unlike
     /// `max_states`, where it strikes does not depend on batches or threads.
-    pub patience: Option<u64>,
+    pub node_budget: Option<u64>,
     pub deadline: Option<Instant>,
     /// Bytes for the search's own stores and frontiers.
     pub max_memory: Option<u64>,
@@ -38,7 +38,7 @@ impl Default for Control {
             threads: 1,
             max_states: None,
             max_moves: None,
-            patience: None,
+            node_budget: None,
             deadline: None,
             max_memory: None,
             interrupt: Arc::default(),
@@ -73,7 +73,7 @@ impl Control {
     }
 
     pub(super) fn endure(&self, states: u64) -> Result<(), Stop> {
-        match self.patience {
+        match self.node_budget {
             Some(most) if states > most => Err(Stop::Patience),
             _ => Ok(()),
         }
@@ -128,7 +128,7 @@ pub struct Tuning {
     /// In a product, a layer with fewer states than this counts as thin whatever the rules.
     pub thin_states: u64,
     /// In a large search, a thread works as if its memory held no more words than this.
-    pub most_lane_words: usize,
+    pub most_worker_words: usize,
 }
 
 impl Tuning {
@@ -140,7 +140,7 @@ impl Tuning {
         shared_time: Duration::ZERO,
         dense_bytes_per_state: 1 << 16,
         thin_states: 40,
-        most_lane_words: 16,
+        most_worker_words: 16,
     };
 }
 
@@ -152,7 +152,7 @@ impl Default for Tuning {
             shared_time: Duration::from_micros(400),
             dense_bytes_per_state: 64,
             thin_states: 0,
-            most_lane_words: usize::MAX,
+            most_worker_words: usize::MAX,
         }
     }
 }

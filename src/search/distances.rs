@@ -1,9 +1,9 @@
 //! A table of how far states are from the starts of a space. With the space run backward from
-//! its goals, that is a guide.
+//! its goals, that is a heuristic.
 
 use super::batch::{Expander, keys_of};
-use super::dijkstra::{Entry, Heap};
-use super::guide::{DEAD, Estimator, Guide};
+use super::dijkstra::{Heap, HeapEntry};
+use super::heuristic::{DEAD, Estimator, Heuristic};
 use super::memory::{Budget, List};
 use super::store::KeyTable;
 use super::{Abandoned, Control, Space, Stop, Worker};
@@ -43,7 +43,7 @@ impl Distances {
                     let cost = cost_of(place).min(u64::from(u32::MAX - 1));
                     if cost < u64::from(table.costs[node as usize]) {
                         table.costs[node as usize] = cost as u32;
-                        heap.push(Entry {
+                        heap.push(HeapEntry {
                             cost,
                             moves: 0,
                             node,
@@ -57,7 +57,7 @@ impl Distances {
         'levels: while heap.pop_level(&mut level)? {
             level.retain(|entry| entry.cost == u64::from(table.costs[entry.node as usize]));
             let mut rest = &level[..];
-            while let Some(&Entry { cost, .. }) = rest.first() {
+            while let Some(&HeapEntry { cost, .. }) = rest.first() {
                 control.check()?;
                 if table.len() >= most || cost > farthest {
                     table.beyond = cost;
@@ -93,21 +93,21 @@ impl Distances {
     }
 }
 
-/// The distances of a space that is run backward, as a guide to the same space run forward.
+/// The distances of a space that is run backward, as a heuristic for the same space run forward.
 pub struct Perimeter<'a> {
     pub backward: &'a dyn Space,
     pub distances: Distances,
 }
 
-struct Surveyor<'a> {
+struct DistanceLookup<'a> {
     perimeter: &'a Perimeter<'a>,
     worker: Box<dyn Worker + 'a>,
     keys: Vec<u64>,
 }
 
-impl Guide for Perimeter<'_> {
+impl Heuristic for Perimeter<'_> {
     fn estimator(&self) -> Box<dyn Estimator + '_> {
-        Box::new(Surveyor {
+        Box::new(DistanceLookup {
             perimeter: self,
             worker: self.backward.worker(),
             keys: Vec::new(),
@@ -115,7 +115,7 @@ impl Guide for Perimeter<'_> {
     }
 }
 
-impl Estimator for Surveyor<'_> {
+impl Estimator for DistanceLookup<'_> {
     fn raise(&mut self, states: &[u64], bounds: &mut [u64]) -> Result<(), Abandoned> {
         let Perimeter {
             backward,

@@ -1,7 +1,7 @@
 //! Visits the whole reachable space, by move count and on through goals.
 
-use super::breadth::{Breadth, Purpose};
-use super::{Abandoned, Control, Fault, Space, Stats, Stop};
+use super::bfs::{Bfs, BfsAim};
+use super::{Abandoned, Control, SearchFault, Space, Stats, Stop};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExploreOptions {
@@ -10,7 +10,7 @@ pub struct ExploreOptions {
 }
 
 #[derive(Clone, Debug)]
-pub struct Exploration {
+pub struct LayerCounts {
     /// The size of each finished layer, none of them empty.
     pub layers: Vec<u64>,
     /// The goals in those layers, if they were counted.
@@ -24,14 +24,14 @@ pub enum Ending {
     Complete,
     Stopped(Stop),
     /// The first failure in move order.
-    Failed(Fault),
+    Failed(SearchFault),
 }
 
 /// Is given the states of each finished layer with its depth, in one or more batches and in
 /// the order in which a first-in-first-out search meets them.
 pub type Visitor<'a> = dyn FnMut(u64, &[u64]) -> Result<(), Abandoned> + 'a;
 
-pub fn explore(space: &dyn Space, options: ExploreOptions, control: &Control) -> Exploration {
+pub fn explore(space: &dyn Space, options: ExploreOptions, control: &Control) -> LayerCounts {
     run(space, options, control, None)
 }
 
@@ -40,7 +40,7 @@ pub fn explore_with(
     options: ExploreOptions,
     control: &Control,
     visitor: &mut Visitor,
-) -> Exploration {
+) -> LayerCounts {
     run(space, options, control, Some(visitor))
 }
 
@@ -49,12 +49,12 @@ fn run(
     options: ExploreOptions,
     control: &Control,
     mut visitor: Option<&mut Visitor>,
-) -> Exploration {
+) -> LayerCounts {
     let purpose = match options.count_goals {
-        true => Purpose::LayersAndGoals,
-        false => Purpose::Layers,
+        true => BfsAim::LayersAndGoals,
+        false => BfsAim::Layers,
     };
-    let mut search = Breadth::new(space, control, purpose, false);
+    let mut search = Bfs::new(space, control, purpose, false);
     let mut goals = 0;
     let mut visit_layers = || {
         while search.advance()? {
@@ -75,7 +75,7 @@ fn run(
         }
         Ok(()) => Ending::Complete,
     };
-    Exploration {
+    LayerCounts {
         layers,
         goals: options.count_goals.then_some(goals),
         ending,
@@ -84,10 +84,10 @@ fn run(
 }
 
 /// Exploring keeps no paths, so the one to a fault takes a second search.
-fn trace_fault(space: &dyn Space, control: &Control, purpose: Purpose) -> Result<Fault, Stop> {
-    let mut search = Breadth::new(space, control, purpose, true);
+fn trace_fault(space: &dyn Space, control: &Control, purpose: BfsAim) -> Result<SearchFault, Stop> {
+    let mut search = Bfs::new(space, control, purpose, true);
     while search.advance()? {}
     let (state, kind) = search.record.fault.ok_or(Stop::Inconsistent)?;
     let path = search.into_history().path_to(state)?;
-    Ok(Fault { path, kind })
+    Ok(SearchFault { path, kind })
 }

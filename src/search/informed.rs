@@ -1,54 +1,69 @@
 //! The searches that visit less than everything near the start. All but `dive` give the path
-//! that `solve` gives, as long as no guide overestimates.
+//! that `solve` gives, as long as no heuristic overestimates.
 
 use super::batch::nth;
-use super::deepening::{Deepened, Deepening, Tree};
-use super::depth::{Depth, Dive};
+use super::bidirectional::{Backward, Bidirectional, Met};
+use super::dfs::{Depth, Dive};
 use super::dijkstra::Dijkstra;
 use super::distances::{Distances, Perimeter};
-use super::guide::Guide;
-use super::meeting::{Backward, Meeting, Met};
+use super::heuristic::Heuristic;
+use super::ida_star::{Deepened, IdaStar, Tree};
 use super::solve::{by_cost, fault_at};
 use super::{
-    Aim, Answer, Control, Path, Proven, Solution, Solving, Space, Stats, Stop, Successors,
+    Aim, Control, OptimalPaths, Path, Proven, SearchAnswer, SearchResult, Space, Stats, Stop,
+    Successors,
 };
 
-pub fn a_star<'a>(space: &'a dyn Space, guide: &dyn Guide, control: &'a Control) -> Solving<'a> {
-    by_cost(space, Aim::Nearest, Dijkstra::guided(space, guide, control))
+pub fn a_star<'a>(
+    space: &'a dyn Space,
+    heuristic: &dyn Heuristic,
+    control: &'a Control,
+) -> SearchResult<'a> {
+    by_cost(
+        space,
+        Aim::Nearest,
+        Dijkstra::guided(space, heuristic, control),
+    )
 }
 
-/// IDA* on a tree of the space, from the bound `least`. To count or list, A* follows with `guide`.
+/// IDA* on a tree of the space, from the bound `least`. To count or list, A* follows with `heuristic`.
 pub fn deepen<'a>(
     space: &'a dyn Space,
     tree: &impl Tree,
-    guide: &'a dyn Guide,
+    heuristic: &'a dyn Heuristic,
     least: u64,
     control: &'a Control,
-) -> Solving<'a> {
-    let mut search = Deepening::new(tree, least, control);
+) -> SearchResult<'a> {
+    let mut search = IdaStar::new(tree, least, control);
     let answer = search.run().and_then(|found| match found {
         Deepened::Solved(choices, cost) => {
-            let others = move || Dijkstra::guided(space, guide, control).rerun();
-            Ok(Answer::Solved(Solution::alone(
+            let others = move || Dijkstra::guided(space, heuristic, control).rerun();
+            Ok(SearchAnswer::Solved(OptimalPaths::alone(
                 follow(space, &choices)?,
                 cost,
                 others,
             )))
         }
-        Deepened::Failed(choices) => fault_at(space, follow(space, &choices)?).map(Answer::Failed),
-        Deepened::Exhausted => Ok(Answer::Unsolvable),
+        Deepened::Failed(choices) => {
+            fault_at(space, follow(space, &choices)?).map(SearchAnswer::Failed)
+        }
+        Deepened::Exhausted => Ok(SearchAnswer::Unsolvable),
     });
     concluded(answer, search.bound, search.stats())
 }
 
 /// Bidirectional search, for a space without costs.
-pub fn meet<'a>(space: &'a dyn Space, backward: Backward<'a>, control: &'a Control) -> Solving<'a> {
+pub fn meet<'a>(
+    space: &'a dyn Space,
+    backward: Backward<'a>,
+    control: &'a Control,
+) -> SearchResult<'a> {
     let inner = Control {
         max_moves: None,
-        patience: None,
+        node_budget: None,
         ..control.clone()
     };
-    let mut search = Meeting::new(space, backward, control, &inner);
+    let mut search = Bidirectional::new(space, backward, control, &inner);
     let contact = search.run();
     let (least, stats) = (search.least, search.stats());
     let answer = contact
@@ -70,31 +85,35 @@ pub fn meet<'a>(space: &'a dyn Space, backward: Backward<'a>, control: &'a Contr
                     .rerun()
                 };
                 let cost = path.moves() as u64;
-                Answer::Solved(Solution::alone(path, cost, others))
+                SearchAnswer::Solved(OptimalPaths::alone(path, cost, others))
             }
-            Met::Failed(fault) => Answer::Failed(fault),
-            Met::Never => Answer::Unsolvable,
+            Met::Failed(fault) => SearchAnswer::Failed(fault),
+            Met::Never => SearchAnswer::Unsolvable,
         });
     concluded(answer, least, stats)
 }
 
 /// Depth-first search. Its solution need not be optimal, so there are no others to count.
-pub fn dive<'a>(space: &'a dyn Space, control: &'a Control) -> Solving<'a> {
+pub fn dive<'a>(space: &'a dyn Space, control: &'a Control) -> SearchResult<'a> {
     let mut search = Depth::new(space, control);
     let answer = search.run().map(|found| match found {
         Dive::Solved(path, cost) => {
-            Answer::Solved(Solution::alone(path, cost, || Err(Stop::Inconsistent)))
+            SearchAnswer::Solved(OptimalPaths::alone(path, cost, || Err(Stop::Inconsistent)))
         }
-        Dive::Failed(fault) => Answer::Failed(fault),
-        Dive::Exhausted => Answer::Unsolvable,
+        Dive::Failed(fault) => SearchAnswer::Failed(fault),
+        Dive::Exhausted => SearchAnswer::Unsolvable,
     });
     concluded(answer, 0, search.stats())
 }
 
-fn concluded(answer: Result<Answer<'_>, Stop>, lower_bound: u64, stats: Stats) -> Solving<'_> {
+fn concluded(
+    answer: Result<SearchAnswer<'_>, Stop>,
+    lower_bound: u64,
+    stats: Stats,
+) -> SearchResult<'_> {
     let proven = Proven::new(Aim::Nearest, lower_bound, None);
-    let answer = answer.unwrap_or_else(|stop| Answer::Stopped(stop, proven));
-    Solving { answer, stats }
+    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
+    SearchResult { answer, stats }
 }
 
 /// The path of a start's place and the choices after it.

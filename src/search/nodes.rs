@@ -11,12 +11,12 @@ const MOST_NODES: usize = i32::MAX as usize;
 
 /// The length of a path. Every move lengthens it, even one that costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Label {
+pub struct PathLength {
     pub cost: u64,
     pub moves: u32,
 }
 
-impl Label {
+impl PathLength {
     pub const START: Self = Self { cost: 0, moves: 0 };
     pub const NONE: Self = Self {
         cost: u64::MAX,
@@ -36,8 +36,8 @@ pub struct Nodes<'a> {
     pub space: &'a dyn Space,
     pub control: &'a Control,
     pub budget: Budget,
-    /// By number. A new node's is `Label::NONE`.
-    pub labels: List<Label>,
+    /// By number. A new node's is `PathLength::NONE`.
+    pub labels: List<PathLength>,
     index: Index,
     /// The size of a dense index, while moving to one is still in question.
     dense_bytes: Option<u64>,
@@ -104,7 +104,7 @@ impl<'a> Nodes<'a> {
                 index.len as usize
             }
         };
-        self.labels.lengthen(len, Label::NONE)
+        self.labels.lengthen(len, PathLength::NONE)
     }
 
     /// Gives the states this label.
@@ -112,7 +112,7 @@ impl<'a> Nodes<'a> {
         &mut self,
         worker: &mut dyn Worker,
         states: &[u64],
-        label: Label,
+        label: PathLength,
     ) -> Result<(), Stop> {
         let mut numbers = Vec::new();
         self.number(worker, states, &mut numbers)?;
@@ -145,7 +145,7 @@ impl<'a> Nodes<'a> {
         }
     }
 
-    pub fn has_label(&self, number: Option<u32>, label: Label) -> bool {
+    pub fn has_label(&self, number: Option<u32>, label: PathLength) -> bool {
         number.is_some_and(|number| self.labels[number as usize] == label)
     }
 

@@ -7,7 +7,7 @@ use super::Abandoned;
 pub enum Stop {
     States,
     Moves,
-    /// The search is larger than `Control::patience`.
+    /// The search is larger than `Control::node_budget`.
     Patience,
     Time,
     /// The budget would be passed, or the system refused an allocation.
@@ -50,7 +50,7 @@ impl Path {
 
 /// Something that could not be worked out in a reachable state.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct SearchFault {
     /// Ends in that state.
     pub path: Path,
     pub kind: FaultKind,
@@ -87,14 +87,14 @@ pub enum StoreKind {
     /// The nodes along one path, and at most a table of some others.
     Path,
     /// Sorted layers in a folder.
-    Disk(Usage),
+    Disk(ProcessUsage),
     /// This process's share of the sorted layers.
-    Cluster(Usage),
+    Cluster(ProcessUsage),
 }
 
 /// What one process of a large search took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
+pub struct ProcessUsage {
     /// How many an earlier run had finished.
     pub resumed_layers: u64,
     /// In the layers that this run built.

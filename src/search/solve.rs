@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::breadth::{Breadth, History, Purpose};
-use super::corridor::Corridor;
-use super::dijkstra::{Dijkstra, Found};
-use super::{Control, Fault, FaultKind, Path, Space, Stats, Stop, Successors, Verdict};
+use super::bfs::{Bfs, BfsAim, History};
+use super::dijkstra::{Dijkstra, Settled};
+use super::shortest_paths::ShortestPathDag;
+use super::{Control, FaultKind, Path, SearchFault, Space, Stats, Stop, Successors, Verdict};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SolveOptions {
@@ -27,18 +27,18 @@ pub enum Aim {
 }
 
 #[derive(Debug)]
-pub struct Solving<'a> {
-    pub answer: Answer<'a>,
+pub struct SearchResult<'a> {
+    pub answer: SearchAnswer<'a>,
     pub stats: Stats,
 }
 
 #[derive(Debug)]
-pub enum Answer<'a> {
-    Solved(Solution<'a>),
+pub enum SearchAnswer<'a> {
+    Solved(OptimalPaths<'a>),
     /// Every reachable state was judged, and none is a goal.
     Unsolvable,
     Stopped(Stop, Proven),
-    Failed(Fault),
+    Failed(SearchFault),
 }
 
 /// What a stopped search knows.
@@ -52,7 +52,7 @@ pub struct Proven {
 }
 
 /// An optimal solution. It holds on to the search's memory, for counting and listing.
-pub struct Solution<'a> {
+pub struct OptimalPaths<'a> {
     pub path: Path,
     /// At most `i64::MAX`. Without costs, the number of moves.
     pub cost: u64,
@@ -63,16 +63,16 @@ pub struct Solution<'a> {
 
 enum Others<'a> {
     /// The search kept too little, and this is another that finds them.
-    Unsought(Box<dyn Fn() -> Result<Corridor<'a>, Stop> + 'a>),
+    Unsought(Box<dyn Fn() -> Result<ShortestPathDag<'a>, Stop> + 'a>),
     Unswept(History<'a>),
-    Swept(Corridor<'a>),
+    Swept(ShortestPathDag<'a>),
 }
 
-impl<'a> Solution<'a> {
+impl<'a> OptimalPaths<'a> {
     pub(super) fn alone(
         path: Path,
         cost: u64,
-        others: impl Fn() -> Result<Corridor<'a>, Stop> + 'a,
+        others: impl Fn() -> Result<ShortestPathDag<'a>, Stop> + 'a,
     ) -> Self {
         Self {
             path,
@@ -84,31 +84,31 @@ impl<'a> Solution<'a> {
 
     /// How many solutions are optimal. Two differ when their start or a choice does.
     pub fn count(&mut self) -> Result<BigUint, Stop> {
-        self.corridor()?.count()
+        self.dag()?.count()
     }
 
     /// Visits the optimal solutions in move order, until `visit` breaks.
     pub fn list(&mut self, mut visit: impl FnMut(&Path) -> ControlFlow<()>) -> Result<(), Stop> {
-        self.corridor()?.list(&mut visit)
+        self.dag()?.list(&mut visit)
     }
 
-    fn corridor(&mut self) -> Result<&mut Corridor<'a>, Stop> {
-        let corridor = match &mut *self.others {
+    fn dag(&mut self) -> Result<&mut ShortestPathDag<'a>, Stop> {
+        let dag = match &mut *self.others {
             Others::Unsought(search) => Some(search()?),
-            Others::Unswept(history) => Some(history.corridor(self.path.moves(), self.score)?),
+            Others::Unswept(history) => Some(history.dag(self.path.moves(), self.score)?),
             Others::Swept(_) => None,
         };
-        if let Some(corridor) = corridor {
-            *self.others = Others::Swept(corridor);
+        if let Some(dag) = dag {
+            *self.others = Others::Swept(dag);
         }
         match &mut *self.others {
-            Others::Swept(corridor) => Ok(corridor),
+            Others::Swept(dag) => Ok(dag),
             _ => unreachable!("it was swept above"),
         }
     }
 }
 
-impl fmt::Debug for Solution<'_> {
+impl fmt::Debug for OptimalPaths<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Solution")
             .field("path", &self.path)
@@ -118,7 +118,11 @@ impl fmt::Debug for Solution<'_> {
     }
 }
 
-pub fn solve<'a>(space: &'a dyn Space, options: SolveOptions, control: &'a Control) -> Solving<'a> {
+pub fn solve<'a>(
+    space: &'a dyn Space,
+    options: SolveOptions,
+    control: &'a Control,
+) -> SearchResult<'a> {
     match options.dijkstra || space.has_costs() {
         true => by_cost(
             space,
@@ -138,12 +142,12 @@ impl Proven {
     }
 }
 
-fn by_moves<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> Solving<'a> {
+fn by_moves<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> SearchResult<'a> {
     let purpose = match aim {
-        Aim::Nearest => Purpose::NearestGoal,
-        Aim::Best => Purpose::BestGoal,
+        Aim::Nearest => BfsAim::NearestGoal,
+        Aim::Best => BfsAim::BestGoal,
     };
-    let mut search = Breadth::new(space, control, purpose, true);
+    let mut search = Bfs::new(space, control, purpose, true);
     let mut advanced = Ok(true);
     while advanced == Ok(true) {
         advanced = search.advance();
@@ -158,51 +162,51 @@ fn by_moves<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> Solving
     let answer = advanced.and_then(|_| match (fault, goal) {
         (Some((state, kind)), _) => {
             let path = history.path_to(state)?;
-            Ok(Answer::Failed(Fault { path, kind }))
+            Ok(SearchAnswer::Failed(SearchFault { path, kind }))
         }
         (None, Some(goal)) => {
             let path = history.path_to(goal.state)?;
-            Ok(Answer::Solved(Solution {
+            Ok(SearchAnswer::Solved(OptimalPaths {
                 cost: path.moves() as u64,
                 path,
                 score: proven.best_score,
                 others: Box::new(Others::Unswept(history)),
             }))
         }
-        (None, None) => Ok(Answer::Unsolvable),
+        (None, None) => Ok(SearchAnswer::Unsolvable),
     });
-    let answer = answer.unwrap_or_else(|stop| Answer::Stopped(stop, proven));
-    Solving { answer, stats }
+    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
+    SearchResult { answer, stats }
 }
 
 pub(super) fn by_cost<'a>(
     space: &'a dyn Space,
     aim: Aim,
     mut search: Dijkstra<'a, '_>,
-) -> Solving<'a> {
+) -> SearchResult<'a> {
     let found = search.run();
     let (stats, goal) = (search.stats(), search.goals.best);
     let proven = Proven::new(aim, search.cost, goal.map(|(score, _)| score));
     let answer = found.and_then(|found| {
-        if found == Found::Nothing {
-            return Ok(Answer::Unsolvable);
+        if found == Settled::Nothing {
+            return Ok(SearchAnswer::Unsolvable);
         }
-        let mut corridor = search.into_corridor(found)?;
-        let path = corridor.first_path()?;
+        let mut dag = search.into_dag(found)?;
+        let path = dag.first_path()?;
         // With keys the path may end in another state than the one that the search judged.
         match (found, verdict_on(space, path.last_state())?) {
-            (Found::Goal, Some(Verdict::Goal { .. })) => Ok(Answer::Solved(Solution {
-                cost: corridor.cost_of(path.last_state())?,
+            (Settled::Goal, Some(Verdict::Goal { .. })) => Ok(SearchAnswer::Solved(OptimalPaths {
+                cost: dag.cost_of(path.last_state())?,
                 path,
                 score: proven.best_score,
-                others: Box::new(Others::Swept(corridor)),
+                others: Box::new(Others::Swept(dag)),
             })),
-            (Found::Fault, _) => fault_at(space, path).map(Answer::Failed),
+            (Settled::Fault, _) => fault_at(space, path).map(SearchAnswer::Failed),
             _ => Err(Stop::Inconsistent),
         }
     });
-    let answer = answer.unwrap_or_else(|stop| Answer::Stopped(stop, proven));
-    Solving { answer, stats }
+    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
+    SearchResult { answer, stats }
 }
 
 fn verdict_on(space: &dyn Space, state: &[u64]) -> Result<Option<Verdict>, Stop> {
@@ -212,7 +216,7 @@ fn verdict_on(space: &dyn Space, state: &[u64]) -> Result<Option<Verdict>, Stop>
 }
 
 /// What is wrong with the state that a path ends in. A failing estimate counts as judging.
-pub(super) fn fault_at(space: &dyn Space, path: Path) -> Result<Fault, Stop> {
+pub(super) fn fault_at(space: &dyn Space, path: Path) -> Result<SearchFault, Stop> {
     let mut successors = Successors::default();
     if verdict_on(space, path.last_state())? != Some(Verdict::Failed) {
         space.worker().expand(path.last_state(), &mut successors)?;
@@ -223,5 +227,5 @@ pub(super) fn fault_at(space: &dyn Space, path: Path) -> Result<Fault, Stop> {
         },
         None => FaultKind::Judging,
     };
-    Ok(Fault { path, kind })
+    Ok(SearchFault { path, kind })
 }

@@ -34,7 +34,7 @@ pub trait Worker: Send {
     fn expand(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned>;
 
     /// Replaces `out` with the states that are goals or cannot be judged, in order.
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned>;
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned>;
 
     /// Replaces `out` with each state's key. States with one key count as one.
     fn keys(&mut self, states: &[u64], out: &mut Vec<u64>) {
@@ -85,7 +85,7 @@ pub struct Failure {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Finding {
+pub struct Judgement {
     /// The state's place in the batch.
     pub index: u32,
     pub verdict: Verdict,

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::Successors;
 use super::batch::nth;
-use super::crew::unpoisoned;
+use super::pool::unpoisoned;
 
 #[derive(Debug)]
 pub struct Trace {

@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::engines::Need;
-use super::pursuit::{FIRST_PATIENCE, Pursuit, Setback};
+use super::engines::Requirement;
+use super::portfolio::{BudgetExceeded, FIRST_NODE_BUDGET, Portfolio};
 use super::replay::Stage;
-use super::{Algorithm, Grounds, Halt, Limit, Method, Mistake, PromiseKind, Run, Story, Trail};
+use super::{
+    ActionPath, Algorithm, Evidence, Halt, Limit, Method, PromiseKind, Run, RuntimeError,
+    SearchTrace,
+};
 use crate::search::{self, Aim, Control, Proven, SolveOptions, Stop, Trace};
 
 #[derive(Debug)]
 pub struct Solving {
     pub answer: Answer,
     pub visited: u64,
-    pub grounds: Grounds,
+    pub evidence: Evidence,
 }
 
 #[derive(Debug)]
@@ -37,7 +40,7 @@ pub enum Answer {
 
 #[derive(Debug)]
 pub struct Solution {
-    pub trail: Trail,
+    pub path: ActionPath,
     /// The value of the objective.
     pub best: Option<i64>,
     /// How many solutions are optimal, if that was wanted.
@@ -55,12 +58,12 @@ pub struct Wanted<'a> {
 }
 
 impl Run<'_> {
-    pub fn solve(&mut self, wanted: Wanted) -> Result<Solving, Mistake> {
+    pub fn solve(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
         let solving = self.search_for(wanted)?;
         Ok(self.qualify(solving))
     }
 
-    fn search_for(&mut self, wanted: Wanted) -> Result<Solving, Mistake> {
+    fn search_for(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
         let program = &self.instance.program;
         let method = self.settings.algorithm.for_solving(program)?;
         #[cfg(feature = "cli")]
@@ -73,7 +76,7 @@ impl Run<'_> {
         }
         match asked {
             Algorithm::Auto if program.objective.is_none() => {
-                match self.plainly(method, &mut solver, Some(self.first_patience))? {
+                match self.plainly(method, &mut solver, Some(self.first_node_budget))? {
                     Plain::Break(solving) => Ok(solving),
                     Plain::Continue(earlier) => self.pursue(method, &mut solver, Some(earlier)),
                 }
@@ -89,7 +92,7 @@ impl Run<'_> {
         }
     }
 
-    /// Has the searches keep their first steps, for `story`.
+    /// Has the searches keep their first steps, for `trace`.
     pub fn trace(&mut self, steps: usize) {
         self.control.trace = Some(Arc::new(Trace::new(steps)));
         self.control.tuning.batch_words = 1;
@@ -100,27 +103,28 @@ impl Run<'_> {
         &mut self,
         method: Method,
         solver: &mut Solver,
-        patience: Option<u64>,
-    ) -> Result<Plain, Mistake> {
+        node_budget: Option<u64>,
+    ) -> Result<Plain, RuntimeError> {
         let objective = self.instance.program.objective.as_ref();
         let options = SolveOptions {
             aim: objective.map_or(Aim::Nearest, |_| Aim::Best),
             dijkstra: method.algorithm == Algorithm::Dijkstra,
         };
-        let mut story = None;
+        let mut trace = None;
         let searched = self.on_some_engine(method, |stage| {
             let control = Control {
-                patience,
+                node_budget,
                 ..stage.control.clone()
             };
-            let search::Solving { answer, stats } = search::solve(stage.engine, options, &control);
-            story = Story::of(stage, method.algorithm, None);
-            let (visited, grounds) = (stats.visited, Grounds::default());
+            let search::SearchResult { answer, stats } =
+                search::solve(stage.engine, options, &control);
+            trace = SearchTrace::of(stage, method.algorithm, None);
+            let (visited, evidence) = (stats.visited, Evidence::default());
             let plain = match answer {
-                search::Answer::Stopped(stop @ (Stop::Patience | Stop::Memory), proven)
-                    if patience.is_some() =>
+                search::SearchAnswer::Stopped(stop @ (Stop::Patience | Stop::Memory), proven)
+                    if node_budget.is_some() =>
                 {
-                    Ok(Plain::Continue(Setback {
+                    Ok(Plain::Continue(BudgetExceeded {
                         stop,
                         lower_bound: proven.lower_bound,
                         visited,
@@ -130,13 +134,13 @@ impl Run<'_> {
                     Plain::Break(Solving {
                         answer,
                         visited,
-                        grounds,
+                        evidence,
                     })
                 }),
             };
             (plain, stats)
         });
-        self.story = story;
+        self.trace = trace;
         searched.unwrap_or_else(|halt| Solving::unbegun(halt).map(Plain::Break))
     }
 
@@ -145,41 +149,47 @@ impl Run<'_> {
         &mut self,
         method: Method,
         solver: &mut Solver,
-        earlier: Option<Setback>,
-    ) -> Result<Solving, Mistake> {
-        let first = earlier.and_then(|_| self.accounts.pop());
-        let (mut shelf, mut last_log) = (std::mem::take(self.shelf), None);
+        earlier: Option<BudgetExceeded>,
+    ) -> Result<Solving, RuntimeError> {
+        let first = earlier.and_then(|_| self.run_stats.pop());
+        let (mut kept, mut last_log) = (std::mem::take(self.kept), None);
         let trust = self.trust();
-        let searched = self.on_engines(method, Need::Rules, |stage| {
-            let mut pursuit = Pursuit::new(stage, solver, &mut shelf, method, earlier, trust);
-            let solving = pursuit.run();
-            (solving, last_log.insert(pursuit.log).stats)
+        let searched = self.on_engines(method, Requirement::Rules, |stage| {
+            let mut portfolio = Portfolio::new(stage, solver, &mut kept, method, earlier, trust);
+            let solving = portfolio.run();
+            (solving, last_log.insert(portfolio.log).stats)
         });
-        *self.shelf = shelf;
-        if let (Ok(_), Some(log), Some(account)) = (&searched, last_log, self.accounts.last_mut()) {
-            (account.method, self.story) = (log.method, log.story);
-            account.derivations.extend(log.notes);
-            account.attempts = log.attempts;
+        *self.kept = kept;
+        if let (Ok(_), Some(log), Some(run_stats)) =
+            (&searched, last_log, self.run_stats.last_mut())
+        {
+            (run_stats.method, self.trace) = (log.method, log.trace);
+            run_stats.derivations.extend(log.notes);
+            run_stats.attempts = log.attempts;
             self.estimate = log.estimate;
-            account
+            run_stats
                 .promises
                 .retain(|it| it.kind != PromiseKind::Estimate);
-            account.promises.extend(log.estimate);
-            first.inspect(|first| account.follow(first));
+            run_stats.promises.extend(log.estimate);
+            first.inspect(|first| run_stats.follow(first));
         }
         searched.unwrap_or_else(Solving::unbegun)
     }
 
     /// Which error is met, if any, depends on the algorithm. In a small space the plain search
     /// has the last word, since it shows the shortest way to one.
-    fn reconsider(&mut self, mistake: Mistake, solver: &mut Solver) -> Result<Solving, Mistake> {
+    fn reconsider(
+        &mut self,
+        mistake: RuntimeError,
+        solver: &mut Solver,
+    ) -> Result<Solving, RuntimeError> {
         let program = &self.instance.program;
         let trusts_estimate = (self.trusted().iter()).any(|it| it.kind == PromiseKind::Estimate);
         if mistake.scene.is_none() || solver.listed > 0 || trusts_estimate {
             return Err(mistake);
         }
         let method = Algorithm::Auto.for_solving(program)?;
-        match self.plainly(method, solver, Some(FIRST_PATIENCE))? {
+        match self.plainly(method, solver, Some(FIRST_NODE_BUDGET))? {
             Plain::Break(solving) if !matches!(solving.answer, Answer::Stopped { .. }) => {
                 Ok(solving)
             }
@@ -188,13 +198,13 @@ impl Run<'_> {
     }
 
     /// Solves, and keeps the labels of as many optimal solutions as fit in memory.
-    pub fn all_paths(&mut self) -> Result<(Solving, Vec<Vec<String>>), Mistake> {
+    pub fn all_paths(&mut self) -> Result<(Solving, Vec<Vec<String>>), RuntimeError> {
         // The labels are held twice more as they are written out, and the search needs room too.
         const COPIES: usize = 4;
         let most = self.settings.max_memory.or_else(|| self.host.memory());
         let (instance, mut paths, mut bytes) = (self.instance, Vec::new(), 0);
         let mut keep = |solution: &Solution| {
-            let labels = solution.trail.labels(instance)?;
+            let labels = solution.path.labels(instance)?;
             bytes += labels
                 .iter()
                 .map(|label| COPIES * (label.len() + 32))
@@ -213,15 +223,15 @@ impl Run<'_> {
     }
 }
 
-/// Goes on where a plain search has outgrown its patience.
-type Plain = ControlFlow<Solving, Setback>;
+/// Goes on where a plain search has outgrown its node budget.
+type Plain = ControlFlow<Solving, BudgetExceeded>;
 
 impl Solving {
-    pub(super) fn unbegun(halt: Halt) -> Result<Self, Mistake> {
+    pub(super) fn unbegun(halt: Halt) -> Result<Self, RuntimeError> {
         Ok(Self {
             answer: stopped(halt, 0, None)?,
             visited: 0,
-            grounds: Grounds::default(),
+            evidence: Evidence::default(),
         })
     }
 }
@@ -237,14 +247,18 @@ impl Solver<'_> {
         self.wanted.count || self.wanted.each.is_some()
     }
 
-    pub fn confirm(&mut self, answer: search::Answer, stage: &Stage) -> Result<Answer, Mistake> {
+    pub fn confirm(
+        &mut self,
+        answer: search::SearchAnswer,
+        stage: &Stage,
+    ) -> Result<Answer, RuntimeError> {
         let objective = stage.instance.program.objective.as_ref();
         let value = |score: Option<i64>| Some(objective?.score(score?));
         let mut found = match answer {
-            search::Answer::Solved(found) => found,
-            search::Answer::Unsolvable => return Ok(Answer::Unsolvable),
-            search::Answer::Failed(fault) => return stopped(stage.diagnose(&fault), 0, None),
-            search::Answer::Stopped(
+            search::SearchAnswer::Solved(found) => found,
+            search::SearchAnswer::Unsolvable => return Ok(Answer::Unsolvable),
+            search::SearchAnswer::Failed(fault) => return stopped(stage.diagnose(&fault), 0, None),
+            search::SearchAnswer::Stopped(
                 stop,
                 Proven {
                     lower_bound,
@@ -255,12 +269,12 @@ impl Solver<'_> {
             }
         };
         let best = value(found.score);
-        let trail = match stage.confirm(&found.path, found.cost, found.score) {
-            Ok(trail) => trail,
+        let path = match stage.confirm(&found.path, found.cost, found.score) {
+            Ok(path) => path,
             Err(halt) => return stopped(halt, best.map_or(found.cost, |_| 0), best),
         };
         let count = None;
-        let mut solution = Solution { trail, best, count };
+        let mut solution = Solution { path, best, count };
         let cut_short = match self.find_others(&mut found, &mut solution, stage) {
             Ok(()) => None,
             Err(halt) => Some(halt.into_limit()?),
@@ -273,7 +287,7 @@ impl Solver<'_> {
 
     fn find_others(
         &mut self,
-        found: &mut search::Solution,
+        found: &mut search::OptimalPaths,
         first: &mut Solution,
         stage: &Stage,
     ) -> Result<(), Halt> {
@@ -289,9 +303,9 @@ impl Solver<'_> {
             met += 1;
             if met > self.listed {
                 self.listed = met;
-                last = stage.confirm(path, cost, score).and_then(|trail| {
+                last = stage.confirm(path, cost, score).and_then(|path| {
                     let (best, count) = (first.best, first.count.clone());
-                    each(&Solution { trail, best, count })
+                    each(&Solution { path, best, count })
                 });
             }
             *last.as_ref().unwrap_or(&ControlFlow::Break(()))
@@ -301,7 +315,11 @@ impl Solver<'_> {
     }
 }
 
-pub(super) fn stopped(halt: Halt, lower_bound: u64, best: Option<i64>) -> Result<Answer, Mistake> {
+pub(super) fn stopped(
+    halt: Halt,
+    lower_bound: u64,
+    best: Option<i64>,
+) -> Result<Answer, RuntimeError> {
     Ok(Answer::Stopped {
         limit: halt.into_limit()?,
         lower_bound,

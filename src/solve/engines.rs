@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::replay::Stage;
-use super::{Algorithm, Halt, Method, Mistake, Phase, Promise, Run, codes};
+use super::{Algorithm, Halt, Method, Phase, Promise, Run, RuntimeError, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Interrupt, fuse};
 use crate::search::{Control, Stats};
@@ -42,7 +42,7 @@ pub enum EngineUsed {
 
 /// What a search needs of its engine.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub enum Requirement {
     Successors,
     /// The lowered rules too, whichever engine runs the moves.
     Rules,
@@ -50,7 +50,7 @@ pub enum Need {
 
 /// How one search was made, and what it took.
 #[derive(Clone, Debug)]
-pub struct Account {
+pub struct RunStats {
     pub method: Method,
     pub engine: EngineUsed,
     pub bits_per_state: u64,
@@ -65,7 +65,7 @@ pub struct Account {
     pub memory_limit: Option<u64>,
 }
 
-impl Account {
+impl RunStats {
     /// Takes in the time of a search that this one went on from.
     pub(super) fn follow(&mut self, first: &Self) {
         self.searching += first.searching;
@@ -84,13 +84,13 @@ impl Run<'_> {
         method: Method,
         search: impl FnMut(&Stage) -> (T, Stats),
     ) -> Result<T, Halt> {
-        self.on_engines(method, Need::Successors, search)
+        self.on_engines(method, Requirement::Successors, search)
     }
 
     pub(super) fn on_engines<T>(
         &mut self,
         method: Method,
-        need: Need,
+        need: Requirement,
         search: impl FnMut(&Stage) -> (T, Stats),
     ) -> Result<T, Halt> {
         self.host.enter(Phase::Preparing);
@@ -102,7 +102,7 @@ impl Run<'_> {
     fn try_engines<T>(
         &mut self,
         method: Method,
-        need: Need,
+        need: Requirement,
         mut search: impl FnMut(&Stage) -> (T, Stats),
     ) -> Result<T, Halt> {
         let (instance, settings, mut control) =
@@ -114,7 +114,7 @@ impl Run<'_> {
         let starts = self.starts(interrupt)?;
         self.weigh_unordered()?;
         let (promises, trusted) = (self.promises(), self.trusted());
-        let symmetries = self.symmetries(method, need == Need::Successors);
+        let symmetries = self.symmetries(method, need == Requirement::Successors);
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
             let (began, memory_limit) = (Instant::now(), control.max_memory);
             let control = &Control {
@@ -134,7 +134,7 @@ impl Run<'_> {
                 symmetries: &symmetries,
                 trusted: &trusted,
             });
-            let account = Account {
+            let run_stats = RunStats {
                 method,
                 engine: used,
                 bits_per_state: engine.bits_per_state(),
@@ -151,12 +151,12 @@ impl Run<'_> {
                 Some(Abandonment::Interrupted) => interrupt(),
                 Some(Abandonment::AllowanceSpent | Abandonment::TooNarrow) => false,
             };
-            stands.then_some((found, account))
+            stands.then_some((found, run_stats))
         };
 
         let mut finished = None;
         if settings.engine == EngineChoice::Auto
-            && need == Need::Successors
+            && need == Requirement::Successors
             && method != Method::LARGE
         {
             let is_overdrawn = fuse(OVERDRAFT);
@@ -180,11 +180,11 @@ impl Run<'_> {
             finished = attempt(&engine, used, &control);
             let wary = self.shortcuts.for_any_state();
             if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
-                return Err(Mistake::internal("a state does not fit its packing").into());
+                return Err(RuntimeError::internal("a state does not fit its packing").into());
             }
         }
-        let (found, account) = finished.expect("the loop ends with a search");
-        self.accounts.push(account);
+        let (found, run_stats) = finished.expect("the loop ends with a search");
+        self.run_stats.push(run_stats);
         Ok(found)
     }
 
@@ -211,12 +211,12 @@ impl Run<'_> {
     fn full_engine<'e>(
         &mut self,
         interpreted: Engine<'e>,
-        need: Need,
+        need: Requirement,
     ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
         let interprets = self.settings.engine == EngineChoice::Interpreter;
         let began = Instant::now();
         let compiled = match need {
-            Need::Rules => interpreted.for_reasoning(interprets, self.shortcuts, self.cache),
+            Requirement::Rules => interpreted.for_reasoning(interprets, self.shortcuts, self.cache),
             _ if interprets => return Ok(Some((interpreted, EngineUsed::Interpreter))),
             _ => interpreted.compiled(self.shortcuts, self.cache),
         };

@@ -1,7 +1,7 @@
 //! Visits the whole reachable space.
 
 use super::replay::Stage;
-use super::{Halt, Limit, Method, Mistake, Run, codes};
+use super::{Halt, Limit, Method, Run, RuntimeError, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Board, Instance, MAX_ELEMENTS, Map, Set, State, Type, Value};
@@ -44,7 +44,7 @@ impl Exploration {
 }
 
 impl Run<'_> {
-    pub fn explore(&mut self, gather: Gather) -> Result<Exploration, Mistake> {
+    pub fn explore(&mut self, gather: Gather) -> Result<Exploration, RuntimeError> {
         match self.survey_unordered() {
             Ok(None) => {}
             Ok(Some(mut unfinished)) => {
@@ -130,7 +130,7 @@ impl<'a> Gatherer<'a> {
     }
 
     /// The search and the results get half of the memory each.
-    fn explore(&mut self, options: ExploreOptions) -> search::Exploration {
+    fn explore(&mut self, options: ExploreOptions) -> search::LayerCounts {
         let Stage {
             engine, control, ..
         } = *self.stage;
@@ -165,7 +165,7 @@ impl<'a> Gatherer<'a> {
         self.stage.afford(2 * self.bytes)
     }
 
-    fn finish(mut self, mut found: search::Exploration) -> Result<Exploration, Mistake> {
+    fn finish(mut self, mut found: search::LayerCounts) -> Result<Exploration, RuntimeError> {
         let halt = match &found.ending {
             Ending::Complete => None,
             Ending::Stopped(stop) => self.halt.or_else(|| Some(self.stage.halt(*stop))),

@@ -6,47 +6,47 @@
 mod algorithm;
 mod analyze;
 mod answer;
-mod atlas;
 pub mod codes;
 pub mod engine;
 mod engines;
+mod evidence;
 mod explore;
-mod grounds;
 #[cfg(feature = "cli")]
 mod large;
 mod network;
 mod outcome;
+mod path;
+mod portfolio;
 mod promises;
-mod pursuit;
 mod replay;
 mod results;
 mod starts;
-mod story;
+mod state_graph;
 mod tally;
 #[cfg(test)]
 mod testing;
-mod trail;
+mod trace;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub use algorithm::{Algorithm, Method};
-pub use analyze::{Analysis, Detail, Hardest, Moves, Terrain, Usage};
+pub use analyze::{Analysis, Detail, Hardest, MoveUsage, Terrain, Usage};
 pub use answer::{Answer, Solution, Solving, Wanted};
-pub use engines::{Account, EngineChoice, EngineUsed};
+pub use engines::{EngineChoice, EngineUsed, RunStats};
+pub use evidence::{Evidence, Optimality, Proof};
 pub use explore::{Exploration, Gather};
-pub use grounds::{Grounds, Optimality, Proof};
 #[cfg(feature = "cli")]
-pub use large::{Demand, Large, Venue};
-pub use network::{Network, Place};
-pub use outcome::{Halt, Limit, Mistake};
+pub use large::{Demand, Large, Storage};
+pub use network::{Network, NetworkNode};
+pub use outcome::{Halt, Limit, RuntimeError};
+pub use path::{Action, ActionPath};
+use portfolio::{FIRST_NODE_BUDGET, HeuristicCache};
 pub use promises::{Doubt, Promise, PromiseKind, Standing, Trust};
-use pursuit::{FIRST_PATIENCE, Shelf};
 pub use results::{Evaluation, Question, Reply, Results};
-pub use story::{Entry, Scene, Step as StoryStep, Story};
 pub use tally::Tally;
-pub use trail::{Played, Trail};
+pub use trace::{SearchTrace, TraceEvent, TracedState, TracedStep};
 
 use crate::lang::eval::Rejection;
 use crate::lang::model::Instance;
@@ -110,27 +110,27 @@ pub struct Planner<'a> {
     settings: Settings,
     host: &'a dyn Host,
     cache: CodeCache,
-    shelf: Shelf,
+    kept: HeuristicCache,
 }
 
 /// The searches of one instance, which share a deadline.
 pub struct Run<'a> {
     pub instance: &'a Instance,
     /// How each search so far was made.
-    pub accounts: Vec<Account>,
+    pub run_stats: Vec<RunStats>,
     /// If every start breaks a constraint, each such constraint once.
     pub broken_starts: Vec<Rejection>,
-    /// Set this to search on disk or on a cluster, once its venue has admitted the demand.
+    /// Set this to search on disk or on a cluster, once its storage has admitted the demand.
     #[cfg(feature = "cli")]
     pub large: Option<Large>,
     /// After `trace`, the last search step by step.
-    pub story: Option<Story>,
+    pub trace: Option<SearchTrace>,
     settings: &'a Settings,
     host: &'a dyn Host,
     cache: &'a mut CodeCache,
-    shelf: &'a mut Shelf,
+    kept: &'a mut HeuristicCache,
     /// In states, for the plain search that `auto` begins with.
-    first_patience: u64,
+    first_node_budget: u64,
     control: Control,
     /// Those of the settings, less any that failed on this instance.
     shortcuts: Shortcuts,
@@ -148,7 +148,7 @@ impl<'a> Planner<'a> {
             settings,
             host,
             cache: CodeCache::default(),
-            shelf: Shelf::default(),
+            kept: HeuristicCache::default(),
         }
     }
 
@@ -158,16 +158,16 @@ impl<'a> Planner<'a> {
         self.host.enter(Phase::Beginning);
         Run {
             instance,
-            accounts: Vec::new(),
+            run_stats: Vec::new(),
             broken_starts: Vec::new(),
             #[cfg(feature = "cli")]
             large: None,
             settings,
             host: self.host,
             cache: &mut self.cache,
-            shelf: &mut self.shelf,
-            first_patience: FIRST_PATIENCE,
-            story: None,
+            kept: &mut self.kept,
+            first_node_budget: FIRST_NODE_BUDGET,
+            trace: None,
             control: Control {
                 max_states: settings.max_states,
                 max_moves: settings.max_moves,

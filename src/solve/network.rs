@@ -1,21 +1,21 @@
 //! A small state graph, spelled out for drawing.
 
-use super::atlas::Atlas;
+use super::state_graph::StateGraph;
 use super::{Halt, Run};
 use crate::lang::eval::Interpreter;
 use crate::lang::model::State;
-use crate::search::graph::Reach;
+use crate::search::graph::GraphScope;
 
 /// States are in breadth-first order.
 #[derive(Debug, Default)]
 pub struct Network {
-    pub places: Vec<Place>,
+    pub places: Vec<NetworkNode>,
     /// Whether it is the whole space. If not, nothing is known of dead ends and optimal paths.
     pub is_whole: bool,
 }
 
 #[derive(Debug)]
-pub struct Place {
+pub struct NetworkNode {
     pub state: State,
     pub shown: String,
     /// The state from which it was first reached. A start has none.
@@ -26,11 +26,11 @@ pub struct Place {
     pub is_optimal: bool,
     /// The cost and the moves of a best way on to a goal.
     pub remaining: Option<(u64, usize)>,
-    pub links: Vec<Link>,
+    pub links: Vec<NetworkEdge>,
 }
 
 #[derive(Debug)]
-pub struct Link {
+pub struct NetworkEdge {
     pub to: usize,
     pub label: String,
     pub cost: u64,
@@ -44,45 +44,49 @@ impl Run<'_> {
         let has_aim = !program.goals.is_empty() || program.objective.is_some();
         // In part of a space, the best value that was met need not be the best.
         let knows_goals = is_whole || program.objective.is_none();
-        self.with_atlas(within.map_or(Reach::Whole, Reach::Within), |atlas| {
-            let mut interpreter = atlas.stage.interpreter();
-            let mut places: Vec<Place> = Vec::new();
-            for node in atlas.graph.nodes() {
-                let mut place = atlas.place(node, is_whole && has_aim, &mut interpreter)?;
-                place.depth = place.parent.map_or(0, |parent| places[parent].depth + 1);
-                place.is_goal &= knows_goals;
-                places.push(place);
-            }
-            Ok(Network { places, is_whole })
-        })
+        self.with_state_graph(
+            within.map_or(GraphScope::Whole, GraphScope::Within),
+            |state_graph| {
+                let mut interpreter = state_graph.stage.interpreter();
+                let mut places: Vec<NetworkNode> = Vec::new();
+                for node in state_graph.graph.nodes() {
+                    let mut place =
+                        state_graph.place(node, is_whole && has_aim, &mut interpreter)?;
+                    place.depth = place.parent.map_or(0, |parent| places[parent].depth + 1);
+                    place.is_goal &= knows_goals;
+                    places.push(place);
+                }
+                Ok(Network { places, is_whole })
+            },
+        )
     }
 }
 
-impl Atlas<'_> {
+impl StateGraph<'_> {
     fn place(
         &self,
         node: u32,
         is_judged: bool,
         interpreter: &mut Interpreter,
-    ) -> Result<Place, Halt> {
-        let (state, outlook) = (self.state(node), &self.outlook);
-        let remaining = outlook.remaining(node).filter(|_| is_judged);
-        let is_optimal = is_judged && outlook.is_on_optimal_path(node);
+    ) -> Result<NetworkNode, Halt> {
+        let (state, goal_distances) = (self.state(node), &self.goal_distances);
+        let remaining = goal_distances.remaining(node).filter(|_| is_judged);
+        let is_optimal = is_judged && goal_distances.is_on_optimal_path(node);
         let (moves, mut links) = (self.moves(&state, interpreter)?, Vec::new());
         for edge in self.graph.edges(node) {
-            links.push(Link {
+            links.push(NetworkEdge {
                 to: edge.target as usize,
                 label: self.label(&state, &moves[edge.choice as usize], interpreter)?,
                 cost: edge.cost,
-                is_optimal: is_optimal && outlook.is_best(node, &edge),
+                is_optimal: is_optimal && goal_distances.is_best(node, &edge),
             });
         }
-        Ok(Place {
+        Ok(NetworkNode {
             shown: (interpreter.show(&state)).map_err(|fault| self.blame(&fault, node))?,
             state,
             parent: self.graph.parent(node).map(|parent| parent as usize),
             depth: 0,
-            is_goal: outlook.is_goal(node),
+            is_goal: goal_distances.is_goal(node),
             is_dead_end: is_judged && remaining.is_none(),
             is_optimal,
             remaining: remaining.map(|it| (it.cost, it.moves as usize)),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Played, Promise, PromiseKind, Trail, codes};
+use super::{Action, ActionPath, Promise, PromiseKind, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Fault;
 use crate::lang::model::Instance;
@@ -11,7 +11,7 @@ use crate::lang::model::Instance;
 #[derive(Debug)]
 pub enum Halt {
     Limit(Limit),
-    Mistake(Mistake),
+    Mistake(RuntimeError),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub enum Limit {
 
 /// A diagnostic, and the state that shows it if there is one.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct RuntimeError {
     pub diagnostic: Diagnostic,
     pub scene: Option<Box<Scene>>,
 }
@@ -36,24 +36,24 @@ pub struct Mistake {
 #[derive(Debug)]
 pub struct Scene {
     /// Ends in the state.
-    pub trail: Trail,
+    pub path: ActionPath,
     /// The move that was being tried there.
-    pub attempt: Option<Played>,
+    pub attempt: Option<Action>,
 }
 
-impl Mistake {
-    pub fn at(diagnostic: Diagnostic, trail: Trail, attempt: Option<Played>) -> Self {
-        let scene = Some(Box::new(Scene { trail, attempt }));
+impl RuntimeError {
+    pub fn at(diagnostic: Diagnostic, path: ActionPath, attempt: Option<Action>) -> Self {
+        let scene = Some(Box::new(Scene { path, attempt }));
         Self { diagnostic, scene }
     }
 
     pub fn of_fault(
         fault: &Fault,
         instance: &Instance,
-        trail: Trail,
-        attempt: Option<Played>,
+        path: ActionPath,
+        attempt: Option<Action>,
     ) -> Self {
-        Self::at(fault.to_diagnostic(instance.printer()), trail, attempt)
+        Self::at(fault.to_diagnostic(instance.printer()), path, attempt)
     }
 
     /// The search has contradicted itself, as only a false promise that is trusted, or a bug, can make it.
@@ -84,14 +84,14 @@ impl Mistake {
     }
 }
 
-impl From<Diagnostic> for Mistake {
+impl From<Diagnostic> for RuntimeError {
     fn from(diagnostic: Diagnostic) -> Self {
         let scene = None;
         Self { diagnostic, scene }
     }
 }
 
-impl<T: Into<Mistake>> From<T> for Halt {
+impl<T: Into<RuntimeError>> From<T> for Halt {
     fn from(mistake: T) -> Self {
         Self::Mistake(mistake.into())
     }
@@ -99,7 +99,7 @@ impl<T: Into<Mistake>> From<T> for Halt {
 
 impl Halt {
     /// Passes a mistake on, for a caller that has something to say at a limit.
-    pub fn into_limit(self) -> Result<Limit, Mistake> {
+    pub fn into_limit(self) -> Result<Limit, RuntimeError> {
         match self {
             Self::Limit(limit) => Ok(limit),
             Self::Mistake(mistake) => Err(mistake),

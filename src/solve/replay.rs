@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::{Halt, Host, Limit, Mistake, Played, Promise, Run, Settings, Trail};
+use super::{Action, ActionPath, Halt, Host, Limit, Promise, Run, RuntimeError, Settings};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{self, Interpreter, Interrupt, Outcome, Successor};
 use crate::lang::model::{Instance, State};
-use crate::search::{Control, Fault, FaultKind, Path, Space, Stop};
+use crate::search::{Control, FaultKind, Path, SearchFault, Space, Stop};
 use crate::solve::engine::Engine;
 
-/// About what one move of a `Trail` takes, with its arguments and its label.
+/// About what one move of a `ActionPath` takes, with its arguments and its label.
 const BYTES_PER_MOVE: u64 = 160;
 
 /// One search of one instance on one engine.
@@ -34,40 +34,42 @@ impl<'a> Stage<'a> {
     }
 
     /// Replays a path that should end in a goal with this cost and score.
-    pub fn confirm(&self, path: &Path, cost: u64, score: Option<i64>) -> Result<Trail, Halt> {
-        let trail = self.replay(path)?;
-        match self.interpreter().judge(&trail.end) {
-            Ok(Some(judged)) if judged == score.unwrap_or(0) && trail.cost == cost => Ok(trail),
+    pub fn confirm(&self, path: &Path, cost: u64, score: Option<i64>) -> Result<ActionPath, Halt> {
+        let path = self.replay(path)?;
+        match self.interpreter().judge(&path.end) {
+            Ok(Some(judged)) if judged == score.unwrap_or(0) && path.cost == cost => Ok(path),
             Err(fault) if fault.is_interruption() => Err(self.interruption()),
             _ => Err(self.disagreement("the end of a solution")),
         }
     }
 
     /// Meets a search's fault again, to learn what it is.
-    pub fn diagnose(&self, fault: &Fault) -> Halt {
-        let trail = match self.replay(&fault.path) {
-            Ok(trail) => trail,
+    pub fn diagnose(&self, fault: &SearchFault) -> Halt {
+        let path = match self.replay(&fault.path) {
+            Ok(path) => path,
             Err(halt) => return halt,
         };
         let mut interpreter = self.interpreter();
         let met = match fault.kind {
             FaultKind::Judging => {
                 let estimate = self.instance.program.estimate.as_ref();
-                (interpreter.judge(&trail.end).err())
-                    .or_else(|| interpreter.evaluate(estimate?, &trail.end).err())
+                (interpreter.judge(&path.end).err())
+                    .or_else(|| interpreter.evaluate(estimate?, &path.end).err())
                     .map(|it| (it, None))
             }
-            FaultKind::Expanding { .. } => first_failure(&mut interpreter, &trail.end)
-                .map(|(fault, played)| (fault, Some(played))),
+            FaultKind::Expanding { .. } => first_failure(&mut interpreter, &path.end)
+                .map(|(fault, action)| (fault, Some(action))),
         };
         match met {
             Some((fault, _)) if fault.is_interruption() => self.interruption(),
-            Some((fault, played)) => Mistake::of_fault(&fault, self.instance, trail, played).into(),
+            Some((fault, action)) => {
+                RuntimeError::of_fault(&fault, self.instance, path, action).into()
+            }
             None => self.disagreement("an error"),
         }
     }
 
-    pub fn replay(&self, path: &Path) -> Result<Trail, Halt> {
+    pub fn replay(&self, path: &Path) -> Result<ActionPath, Halt> {
         self.afford(path.moves() as u64 * BYTES_PER_MOVE)?;
         let mut interpreter = self.interpreter();
         let mut claimed =
@@ -75,17 +77,17 @@ impl<'a> Stage<'a> {
         let start = (claimed.next())
             .filter(|start| self.starts.get(path.start) == Some(start))
             .ok_or_else(|| self.disagreement("the start of a path"))?;
-        let mut trail = Trail::new(start);
+        let mut replayed = ActionPath::new(start);
         for (number, &choice) in (1..).zip(&path.choices) {
-            match nth_legal(&mut interpreter, &trail.end, choice) {
-                Ok(Some((played, next))) if claimed.next().as_ref() == Some(&next.state) => {
-                    trail.push(played, next);
+            match nth_legal(&mut interpreter, &replayed.end, choice) {
+                Ok(Some((action, next))) if claimed.next().as_ref() == Some(&next.state) => {
+                    replayed.push(action, next);
                 }
                 Ok(_) => return Err(self.disagreement(&format!("move {number} of a path"))),
                 Err(Interrupted) => return Err(self.interruption()),
             }
         }
-        Ok(trail)
+        Ok(replayed)
     }
 
     /// Fails if a result of this size is past the memory limit.
@@ -109,7 +111,7 @@ impl<'a> Stage<'a> {
                 let message = "the cost of going any further does not fit in a 64-bit int";
                 return Diagnostic::error(eval::codes::OVERFLOW, message).into();
             }
-            Stop::Inconsistent => return Mistake::inconsistent(self.trusted).into(),
+            Stop::Inconsistent => return RuntimeError::inconsistent(self.trusted).into(),
         })
     }
 
@@ -119,8 +121,9 @@ impl<'a> Stage<'a> {
 
     fn disagreement(&self, about: &str) -> Halt {
         let internal = format!("the search and the interpreter disagree on {about}");
-        (Mistake::broken_promise(self.trusted).unwrap_or_else(|| Mistake::internal(internal)))
-            .into()
+        (RuntimeError::broken_promise(self.trusted)
+            .unwrap_or_else(|| RuntimeError::internal(internal)))
+        .into()
     }
 }
 
@@ -136,7 +139,7 @@ impl Settings {
         match (control.check(), self.max_time) {
             (Err(Stop::Time), Some(time)) => Halt::Limit(Limit::Time(time)),
             (Err(_), _) => Halt::Limit(host.interruption()),
-            (Ok(()), _) => Mistake::internal("the search stopped for no reason").into(),
+            (Ok(()), _) => RuntimeError::internal("the search stopped for no reason").into(),
         }
     }
 }
@@ -147,9 +150,9 @@ fn nth_legal(
     interpreter: &mut Interpreter,
     state: &State,
     mut to_skip: u32,
-) -> Result<Option<(Played, Successor)>, Interrupted> {
-    let found = interpreter.attempts(state, |attempt| match Played::of(attempt) {
-        (played, Outcome::Legal(next)) if to_skip == 0 => ControlFlow::Break(Ok((played, next))),
+) -> Result<Option<(Action, Successor)>, Interrupted> {
+    let found = interpreter.attempts(state, |attempt| match Action::of(attempt) {
+        (action, Outcome::Legal(next)) if to_skip == 0 => ControlFlow::Break(Ok((action, next))),
         (_, Outcome::Legal(_)) => {
             to_skip -= 1;
             ControlFlow::Continue(())
@@ -162,9 +165,9 @@ fn nth_legal(
     found.break_value().transpose()
 }
 
-fn first_failure(interpreter: &mut Interpreter, state: &State) -> Option<(eval::Fault, Played)> {
-    let found = interpreter.attempts(state, |attempt| match Played::of(attempt) {
-        (played, Outcome::Failed(fault)) => ControlFlow::Break((fault, played)),
+fn first_failure(interpreter: &mut Interpreter, state: &State) -> Option<(eval::Fault, Action)> {
+    let found = interpreter.attempts(state, |attempt| match Action::of(attempt) {
+        (action, Outcome::Failed(fault)) => ControlFlow::Break((fault, action)),
         _ => ControlFlow::Continue(()),
     });
     found.break_value()

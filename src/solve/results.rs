@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::{Answer, Exploration, Gather, Halt, Mistake, Run, Solution, Wanted};
+use super::{Answer, Exploration, Gather, Halt, Run, RuntimeError, Solution, Wanted};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{self, Evaluator, Problem, Seen};
 use crate::lang::model::{Expr, ExprKind, Instance, ResultName, Value};
@@ -152,21 +152,21 @@ impl Results {
         solution: &Solution,
         question: &Question,
         instance: &Instance,
-    ) -> Result<Self, Mistake> {
-        let Solution { trail, best, count } = solution;
+    ) -> Result<Self, RuntimeError> {
+        let Solution { path, best, count } = solution;
         self.values.extend([
             (ResultName::Solvable, Value::Bool(true)),
-            (ResultName::Moves, Value::Int(trail.moves.len() as i64)),
-            (ResultName::Cost, Value::Int(trail.cost as i64)),
+            (ResultName::Moves, Value::Int(path.moves.len() as i64)),
+            (ResultName::Cost, Value::Int(path.cost as i64)),
             (ResultName::Best, best.map_or(Value::Undefined, Value::Int)),
         ]);
         if question.mentions(ResultName::Path) {
             self.values
-                .push((ResultName::Path, texts(trail.labels(instance)?)));
+                .push((ResultName::Path, texts(path.labels(instance)?)));
         }
         if question.mentions(ResultName::Shown) {
             self.values
-                .push((ResultName::Shown, texts(trail.shown(instance)?)));
+                .push((ResultName::Shown, texts(path.shown(instance)?)));
         }
         match count.as_ref().map(i64::try_from) {
             Some(Ok(count)) => self.values.push((ResultName::Solutions, Value::Int(count))),

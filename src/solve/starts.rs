@@ -1,6 +1,6 @@
 //! Sets aside the starts that break a constraint.
 
-use super::{Halt, Mistake, Run, Trail};
+use super::{ActionPath, Halt, Run, RuntimeError};
 use crate::lang::eval::{Interpreter, Interrupt, Rejection};
 use crate::lang::model::State;
 
@@ -24,8 +24,8 @@ impl Run<'_> {
                     return Err(self.interruption());
                 }
                 Err(fault) => {
-                    let trail = Trail::new(start.clone());
-                    return Err(Mistake::of_fault(&fault, instance, trail, None).into());
+                    let path = ActionPath::new(start.clone());
+                    return Err(RuntimeError::of_fault(&fault, instance, path, None).into());
                 }
             }
         }

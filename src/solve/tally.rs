@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::analyze::varied;
 use super::explore::unshowable;
 use super::replay::Stage;
-use super::{Exploration, Halt, Method, Mistake, Run};
+use super::{Exploration, Halt, Method, Run, RuntimeError};
 use crate::lang::model::{Expr, Instance, Value};
-use crate::search::graph::Reach;
+use crate::search::graph::GraphScope;
 use crate::search::{self, Abandoned, Control, Ending, ExploreOptions, Space};
 
 /// About what an entry of a tally takes besides its value.
@@ -61,22 +61,24 @@ impl Run<'_> {
     /// Over the states of all the optimal solutions. Without a solution there are none.
     pub fn tally_solutions(&mut self, expr: &Expr) -> Result<Tally, Halt> {
         let reach = match self.instance.program.objective {
-            Some(_) => Reach::Whole,
-            None => Reach::NearestGoals,
+            Some(_) => GraphScope::Whole,
+            None => GraphScope::NearestGoals,
         };
-        self.with_atlas(reach, |atlas| {
-            let (mut tally, mut interpreter) = (Tally::default(), atlas.stage.interpreter());
-            for node in (atlas.graph.nodes()).filter(|&it| atlas.outlook.is_on_optimal_path(it)) {
-                let value = interpreter.evaluate(expr, &atlas.state(node));
-                tally.add(value.map_err(|fault| atlas.blame(&fault, node))?, 1);
-                atlas.stage.afford(2 * tally.bytes)?;
+        self.with_state_graph(reach, |state_graph| {
+            let (mut tally, mut interpreter) = (Tally::default(), state_graph.stage.interpreter());
+            for node in (state_graph.graph.nodes())
+                .filter(|&it| state_graph.goal_distances.is_on_optimal_path(it))
+            {
+                let value = interpreter.evaluate(expr, &state_graph.state(node));
+                tally.add(value.map_err(|fault| state_graph.blame(&fault, node))?, 1);
+                state_graph.stage.afford(2 * tally.bytes)?;
             }
             Ok(tally)
         })
     }
 
     /// Over the states of the finished layers.
-    pub fn tally_space(&mut self, expr: &Expr) -> Result<(Tally, Exploration), Mistake> {
+    pub fn tally_space(&mut self, expr: &Expr) -> Result<(Tally, Exploration), RuntimeError> {
         let searched = (self.finish_survey()).and_then(|()| {
             self.on_some_engine(Method::EXPLORING, |stage| tally_layers(expr, stage))
         });
@@ -89,7 +91,7 @@ impl Run<'_> {
 fn tally_layers(
     expr: &Expr,
     stage: &Stage,
-) -> (Result<(Tally, Exploration), Mistake>, search::Stats) {
+) -> (Result<(Tally, Exploration), RuntimeError>, search::Stats) {
     let control = Control {
         max_memory: stage.control.max_memory.map(|bytes| bytes / 2),
         ..stage.control.clone()

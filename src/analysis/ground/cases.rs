@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::changes::Obstacle;
+use super::changes::NoValue;
 use super::conditions::Condition;
-use super::partial::{Partial, Split};
+use super::partial::{Partial, SlotFunction};
 use super::scope::Scope;
 use super::{Change, Ground, Rule, Slots};
 use crate::compile::lower::graph::Interval;
@@ -18,13 +18,13 @@ const REGIONS_PER_POLL: u64 = 1024;
 
 /// What is worth dividing a region for.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Aim {
+enum SplitAim {
     Nothing,
     Changes,
     Conditions,
 }
 
-struct Splitter<'a> {
+struct RegionSplitter<'a> {
     scope: Scope<'a>,
     rules: Vec<Rule>,
     /// How many cases one rule's conditions may be divided into.
@@ -42,7 +42,7 @@ pub fn split(
     most_cases: usize,
     interrupt: Interrupt,
 ) -> Option<Ground> {
-    let mut splitter = Splitter {
+    let mut splitter = RegionSplitter {
         scope: Scope::new(&rules.graph, slots, effort),
         rules: Vec::new(),
         most_cases,
@@ -57,7 +57,7 @@ pub fn split(
     Some(ground)
 }
 
-impl Splitter<'_> {
+impl RegionSplitter<'_> {
     fn walk(
         &mut self,
         steps: &[Step],
@@ -69,7 +69,7 @@ impl Splitter<'_> {
                 Step::Need(node) => path.push(Condition::new(*node, 1)),
                 Step::Bail(node) => {
                     let (first, bails) = (self.rules.len(), Condition::new(*node, 1));
-                    self.divide(&[&path[..], &[bails]].concat(), None, Aim::Changes)?;
+                    self.divide(&[&path[..], &[bails]].concat(), None, SplitAim::Changes)?;
                     ground
                         .escapes
                         .extend(self.rules.drain(first..).map(|it| it.region));
@@ -98,10 +98,11 @@ impl Splitter<'_> {
                     }
                 }
                 Step::Emit(effect) => {
-                    let divided = |this: &mut Self| this.divide(&path, Some(effect), Aim::Changes);
+                    let divided =
+                        |this: &mut Self| this.divide(&path, Some(effect), SplitAim::Changes);
                     if ground.was_hurried || self.attempt(2, MOST_RULES, divided).is_none() {
                         ground.was_hurried = true;
-                        self.divide(&path, Some(effect), Aim::Nothing)?;
+                        self.divide(&path, Some(effect), SplitAim::Nothing)?;
                     }
                 }
             }
@@ -135,7 +136,7 @@ impl Splitter<'_> {
         &mut self,
         conditions: &[Condition],
         effect: Option<&Effect>,
-        aim: Aim,
+        aim: SplitAim,
     ) -> Option<()> {
         self.regions += 1;
         if self.regions.is_multiple_of(REGIONS_PER_POLL) && (self.interrupt)() {
@@ -153,23 +154,23 @@ impl Splitter<'_> {
         &mut self,
         open: &[Condition],
         effect: Option<&Effect>,
-        aim: Aim,
+        aim: SplitAim,
     ) -> Option<()> {
-        let changes = effect.map(|effect| self.scope.changes(effect, aim > Aim::Nothing));
+        let changes = effect.map(|effect| self.scope.changes(effect, aim > SplitAim::Nothing));
         let changes = match changes.transpose() {
             Ok(changes) => changes.unwrap_or_default(),
-            Err(Obstacle::Impossible) => return Some(()),
-            Err(Obstacle::Undecided(split)) => return self.each_case(&split, open, effect, aim),
+            Err(NoValue::Impossible) => return Some(()),
+            Err(NoValue::Undecided(split)) => return self.each_case(&split, open, effect, aim),
         };
         let mut undecided = open.iter().filter(|it| !it.is_assumed).peekable();
         let is_decided = undecided.peek().is_none();
         match undecided.find_map(|it| self.scope.value(it.node).split()) {
-            Some(split) if aim == Aim::Conditions => {
+            Some(split) if aim == SplitAim::Conditions => {
                 return self.each_case(&split, open, effect, aim);
             }
-            Some(split) if aim == Aim::Changes && self.setbacks < MOST_SETBACKS => {
+            Some(split) if aim == SplitAim::Changes && self.setbacks < MOST_SETBACKS => {
                 let divided =
-                    |this: &mut Self| this.each_case(&split, open, effect, Aim::Conditions);
+                    |this: &mut Self| this.each_case(&split, open, effect, SplitAim::Conditions);
                 if self.attempt(8, self.most_cases, divided).is_some() {
                     return Some(());
                 }
@@ -191,10 +192,10 @@ impl Splitter<'_> {
 
     fn each_case(
         &mut self,
-        split: &Split,
+        split: &SlotFunction,
         open: &[Condition],
         effect: Option<&Effect>,
-        aim: Aim,
+        aim: SplitAim,
     ) -> Option<()> {
         let mut cases: BTreeMap<i64, Vec<u32>> = BTreeMap::new();
         for (&value, &result) in self.scope.allowed(split.slot).iter().zip(&*split.table) {

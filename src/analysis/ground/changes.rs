@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::Change;
-use super::partial::{Partial, Split};
+use super::partial::{Partial, SlotFunction};
 use super::scope::Scope;
 use crate::compile::lower::Effect;
 
-pub enum Obstacle {
+pub enum NoValue {
     /// No real move is made in the region.
     Impossible,
-    Undecided(Split),
+    Undecided(SlotFunction),
 }
 
 impl Scope<'_> {
@@ -19,9 +19,9 @@ impl Scope<'_> {
         &mut self,
         effect: &Effect,
         may_split: bool,
-    ) -> Result<Vec<(usize, Change)>, Obstacle> {
+    ) -> Result<Vec<(usize, Change)>, NoValue> {
         let ask = |value: &Partial| match value.split() {
-            Some(split) if may_split => Err(Obstacle::Undecided(split)),
+            Some(split) if may_split => Err(NoValue::Undecided(split)),
             _ => Ok(()),
         };
         let mut written: BTreeMap<usize, Partial> = BTreeMap::new();
@@ -74,11 +74,11 @@ impl Scope<'_> {
     }
 
     /// No real move stores what a slot has no room for: its domain or narrowing sees to that.
-    fn constant(&self, slot: usize, result: i64) -> Result<Option<(usize, Change)>, Obstacle> {
+    fn constant(&self, slot: usize, result: i64) -> Result<Option<(usize, Change)>, NoValue> {
         let value = self
             .slots
             .stored(slot, result as u64)
-            .ok_or(Obstacle::Impossible)?;
+            .ok_or(NoValue::Impossible)?;
         Ok((self.allowed(slot)[..] != [value]).then_some((slot, Change::To(value))))
     }
 
@@ -87,18 +87,18 @@ impl Scope<'_> {
         slot: usize,
         source: usize,
         results: &[i64],
-    ) -> Result<Option<(usize, Change)>, Obstacle> {
+    ) -> Result<Option<(usize, Change)>, NoValue> {
         let slots = self.slots;
         let stored: Vec<Option<u32>> = results
             .iter()
             .map(|&it| slots.stored(slot, it as u64))
             .collect();
         if stored.iter().all(Option::is_none) {
-            return Err(Obstacle::Impossible);
+            return Err(NoValue::Impossible);
         }
         if stored.contains(&None) {
             let table = stored.iter().map(|it| it.is_some().into()).collect();
-            return Err(Obstacle::Undecided(Split {
+            return Err(NoValue::Undecided(SlotFunction {
                 slot: source,
                 table,
             }));

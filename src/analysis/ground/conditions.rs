@@ -1,6 +1,6 @@
 //! Restricts a region to where conditions hold.
 
-use super::partial::{Partial, Split};
+use super::partial::{Partial, SlotFunction};
 use super::scope::Scope;
 use crate::compile::lower::graph::{Binary, Interval, Node, NodeId};
 
@@ -64,7 +64,7 @@ impl Scope<'_> {
         (range.lo <= wanted.hi && wanted.lo <= range.hi).then_some(())?;
         match value {
             _ if wanted.includes(range) => {}
-            Partial::Of(Split { slot, table }) => {
+            Partial::Of(SlotFunction { slot, table }) => {
                 let entries = self.allowed(slot).iter().zip(&*table);
                 let kept = entries.filter(|it| wanted.contains(*it.1)).map(|it| *it.0);
                 self.restrict(slot, kept.collect())?;

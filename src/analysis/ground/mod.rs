@@ -15,7 +15,7 @@ mod sums;
 
 pub use rule::{Change, Region, Rule};
 pub use slots::{Slots, Values};
-pub use sums::{Factor, FactorSum, as_sums};
+pub use sums::{FactorSum, Summand, as_sums};
 
 use crate::compile::lower::Rules;
 use crate::lang::eval::Interrupt;

@@ -6,7 +6,7 @@ use crate::compile::lower::graph::{Binary, Interval, LARGEST_ROOT};
 
 /// A function of one slot: an entry for each value that the slot is allowed.
 #[derive(Clone)]
-pub struct Split {
+pub struct SlotFunction {
     pub slot: usize,
     pub table: Rc<[i64]>,
 }
@@ -21,11 +21,11 @@ pub struct Bit {
 #[derive(Clone)]
 pub enum Partial {
     Known(i64),
-    Of(Split),
+    Of(SlotFunction),
     /// It depends on several slots of sets, bit by bit.
     Bits(Rc<[Bit; 64]>),
     /// It depends on more. Dividing the region by the split, if there is one, will tell more.
-    Tangled(Option<Split>, Interval),
+    Tangled(Option<SlotFunction>, Interval),
 }
 
 impl Partial {
@@ -38,11 +38,11 @@ impl Partial {
         }
     }
 
-    pub fn split(&self) -> Option<Split> {
+    pub fn split(&self) -> Option<SlotFunction> {
         match self {
             Self::Known(_) => None,
             Self::Of(split) => Some(split.clone()),
-            Self::Bits(bits) => Some(Split {
+            Self::Bits(bits) => Some(SlotFunction {
                 slot: bits.iter().find_map(|bit| bit.slot)?.into(),
                 table: [0, 1].into(),
             }),
@@ -64,7 +64,7 @@ impl Partial {
     pub fn of(slot: usize, table: Rc<[i64]>) -> Self {
         match table.iter().all(|&value| value == table[0]) {
             true => Self::Known(table[0]),
-            false => Self::Of(Split { slot, table }),
+            false => Self::Of(SlotFunction { slot, table }),
         }
     }
 
@@ -79,7 +79,7 @@ impl Partial {
         }
     }
 
-    pub fn tangled(split: Option<Split>, range: Interval) -> Self {
+    pub fn tangled(split: Option<SlotFunction>, range: Interval) -> Self {
         match range.lo == range.hi {
             true => Self::Known(range.lo),
             false => Self::Tangled(split, range),
@@ -144,7 +144,7 @@ pub fn tabulated(bits: &[Bit; 64], function: impl Fn(i64) -> i64) -> Option<(Par
                 .iter()
                 .map(|&it| Interval::point(it))
                 .reduce(Interval::hull)?;
-            let split = Split {
+            let split = SlotFunction {
                 slot: slot.into(),
                 table: [0, 1].into(),
             };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::partial::{Bit, Partial, Split, tabulated, word};
+use super::partial::{Bit, Partial, SlotFunction, tabulated, word};
 use super::{Region, Slots, Values};
 use crate::compile::lower::graph::{Binary, Facts, Graph, Interval, Node, NodeId, Unary};
 
@@ -266,7 +266,7 @@ impl<'a> Scope<'a> {
         let (slot, off, on) = match value {
             Partial::Bits(bits) => return Some(**bits),
             Partial::Known(value) => (0, *value, *value),
-            Partial::Of(Split { slot, table }) if self.slots.is_bit(*slot) => {
+            Partial::Of(SlotFunction { slot, table }) if self.slots.is_bit(*slot) => {
                 (*slot as u16, table[0], table[1])
             }
             _ => return None,

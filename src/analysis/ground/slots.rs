@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::layout::{Layout, Place};
+use crate::compile::layout::{BitField, Layout};
 
 /// A slot with more values than this is *wide*, and nothing is derived about it.
 const MOST_VALUES: u64 = 1 << 18;
@@ -15,7 +15,7 @@ const MOST_SLOTS: usize = 1 << 13;
 pub type Values = Arc<[u32]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Origin {
+pub struct SlotOrigin {
     pub variable: usize,
     pub field: usize,
     /// Which bit, if the field is part of a set.
@@ -24,10 +24,10 @@ pub struct Origin {
 
 #[derive(Clone, Debug)]
 pub struct Slots {
-    pub places: Vec<Place>,
+    pub places: Vec<BitField>,
     /// Words in a state.
     pub width: usize,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<SlotOrigin>,
     /// Empty for a wide slot.
     values: Vec<Values>,
     of_fields: Vec<Range<usize>>,
@@ -50,12 +50,12 @@ impl Slots {
                 let (place, before) = (&layout.packing.places[field], places.len());
                 let bits = (0..place.bits()).map(Some).filter(|_| is_set);
                 for bit in bits.chain((!is_set).then_some(None)) {
-                    places.push(bit.map_or(place.clone(), |bit| Place {
+                    places.push(bit.map_or(place.clone(), |bit| BitField {
                         shift: place.shift + bit,
                         max: 1,
                         ..place.clone()
                     }));
-                    origins.push(Origin {
+                    origins.push(SlotOrigin {
                         variable,
                         field,
                         bit,
@@ -73,9 +73,9 @@ impl Slots {
     }
 
     /// Slots that come from no puzzle's fields.
-    pub fn of_places(places: Vec<Place>, width: usize) -> Self {
+    pub fn of_places(places: Vec<BitField>, width: usize) -> Self {
         let mut by_max = FxHashMap::<u64, Values>::default();
-        let all = |place: &Place| {
+        let all = |place: &BitField| {
             let count = Some(place.max).filter(|&max| max < MOST_VALUES);
             let listed = || (0..count.map_or(0, |max| max as u32 + 1)).collect();
             Arc::clone(by_max.entry(place.max).or_insert_with(listed))

@@ -15,14 +15,14 @@ const MOST_ENTRIES: usize = 1 << 21;
 const EFFORT: u64 = 1 << 23;
 
 /// A function of a few slots. The last slot's value varies fastest in the table.
-pub struct Factor {
+pub struct Summand {
     pub slots: Vec<usize>,
     pub table: Vec<i64>,
 }
 
 /// The factors added up, divided and rounded down.
 pub struct FactorSum {
-    pub factors: Vec<Factor>,
+    pub factors: Vec<Summand>,
     pub divisor: i64,
 }
 
@@ -100,7 +100,7 @@ impl Scope<'_> {
         }
     }
 
-    fn factors(&mut self, sum: NodeId) -> Option<Vec<Factor>> {
+    fn factors(&mut self, sum: NodeId) -> Option<Vec<Summand>> {
         let (mut factors, mut entries, mut terms) = (Vec::new(), 0, vec![(sum, 1i64)]);
         while let Some((term, scale)) = terms.pop() {
             self.spend(1);
@@ -116,9 +116,9 @@ impl Scope<'_> {
             };
             match (self.value(term), self.graph.node(term)) {
                 _ if self.is_spent() || entries > MOST_ENTRIES => return None,
-                (Partial::Known(value), _) => factors.push(Factor::new(None, &[value])),
+                (Partial::Known(value), _) => factors.push(Summand::new(None, &[value])),
                 (Partial::Of(split), _) => {
-                    factors.push(Factor::new(Some(split.slot), &split.table))
+                    factors.push(Summand::new(Some(split.slot), &split.table))
                 }
                 (_, &Node::Within(_, inner)) => terms.push((inner, scale)),
                 (_, &Node::Binary(Binary::Add, a, b)) => terms.extend([(a, scale), (b, scale)]),
@@ -134,8 +134,8 @@ impl Scope<'_> {
                     factors.extend(bits.iter().map(|bit| {
                         let off = i64::from(bit.is_flipped);
                         match bit.slot {
-                            Some(slot) => Factor::new(Some(slot.into()), &[off, 1 - off]),
-                            None => Factor::new(None, &[off]),
+                            Some(slot) => Summand::new(Some(slot.into()), &[off, 1 - off]),
+                            None => Summand::new(None, &[off]),
                         }
                     }));
                 }
@@ -150,7 +150,7 @@ impl Scope<'_> {
     }
 
     /// A value for all that the slots which it reads may hold, and 0 unless `needs` hold.
-    fn tabulate(&mut self, value: NodeId, needs: &[NodeId]) -> Option<Factor> {
+    fn tabulate(&mut self, value: NodeId, needs: &[NodeId]) -> Option<Summand> {
         let mut read = BTreeSet::new();
         for node in self.graph.needed_by(needs.iter().copied().chain([value])) {
             match *self.graph.node(node) {
@@ -168,7 +168,7 @@ impl Scope<'_> {
         (1..=MOST_ENTRIES).contains(&size).then_some(())?;
         let mut table = Vec::with_capacity(size);
         self.fill(value, needs, &slots, &mut table)?;
-        Some(Factor { slots, table })
+        Some(Summand { slots, table })
     }
 
     /// Pins all the slots but the last, whose values are worked out together.
@@ -212,7 +212,7 @@ impl Scope<'_> {
     }
 }
 
-impl Factor {
+impl Summand {
     fn new(slot: Option<usize>, table: &[i64]) -> Self {
         Self {
             slots: Vec::from_iter(slot),

@@ -1,10 +1,10 @@
-//! Lower bounds on the cost still to pay, built on what `reason` has proved.
+//! Lower bounds on the cost still to pay, built on what `analysis` has proved.
 
-mod links;
-mod patterns;
+mod gap;
+mod pdb;
 pub mod sliding;
 mod sum;
 
-pub use links::Links;
-pub use patterns::{BYTES_PER_PATTERN, Patterns};
+pub use gap::GapHeuristic;
+pub use pdb::{BYTES_PER_PATTERN, PatternDatabases};
 pub use sum::{DeadPlaces, Sum};

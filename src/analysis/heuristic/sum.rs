@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use crate::analysis::ground::{Ground, Slots};
 use crate::analysis::{Grading, Token, most_carried};
-use crate::compile::layout::Place;
-use crate::search::guide::{DEAD, Formula};
+use crate::compile::layout::BitField;
+use crate::search::heuristic::{DEAD, HeuristicFn};
 
 /// No sum of other terms comes near it.
 const DEAD_TERM: i64 = 1 << 46;
 const LARGEST_TERM: u64 = 1 << 24;
 
 /// By slot, and then by what the slot stores.
-type Terms = BTreeMap<usize, Vec<i64>>;
+type SlotTerms = BTreeMap<usize, Vec<i64>>;
 
 /// A sum of terms, over a divisor.
 pub struct Sum {
     constant: i64,
-    fields: Vec<(Place, Vec<i64>)>,
+    fields: Vec<(BitField, Vec<i64>)>,
     /// For the slots of one bit: the word, the bits of it that count, and what each adds.
     bits: Vec<(usize, u64, [i64; 64])>,
     divisor: i64,
@@ -27,12 +27,12 @@ pub struct Sum {
 pub struct DeadPlaces {
     /// For the slots of one bit: the word, the bits that matter, and what those must be.
     bits: Vec<(usize, u64, u64)>,
-    fields: Vec<(Place, Vec<bool>)>,
+    fields: Vec<(BitField, Vec<bool>)>,
     pub count: usize,
 }
 
 impl Sum {
-    fn new(mut constant: i64, terms: Terms, divisor: i64, slots: &Slots) -> Self {
+    fn new(mut constant: i64, terms: SlotTerms, divisor: i64, slots: &Slots) -> Self {
         let (mut fields, mut words) = (Vec::new(), BTreeMap::new());
         for (slot, terms) in terms {
             let place = &slots.places[slot];
@@ -95,7 +95,7 @@ impl Sum {
             .map(|it| (most_carried(without(it)), it))
             .filter(|it| it.0 > 0);
         let (carried, left_out) = shares.min_by_key(|it| it.0)?;
-        let mut terms = Terms::new();
+        let mut terms = SlotTerms::new();
         for token in without(left_out) {
             for (&(slot, stored), distance) in
                 token.homes.iter().zip(token.distances(moves, goal, slots))
@@ -112,10 +112,10 @@ impl Sum {
     }
 }
 
-impl Formula for Sum {
+impl HeuristicFn for Sum {
     #[inline]
     fn bound(&self, state: &[u64]) -> u64 {
-        let term = |(place, terms): &(Place, Vec<i64>)| terms[place.read(state) as usize];
+        let term = |(place, terms): &(BitField, Vec<i64>)| terms[place.read(state) as usize];
         let mut sum = self.constant + self.fields.iter().map(term).sum::<i64>();
         for (word, mask, added) in &self.bits {
             let mut bits = state[*word] & mask;
@@ -169,7 +169,7 @@ impl DeadPlaces {
     }
 }
 
-impl Formula for DeadPlaces {
+impl HeuristicFn for DeadPlaces {
     #[inline]
     fn bound(&self, state: &[u64]) -> u64 {
         let strays =

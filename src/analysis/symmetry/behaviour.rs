@@ -1,10 +1,10 @@
 //! What a puzzle's goal, constraints and moves come to for one order of the items.
 
 use super::collections::always;
-use super::comprehension::Round;
+use super::comprehension::SymbolicRound;
 use super::executor::{Executed, Executor};
-use super::statement::{Effects, Frame};
-use super::term::{FALSE, Fold, Head, TRUE, Term};
+use super::statement::{SymbolicEffects, SymbolicFrame};
+use super::term::{FALSE, Fold, Functor, TRUE, Term};
 use crate::compile::layout::{Arrangement, Shape};
 use crate::lang::diagnostic::Span;
 use crate::lang::model::{Move, Op, Set};
@@ -68,7 +68,7 @@ impl<'a> Executor<'a, '_> {
     }
 
     fn variants(&mut self, declared: &'a Move, arrangement: &Arrangement) -> Executed<Variants> {
-        (self.frame, self.effects) = (Frame::new(TRUE), Effects::default());
+        (self.frame, self.effects) = (SymbolicFrame::new(TRUE), SymbolicEffects::default());
         let effects = self.with_arguments(declared, 0, arrangement)?;
         let mut statements: Vec<(Span, u64)> = Vec::new();
         for (span, digest) in self.digests.drain(..) {
@@ -100,15 +100,18 @@ impl<'a> Executor<'a, '_> {
             self.effects.needs.push(guard);
             let rest = |this: &mut Self| this.with_arguments(declared, bound + 1, arrangement);
             match round {
-                Round::Element(argument) => {
+                SymbolicRound::Element(argument) => {
                     self.bind(pattern, argument);
                     effects.extend(rest(self)?);
                 }
-                Round::Each(arguments) => {
+                SymbolicRound::Each(arguments) => {
                     let inner = self.for_any(pattern, rest)?;
                     if !inner.is_empty() {
                         let inner = self.terms.fold(Fold::Bag, always(inner));
-                        effects.push(self.terms.call(Head::Over(self.depth), [arguments, inner]));
+                        effects.push(
+                            self.terms
+                                .call(Functor::Over(self.depth), [arguments, inner]),
+                        );
                     }
                 }
             }
@@ -119,7 +122,7 @@ impl<'a> Executor<'a, '_> {
     }
 
     fn error(&mut self, fails: Term) -> Vec<Term> {
-        Vec::from_iter((fails != FALSE).then(|| self.terms.call(Head::Record, [fails])))
+        Vec::from_iter((fails != FALSE).then(|| self.terms.call(Functor::Record, [fails])))
     }
 
     /// When a move is legal, what it costs and where it leads, and apart from that when it fails.
@@ -127,7 +130,7 @@ impl<'a> Executor<'a, '_> {
         self.pay(declared.name_span)?;
         let (frame, before, outer) = (self.frame.clone(), self.state.clone(), self.effects.clone());
         let ((), fails) = self.with_faults(|this| this.run(&declared.body))?;
-        let Effects { needs, mut costs } = std::mem::replace(&mut self.effects, outer);
+        let SymbolicEffects { needs, mut costs } = std::mem::replace(&mut self.effects, outer);
         let mut state = std::mem::replace(&mut self.state, before);
         self.frame = frame;
         costs.extend((!declared.has_cost).then(|| (TRUE, self.terms.int(1))));
@@ -137,10 +140,10 @@ impl<'a> Executor<'a, '_> {
             self.terms.fold(Fold::Operator(Op::Add), costs),
         ];
         let mut effects = self.error(fails);
-        effects.extend(
-            (parts[0] != FALSE)
-                .then(|| self.terms.call(Head::Record, [&parts[..], &state].concat())),
-        );
+        effects.extend((parts[0] != FALSE).then(|| {
+            self.terms
+                .call(Functor::Record, [&parts[..], &state].concat())
+        }));
         Ok(effects)
     }
 
@@ -152,7 +155,7 @@ impl<'a> Executor<'a, '_> {
             Some(items) => {
                 let record = |(item, &class)| {
                     let class = self.terms.int(class);
-                    self.terms.call(Head::Record, [class, item])
+                    self.terms.call(Functor::Record, [class, item])
                 };
                 let records: Vec<Term> = items.terms.into_iter().zip(classes).map(record).collect();
                 self.terms.fold(Fold::Bag, always(records))

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::term::{Entry, FALSE, Fold, Head, Node, TRUE, Term, Terms, UNDEFINED};
+use super::term::{FALSE, Fold, Functor, GuardedTerm, TRUE, Term, TermNode, Terms, UNDEFINED};
 use crate::lang::model::{Map, Op, Set, Value};
 
 /// A constant with more elements than this is never taken apart to be compared or changed.
 const LONGEST_SPELLED_OUT: u64 = 4096;
 
 /// The values of a map, or of a list whose length is known.
-pub struct Items {
+pub struct KeyedTerms {
     /// A list has none.
     pub keys: Option<Set>,
     pub terms: Vec<Term>,
 }
 
-impl Items {
+impl KeyedTerms {
     pub fn key(&self, position: usize) -> Value {
         let keys = self.keys.as_ref();
         keys.map_or(Value::Int(position as i64), |it| it.nth(position as u64))
@@ -38,12 +38,12 @@ impl Items {
     }
 }
 
-pub fn always(elements: impl IntoIterator<Item = Term>) -> impl Iterator<Item = Entry> {
+pub fn always(elements: impl IntoIterator<Item = Term>) -> impl Iterator<Item = GuardedTerm> {
     elements.into_iter().map(|element| (TRUE, element))
 }
 
 impl Terms {
-    pub fn fold(&mut self, fold: Fold, entries: impl IntoIterator<Item = Entry>) -> Term {
+    pub fn fold(&mut self, fold: Fold, entries: impl IntoIterator<Item = GuardedTerm>) -> Term {
         let mut entries = Vec::from_iter(entries.into_iter().filter(|it| it.0 != FALSE));
         if fold != Fold::List {
             entries.sort_unstable();
@@ -56,18 +56,18 @@ impl Terms {
             }
             (Fold::List, Some(values)) => self.constant(Value::list(values)),
             (Fold::Set, Some(values)) => self.constant(Value::set(values)),
-            _ => self.intern(Node::Fold(fold, entries.into())),
+            _ => self.intern(TermNode::Fold(fold, entries.into())),
         }
     }
 
-    pub fn collection(&mut self, items: Items) -> Term {
+    pub fn collection(&mut self, items: KeyedTerms) -> Term {
         let values = self.values(items.terms.iter().copied());
         match (values, &items.keys) {
             (_, None) => self.fold(Fold::List, always(items.terms)),
             (Some(values), _) if values.iter().all(Value::is_defined) => {
                 self.constant(items.holding(values))
             }
-            (_, Some(keys)) => self.intern(Node::Map(keys.clone(), items.terms.into())),
+            (_, Some(keys)) => self.intern(TermNode::Map(keys.clone(), items.terms.into())),
         }
     }
 
@@ -75,28 +75,28 @@ impl Terms {
     pub fn map(&mut self, pairs: impl IntoIterator<Item = (Value, Term)>) -> Term {
         let (keys, terms): (Vec<_>, _) = BTreeMap::from_iter(pairs).into_iter().unzip();
         let keys = Some(Set::ascending(keys));
-        self.collection(Items { keys, terms })
+        self.collection(KeyedTerms { keys, terms })
     }
 
     fn constants(&mut self, values: impl Iterator<Item = Value>) -> Vec<Term> {
         values.map(|value| self.constant(value)).collect()
     }
 
-    pub fn items(&mut self, term: Term) -> Option<Items> {
+    pub fn items(&mut self, term: Term) -> Option<KeyedTerms> {
         let (keys, terms) = match self.node(term).clone() {
-            Node::Map(keys, terms) => (Some(keys), terms.to_vec()),
-            Node::Constant(Value::Map(map)) if map.keys().len() <= LONGEST_SPELLED_OUT => {
+            TermNode::Map(keys, terms) => (Some(keys), terms.to_vec()),
+            TermNode::Constant(Value::Map(map)) if map.keys().len() <= LONGEST_SPELLED_OUT => {
                 let terms = self.constants(map.values().iter().cloned());
                 (Some(map.keys().clone()), terms)
             }
-            Node::Fold(Fold::List, _) | Node::Constant(Value::List(_)) => {
+            TermNode::Fold(Fold::List, _) | TermNode::Constant(Value::List(_)) => {
                 let entries = self.elements(term)?.into_iter();
                 let terms = entries.map(|(guard, it)| (guard == TRUE).then_some(it));
                 (None, terms.collect::<Option<_>>()?)
             }
             _ => return None,
         };
-        Some(Items { keys, terms })
+        Some(KeyedTerms { keys, terms })
     }
 
     /// Item by item, if both are spelled out and have the same keys.
@@ -108,18 +108,18 @@ impl Terms {
 
     /// What going through a collection gives, in order, if it can be told one element at a time.
     /// It may be undefined all the same.
-    pub fn elements(&mut self, term: Term) -> Option<Vec<Entry>> {
+    pub fn elements(&mut self, term: Term) -> Option<Vec<GuardedTerm>> {
         let listed = match self.node(term).clone() {
-            Node::Fold(Fold::List, entries) => {
-                let is_single = |it: &Entry| self.operand(it.1, &Head::Splice).is_none();
+            TermNode::Fold(Fold::List, entries) => {
+                let is_single = |it: &GuardedTerm| self.operand(it.1, &Functor::Splice).is_none();
                 return entries.iter().all(is_single).then(|| entries.to_vec());
             }
-            Node::Fold(Fold::Set, _) => {
+            TermNode::Fold(Fold::Set, _) => {
                 let members = self.members(term)?;
                 return Some(self.member_entries(members));
             }
-            Node::Map(keys, _) => Value::Set(keys),
-            Node::Constant(value) if value.is_defined() => value,
+            TermNode::Map(keys, _) => Value::Set(keys),
+            TermNode::Constant(value) if value.is_defined() => value,
             _ => return None,
         };
         (listed.elements().len() <= LONGEST_SPELLED_OUT)
@@ -127,17 +127,17 @@ impl Terms {
     }
 
     /// Like `elements`, with a splice for what cannot be told.
-    pub fn pieces(&mut self, term: Term) -> Vec<Entry> {
+    pub fn pieces(&mut self, term: Term) -> Vec<GuardedTerm> {
         (self.entries(term, &Fold::List).map(|it| it.to_vec()))
             .or_else(|| self.is_defined(term).then(|| self.elements(term))?)
-            .unwrap_or_else(|| vec![(TRUE, self.call(Head::Splice, [term]))])
+            .unwrap_or_else(|| vec![(TRUE, self.call(Functor::Splice, [term]))])
     }
 
     /// For a set of constants, such as one of keys, the condition for each to be in it.
     pub fn members(&mut self, term: Term) -> Option<BTreeMap<Value, Term>> {
         let entries = match self.node(term) {
-            Node::Fold(Fold::Set, entries) => entries.to_vec(),
-            Node::Constant(Value::Set(_)) => self.elements(term)?,
+            TermNode::Fold(Fold::Set, entries) => entries.to_vec(),
+            TermNode::Constant(Value::Set(_)) => self.elements(term)?,
             _ => return None,
         };
         let mut members = BTreeMap::new();
@@ -149,7 +149,7 @@ impl Terms {
         Some(members)
     }
 
-    fn member_entries(&mut self, members: BTreeMap<Value, Term>) -> Vec<Entry> {
+    fn member_entries(&mut self, members: BTreeMap<Value, Term>) -> Vec<GuardedTerm> {
         let entry = |(member, guard)| (guard, self.constant(member));
         members.into_iter().map(entry).collect()
     }
@@ -159,11 +159,11 @@ impl Terms {
         &mut self,
         sets: [Term; 2],
         mut keeps: impl FnMut(&mut Self, [Term; 2]) -> Term,
-    ) -> Option<Vec<Entry>> {
+    ) -> Option<Vec<GuardedTerm>> {
         let is_set = |it: Term| {
             matches!(
                 self.node(it),
-                Node::Fold(Fold::Set, _) | Node::Constant(Value::Set(_))
+                TermNode::Fold(Fold::Set, _) | TermNode::Constant(Value::Set(_))
             )
         };
         sets.into_iter().all(is_set).then_some(())?;
@@ -177,7 +177,7 @@ impl Terms {
     }
 
     /// An operator on two sets of constants.
-    pub fn combine_members(&mut self, op: &Op, a: Term, b: Term) -> Option<Vec<Entry>> {
+    pub fn combine_members(&mut self, op: &Op, a: Term, b: Term) -> Option<Vec<GuardedTerm>> {
         self.merge_members([a, b], |this, [a, b]| {
             let mut only = |a, b| {
                 let lacks = this.not(b);
@@ -201,17 +201,17 @@ impl Terms {
             return bag;
         }
         let bag = stacker::maybe_grow(1 << 18, 1 << 24, || match self.node(term).clone() {
-            Node::Fold(Fold::List, entries) => {
+            TermNode::Fold(Fold::List, entries) => {
                 let entries = self.without_inner_order(&entries);
                 self.fold(Fold::Bag, entries)
             }
-            Node::Call(head @ (Head::Over(_) | Head::Stored), parts) => {
+            TermNode::Call(head @ (Functor::Over(_) | Functor::Stored), parts) => {
                 let parts = Vec::from_iter(parts.iter().map(|&it| self.bag(it)));
                 self.call(head, parts)
             }
-            Node::Call(Head::If, parts) => {
+            TermNode::Call(Functor::If, parts) => {
                 let parts = [parts[0], self.bag(parts[1]), self.bag(parts[2])];
-                self.call(Head::If, parts)
+                self.call(Functor::If, parts)
             }
             _ => term,
         });
@@ -219,20 +219,21 @@ impl Terms {
         bag
     }
 
-    fn without_inner_order(&mut self, entries: &[Entry]) -> Vec<Entry> {
-        let loosened = |&(guard, element): &Entry| match self.operand(element, &Head::Splice) {
-            Some(inner) => {
-                let bag = self.bag(inner);
-                (guard, self.call(Head::Splice, [bag]))
-            }
-            None => (guard, element),
-        };
+    fn without_inner_order(&mut self, entries: &[GuardedTerm]) -> Vec<GuardedTerm> {
+        let loosened =
+            |&(guard, element): &GuardedTerm| match self.operand(element, &Functor::Splice) {
+                Some(inner) => {
+                    let bag = self.bag(inner);
+                    (guard, self.call(Functor::Splice, [bag]))
+                }
+                None => (guard, element),
+            };
         entries.iter().map(loosened).collect()
     }
 
     pub fn set_of(&mut self, collection: Term) -> Term {
         match self.node(collection) {
-            Node::Constant(Value::Set(_)) | Node::Fold(Fold::Set, _) => collection,
+            TermNode::Constant(Value::Set(_)) | TermNode::Fold(Fold::Set, _) => collection,
             _ => {
                 let pieces = self.pieces(collection);
                 let entries = self.without_inner_order(&pieces);
@@ -241,8 +242,8 @@ impl Terms {
         }
     }
 
-    pub fn guarded(&mut self, condition: Term, entries: &[Entry]) -> Vec<Entry> {
-        let guarded = |&(guard, element): &Entry| (self.and([condition, guard]), element);
+    pub fn guarded(&mut self, condition: Term, entries: &[GuardedTerm]) -> Vec<GuardedTerm> {
+        let guarded = |&(guard, element): &GuardedTerm| (self.and([condition, guard]), element);
         entries.iter().map(guarded).collect()
     }
 
@@ -250,7 +251,7 @@ impl Terms {
         let is_list = |it| {
             matches!(
                 self.node(it),
-                Node::Fold(Fold::List, _) | Node::Constant(Value::List(_))
+                TermNode::Fold(Fold::List, _) | TermNode::Constant(Value::List(_))
             )
         };
         let are_lists = is_list(a) && is_list(b);
@@ -267,7 +268,7 @@ impl Terms {
                 .map(|it| choose(self, it.into()))
                 .collect();
             let keys = self.items(a)?.keys;
-            return Some(self.collection(Items { keys, terms }));
+            return Some(self.collection(KeyedTerms { keys, terms }));
         }
         are_lists.then(|| {
             let (a, b, unless) = (self.pieces(a), self.pieces(b), self.not(condition));
@@ -286,14 +287,14 @@ impl Terms {
         self.fold(Fold::Operator(op.clone()), entries)
     }
 
-    fn operands_of(&mut self, op: &Op, term: Term) -> Vec<Entry> {
+    fn operands_of(&mut self, op: &Op, term: Term) -> Vec<GuardedTerm> {
         // Adding a value to itself again and again would double the entries each time.
         let entries = self.entries(term, &Fold::Operator(op.clone()));
         if let Some(entries) = entries.filter(|it| it.len() as u64 <= LONGEST_SPELLED_OUT) {
             return entries.to_vec();
         }
         // The first step of a counter is a choice between two constants.
-        if let Some(parts) = self.operands(term, &Head::If).filter(|_| *op == Op::Add)
+        if let Some(parts) = self.operands(term, &Functor::If).filter(|_| *op == Op::Add)
             && let Some(&[Value::Int(then), Value::Int(otherwise)]) =
                 self.values([parts[1], parts[2]]).as_deref()
             && let Some(step) = then.checked_sub(otherwise)
@@ -310,7 +311,7 @@ impl Terms {
 
     /// Where `more` is `less` with further operands, one fold in which those are guarded.
     pub(super) fn accumulated(&mut self, condition: Term, more: Term, less: Term) -> Option<Term> {
-        let Node::Fold(Fold::Operator(op), entries) = self.node(more).clone() else {
+        let TermNode::Fold(Fold::Operator(op), entries) = self.node(more).clone() else {
             return None;
         };
         let (kept, mut added) = (self.operands_of(&op, less), entries.to_vec());
@@ -323,15 +324,15 @@ impl Terms {
 
     pub fn negated(&mut self, int: Term) -> Term {
         match self.node(int).clone() {
-            Node::Constant(Value::Int(number)) if number != i64::MIN => {
+            TermNode::Constant(Value::Int(number)) if number != i64::MIN => {
                 self.constant(Value::Int(-number))
             }
-            Node::Call(Head::Apply(Op::Negate), operand) => operand[0],
-            Node::Fold(sum @ Fold::Operator(Op::Add), entries) => {
+            TermNode::Call(Functor::Apply(Op::Negate), operand) => operand[0],
+            TermNode::Fold(sum @ Fold::Operator(Op::Add), entries) => {
                 let entries = Vec::from_iter(entries.iter().map(|it| (it.0, self.negated(it.1))));
                 self.fold(sum, entries)
             }
-            _ => self.call(Head::Apply(Op::Negate), [int]),
+            _ => self.call(Functor::Apply(Op::Negate), [int]),
         }
     }
 
@@ -339,22 +340,22 @@ impl Terms {
     pub fn stored(&mut self, term: Term) -> Term {
         match self.node(term).clone() {
             _ if self.is_defined(term) => term,
-            Node::Map(keys, items) => {
+            TermNode::Map(keys, items) => {
                 let (keys, terms) = (
                     Some(keys),
                     items.iter().map(|&it| self.stored(it)).collect(),
                 );
-                self.collection(Items { keys, terms })
+                self.collection(KeyedTerms { keys, terms })
             }
-            Node::Fold(Fold::List, entries) => {
+            TermNode::Fold(Fold::List, entries) => {
                 let entries = Vec::from_iter(entries.iter().map(|it| (it.0, self.stored(it.1))));
                 self.fold(Fold::List, entries)
             }
-            Node::Call(Head::Splice, inner) => {
+            TermNode::Call(Functor::Splice, inner) => {
                 let inner = self.stored(inner[0]);
-                self.call(Head::Splice, [inner])
+                self.call(Functor::Splice, [inner])
             }
-            _ => self.call(Head::Stored, [term]),
+            _ => self.call(Functor::Stored, [term]),
         }
     }
 }

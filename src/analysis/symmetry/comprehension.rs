@@ -1,11 +1,11 @@
 //! Symbolic execution of comprehensions, and the rounds that loops and moves share with them.
 
 use super::executor::{Executed, Executor};
-use super::term::{Entry, FALSE, Fold, Head, TRUE, Term};
+use super::term::{FALSE, Fold, Functor, GuardedTerm, TRUE, Term};
 use crate::lang::model::{Clause, Collector, Comprehension, Expr, Op, Pattern, Type, Value};
 
 /// One round of going through a collection.
-pub enum Round {
+pub enum SymbolicRound {
     Element(Term),
     /// A round for each element of this, which cannot be told apart.
     Each(Term),
@@ -13,10 +13,10 @@ pub enum Round {
 
 impl<'a, 't> Executor<'a, 't> {
     /// Each with the condition for it to be made.
-    pub fn rounds(&mut self, collection: Term) -> Vec<(Term, Round)> {
+    pub fn rounds(&mut self, collection: Term) -> Vec<(Term, SymbolicRound)> {
         let pieces = match self.terms.value(collection).cloned() {
             Some(value) if value.elements().len() > self.longest_unrolled => {
-                return vec![(TRUE, Round::Each(collection))];
+                return vec![(TRUE, SymbolicRound::Each(collection))];
             }
             Some(value) => {
                 let entry = |element| (TRUE, self.terms.constant(element));
@@ -28,16 +28,17 @@ impl<'a, 't> Executor<'a, 't> {
         };
         let is_defined = self.terms.defined(collection);
         let pieces = self.terms.guarded(is_defined, &pieces);
-        let round = |(guard, piece): Entry| match self.terms.operand(piece, &Head::Splice) {
-            Some(inner) => (guard, Round::Each(inner)),
-            None => (guard, Round::Element(piece)),
+        let round = |(guard, piece): GuardedTerm| match self.terms.operand(piece, &Functor::Splice)
+        {
+            Some(inner) => (guard, SymbolicRound::Each(inner)),
+            None => (guard, SymbolicRound::Element(piece)),
         };
         pieces.into_iter().map(round).collect()
     }
 
     /// For work in which the pattern stands for any element of a collection.
     pub fn for_any<T>(&mut self, pattern: &Pattern, work: impl FnOnce(&mut Self) -> T) -> T {
-        let element = self.terms.call(Head::Bound(self.depth), []);
+        let element = self.terms.call(Functor::Bound(self.depth), []);
         self.bind(pattern, element);
         self.depth += 1;
         let result = work(self);
@@ -70,7 +71,7 @@ impl<'a, 't> Executor<'a, 't> {
             Collector::Map => {
                 let pairs = self.list(clauses, &mut |this| this.value(element))?;
                 (self.map_of_pairs(pairs))
-                    .unwrap_or_else(|| self.terms.call(Head::Apply(Op::MakeMap), [pairs]))
+                    .unwrap_or_else(|| self.terms.call(Functor::Apply(Op::MakeMap), [pairs]))
             }
         })
     }
@@ -83,10 +84,10 @@ impl<'a, 't> Executor<'a, 't> {
         };
         let entries = self.skippable(|this| this.entries(clauses, &mut test))?;
         Ok(self.terms.any(&entries, |terms, test| {
-            match terms.operand(test, &Head::Splice) {
+            match terms.operand(test, &Functor::Splice) {
                 Some(tests) => {
                     let tests = terms.bag(tests);
-                    let any = terms.call(Head::Apply(Op::Any), [tests]);
+                    let any = terms.call(Functor::Apply(Op::Any), [tests]);
                     terms.truth(any)
                 }
                 None => test,
@@ -98,17 +99,17 @@ impl<'a, 't> Executor<'a, 't> {
         // A later element that is undefined must not spoil the list.
         let mut record = |this: &mut Self| {
             let value = this.value(element)?;
-            Ok(this.terms.call(Head::Record, [value]))
+            Ok(this.terms.call(Functor::Record, [value]))
         };
         let entries = self.skippable(|this| this.entries(clauses, &mut record))?;
         let sure = entries.first().filter(|it| it.0 == TRUE);
-        if let Some(value) = sure.and_then(|it| self.terms.operand(it.1, &Head::Record)) {
+        if let Some(value) = sure.and_then(|it| self.terms.operand(it.1, &Functor::Record)) {
             return Ok(value);
         }
         let records = self.terms.fold(Fold::List, entries);
         let first = self.apply(&Op::First, &[records], &Type::Unknown);
         let name = self.terms.int(0);
-        Ok(self.terms.call(Head::Field, [first, name]))
+        Ok(self.terms.call(Functor::Field, [first, name]))
     }
 
     fn map_of_pairs(&mut self, pairs: Term) -> Option<Term> {
@@ -118,7 +119,7 @@ impl<'a, 't> Executor<'a, 't> {
                 Some((parts[0].clone(), self.terms.constant(parts[1].clone())))
             }
             _ => {
-                let parts = self.terms.operands(pair, &Head::Apply(Op::MakeTuple))?;
+                let parts = self.terms.operands(pair, &Functor::Apply(Op::MakeTuple))?;
                 Some((self.terms.value(parts[0])?.clone(), parts[1]))
             }
         };
@@ -135,7 +136,7 @@ impl<'a, 't> Executor<'a, 't> {
         &mut self,
         clauses: &'a [Clause],
         element: &mut Element<'_, 'a, 't>,
-    ) -> Executed<Vec<Entry>> {
+    ) -> Executed<Vec<GuardedTerm>> {
         let (scope, mut entries) = (self.frame.locals.len(), Vec::new());
         match clauses {
             [] => entries.push((TRUE, element(self)?)),
@@ -150,11 +151,11 @@ impl<'a, 't> Executor<'a, 't> {
                 let collection = self.value(source)?;
                 for (guard, round) in self.rounds(collection) {
                     let inner = self.given(guard, |this| match round {
-                        Round::Element(it) => {
+                        SymbolicRound::Element(it) => {
                             this.bind(pattern, it);
                             this.entries(rest, element)
                         }
-                        Round::Each(it) => this.spliced(pattern, it, rest, element),
+                        SymbolicRound::Each(it) => this.spliced(pattern, it, rest, element),
                     })?;
                     entries.extend(self.terms.guarded(guard, &inner));
                 }
@@ -170,18 +171,22 @@ impl<'a, 't> Executor<'a, 't> {
         collection: Term,
         clauses: &'a [Clause],
         element: &mut Element<'_, 'a, 't>,
-    ) -> Executed<Vec<Entry>> {
+    ) -> Executed<Vec<GuardedTerm>> {
         let (list, fails) = self.for_any(pattern, |this| {
             this.with_faults(|this| this.list(clauses, element))
         })?;
         if fails != FALSE {
             let any_order = self.terms.bag(collection);
-            let rounds = self.terms.call(Head::Over(self.depth), [any_order, fails]);
-            let fails = self.terms.call(Head::Fails, [rounds]);
+            let rounds = self
+                .terms
+                .call(Functor::Over(self.depth), [any_order, fails]);
+            let fails = self.terms.call(Functor::Fails, [rounds]);
             self.fail_if(fails);
         }
-        let lists = self.terms.call(Head::Over(self.depth), [collection, list]);
-        Ok(vec![(TRUE, self.terms.call(Head::Splice, [lists]))])
+        let lists = self
+            .terms
+            .call(Functor::Over(self.depth), [collection, list]);
+        Ok(vec![(TRUE, self.terms.call(Functor::Splice, [lists]))])
     }
 }
 

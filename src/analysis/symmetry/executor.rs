@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::statement::{Effects, Frame};
-use super::term::{FALSE, Head, TRUE, Term, Terms, UNDEFINED};
+use super::statement::{SymbolicEffects, SymbolicFrame};
+use super::term::{FALSE, Functor, TRUE, Term, Terms, UNDEFINED};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Interrupt};
 use crate::lang::model::{Expr, ExprKind, Instance, Op, Pattern, Type};
@@ -19,7 +19,7 @@ pub type Executed<T = Term> = Result<T, GaveUp>;
 
 /// The variable that is `unordered`, before any move.
 #[derive(Clone)]
-pub struct Start {
+pub struct SymbolicStart {
     pub variable: usize,
     pub term: Term,
     pub items: Vec<Term>,
@@ -39,10 +39,10 @@ pub struct Faults {
 pub struct Executor<'a, 't> {
     pub instance: &'a Instance,
     pub terms: &'t mut Terms,
-    pub start: Start,
+    pub start: SymbolicStart,
     pub state: Vec<Term>,
-    pub frame: Frame,
-    pub effects: Effects,
+    pub frame: SymbolicFrame,
+    pub effects: SymbolicEffects,
     pub faults: Faults,
     /// How many binders are around this point.
     pub depth: usize,
@@ -60,13 +60,13 @@ impl<'a, 't> Executor<'a, 't> {
     pub fn new(
         instance: &'a Instance,
         terms: &'t mut Terms,
-        start: Start,
+        start: SymbolicStart,
         longest_unrolled: u64,
         interrupt: Interrupt<'a>,
     ) -> Self {
         let variables = 0..instance.program.variables.len();
         let mut state: Vec<Term> = variables
-            .map(|it| terms.call(Head::Variable(it), []))
+            .map(|it| terms.call(Functor::Variable(it), []))
             .collect();
         state[start.variable] = start.term;
         Self {
@@ -74,8 +74,8 @@ impl<'a, 't> Executor<'a, 't> {
             terms,
             start,
             state,
-            frame: Frame::new(TRUE),
-            effects: Effects::default(),
+            frame: SymbolicFrame::new(TRUE),
+            effects: SymbolicEffects::default(),
             faults: Faults::default(),
             depth: 0,
             longest_unrolled,
@@ -176,7 +176,7 @@ impl<'a, 't> Executor<'a, 't> {
                     Ok(self.apply(&Op::Text(part.ty.clone()), &[value], &Type::text()))
                 };
                 let parts = parts.iter().map(printed).collect::<Executed<Vec<_>>>()?;
-                self.terms.call(Head::Interpolate, parts)
+                self.terms.call(Functor::Interpolate, parts)
             }
             ExprKind::Compare(first, links) => {
                 let (mut left, mut holds) = (self.value(first)?, TRUE);
@@ -256,7 +256,7 @@ impl<'a, 't> Executor<'a, 't> {
             let state = expr.variables_read().into_iter().map(|it| self.state[it.0]);
             let read = Vec::from_iter(state.chain(self.frame.locals.iter().map(|it| it.term)));
             let address = std::ptr::from_ref(expr).addr();
-            (value, fails) = (self.terms.call(Head::Opaque(address), read), FALSE);
+            (value, fails) = (self.terms.call(Functor::Opaque(address), read), FALSE);
         }
         let parts = [self.terms.not(fails), self.terms.defined(value)];
         Ok((value, self.terms.and(parts)))

@@ -2,21 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::term::{Entry, FALSE, Fold, Head, Node, TRUE, Term, Terms, UNDEFINED};
-use crate::analysis::classes::Classes;
+use super::term::{FALSE, Fold, Functor, GuardedTerm, TRUE, Term, TermNode, Terms, UNDEFINED};
+use crate::analysis::union_find::UnionFind;
 use crate::lang::eval::compare;
 use crate::lang::model::{Comparison, Op, Value};
 
-const EQUAL: Head = Head::Compare(Comparison::Equal);
+const EQUAL: Functor = Functor::Compare(Comparison::Equal);
 
 impl Terms {
     /// Whether it is true or false in every state, and never undefined.
     fn is_condition(&self, term: Term) -> bool {
-        use Head::{And, Compare, Fails, IsDefined, IsFirst, Not, Truth};
+        use Functor::{And, Compare, Fails, IsDefined, IsFirst, Not, Truth};
         matches!(
             self.node(term),
-            Node::Constant(Value::Bool(_))
-                | Node::Call(
+            TermNode::Constant(Value::Bool(_))
+                | TermNode::Call(
                     And | Not | Truth | Compare(_) | IsDefined | IsFirst | Fails,
                     _
                 )
@@ -27,7 +27,7 @@ impl Terms {
         match term {
             UNDEFINED => FALSE,
             _ if self.is_condition(term) => term,
-            _ => self.call(Head::Truth, [term]),
+            _ => self.call(Functor::Truth, [term]),
         }
     }
 
@@ -35,8 +35,8 @@ impl Terms {
         match condition {
             FALSE => TRUE,
             TRUE => FALSE,
-            _ => (self.operand(condition, &Head::Not))
-                .unwrap_or_else(|| self.call(Head::Not, [condition])),
+            _ => (self.operand(condition, &Functor::Not))
+                .unwrap_or_else(|| self.call(Functor::Not, [condition])),
         }
     }
 
@@ -48,7 +48,7 @@ impl Terms {
         };
         let mut parts = Vec::new();
         for condition in [first, second].into_iter().chain(conditions) {
-            match self.operands(condition, &Head::And) {
+            match self.operands(condition, &Functor::And) {
                 Some(inner) => parts.extend_from_slice(&inner),
                 None if condition == FALSE => return FALSE,
                 None => parts.push(condition),
@@ -59,7 +59,7 @@ impl Terms {
         parts.dedup();
         match parts[..] {
             [only] => only,
-            _ => self.call(Head::And, parts),
+            _ => self.call(Functor::And, parts),
         }
     }
 
@@ -80,7 +80,8 @@ impl Terms {
         if equalities.len() < 2 {
             return;
         }
-        let (mut classes, mut first_with) = (Classes::new(equalities.len()), FxHashMap::default());
+        let (mut classes, mut first_with) =
+            (UnionFind::new(equalities.len()), FxHashMap::default());
         for (at, sides) in equalities.iter().enumerate() {
             for &side in sides.iter() {
                 classes.join([at, *first_with.entry(side).or_insert(at)]);
@@ -109,29 +110,30 @@ impl Terms {
         };
         match self.node(term).clone() {
             _ if self.is_defined(term) => TRUE,
-            Node::Constant(_) => FALSE,
-            Node::Map(_, parts) | Node::Call(Head::Splice | Head::Apply(Op::MakeTuple), parts) => {
+            TermNode::Constant(_) => FALSE,
+            TermNode::Map(_, parts)
+            | TermNode::Call(Functor::Splice | Functor::Apply(Op::MakeTuple), parts) => {
                 each(self, &parts)
             }
-            Node::Fold(Fold::Cases, entries) => self.any(&entries, Self::defined),
-            Node::Fold(Fold::List | Fold::Bag | Fold::Set, entries) => {
+            TermNode::Fold(Fold::Cases, entries) => self.any(&entries, Self::defined),
+            TermNode::Fold(Fold::List | Fold::Bag | Fold::Set, entries) => {
                 let is_spoilt = self.any(&entries, |this, element| {
                     let is_defined = this.defined(element);
                     this.not(is_defined)
                 });
                 self.not(is_spoilt)
             }
-            _ => self.call(Head::IsDefined, [term]),
+            _ => self.call(Functor::IsDefined, [term]),
         }
     }
 
     /// Whether some entry that counts passes a test.
     pub fn any(
         &mut self,
-        entries: &[Entry],
+        entries: &[GuardedTerm],
         mut test: impl FnMut(&mut Self, Term) -> Term,
     ) -> Term {
-        let passes = |&(guard, element): &Entry| {
+        let passes = |&(guard, element): &GuardedTerm| {
             let passes = test(self, element);
             self.and([guard, passes])
         };
@@ -140,15 +142,15 @@ impl Terms {
     }
 
     /// The constants that a term chooses among, as an index that `find` gave does.
-    pub fn cases(&mut self, term: Term) -> Option<Vec<Entry>> {
+    pub fn cases(&mut self, term: Term) -> Option<Vec<GuardedTerm>> {
         let cases = match self.node(term).clone() {
-            Node::Fold(Fold::Cases, entries) => entries.to_vec(),
-            Node::Call(Head::If, parts) => {
+            TermNode::Fold(Fold::Cases, entries) => entries.to_vec(),
+            TermNode::Call(Functor::If, parts) => {
                 vec![(parts[0], parts[1]), (self.not(parts[0]), parts[2])]
             }
             _ => return None,
         };
-        let is_key = |it: &Entry| self.value(it.1).is_some_and(Value::is_defined);
+        let is_key = |it: &GuardedTerm| self.value(it.1).is_some_and(Value::is_defined);
         cases.iter().all(is_key).then_some(cases)
     }
 
@@ -181,7 +183,7 @@ impl Terms {
             LessOrEqual if let Some(rest) = self.combine_members(&Op::Subtract, left, right) => {
                 self.is_empty(&rest)
             }
-            Less | LessOrEqual => self.call(Head::Compare(comparison), [left, right]),
+            Less | LessOrEqual => self.call(Functor::Compare(comparison), [left, right]),
         }
     }
 
@@ -205,7 +207,7 @@ impl Terms {
         self.all_equal(vec![left, right])
     }
 
-    fn is_empty(&mut self, entries: &[Entry]) -> Term {
+    fn is_empty(&mut self, entries: &[GuardedTerm]) -> Term {
         let has_any = self.any(entries, |_, _| TRUE);
         self.not(has_any)
     }
@@ -214,7 +216,7 @@ impl Terms {
         let is_varying = self.value(collection).is_none();
         let Some(entries) = is_varying.then(|| self.elements(collection)).flatten() else {
             let bag = self.bag(collection);
-            return self.call(Head::Compare(Comparison::In), [wanted, bag]);
+            return self.call(Functor::Compare(Comparison::In), [wanted, bag]);
         };
         let is_there = self.any(&entries, |this, it| {
             this.compare(Comparison::Equal, it, wanted)
@@ -240,7 +242,7 @@ impl Terms {
             _ => {}
         }
         if let Some(inner) = self
-            .operands(otherwise, &Head::If)
+            .operands(otherwise, &Functor::If)
             .filter(|it| it[1] == then)
         {
             let either = self.or([condition, inner[0]]);
@@ -249,6 +251,6 @@ impl Terms {
         (self.choose_collection(condition, then, otherwise))
             .or_else(|| self.accumulated(condition, then, otherwise))
             .or_else(|| self.accumulated(unless, otherwise, then))
-            .unwrap_or_else(|| self.call(Head::If, [condition, then, otherwise]))
+            .unwrap_or_else(|| self.call(Functor::If, [condition, then, otherwise]))
     }
 }

@@ -1,11 +1,11 @@
 //! Symbolic execution of loops. One whose rounds can be told apart is unrolled. Any other becomes
 //! a term that holds all that one round does, so that equal terms are equal loops.
 
-use super::collections::Items;
-use super::comprehension::Round;
+use super::collections::KeyedTerms;
+use super::comprehension::SymbolicRound;
 use super::executor::{Executed, Executor, GaveUp};
-use super::statement::Frame;
-use super::term::{FALSE, Fold, Head, TRUE, Term};
+use super::statement::SymbolicFrame;
+use super::term::{FALSE, Fold, Functor, TRUE, Term};
 use crate::lang::diagnostic::Span;
 use crate::lang::model::{Expr, Op, Pattern, Statement};
 
@@ -14,7 +14,7 @@ const MOST_UNROLLED_ROUNDS: u64 = 4096;
 
 /// The things that a round gives besides the values that it carries.
 #[derive(Clone, Copy)]
-enum Outcome {
+enum RoundOutput {
     IsLegal,
     Cost,
     Fails,
@@ -53,11 +53,11 @@ impl<'a> Executor<'a, '_> {
                 this.frame.locals.truncate(scope);
                 this.given(guard, |this| match round {
                     _ if this.has_stopped() => Ok(()),
-                    Round::Element(element) => {
+                    SymbolicRound::Element(element) => {
                         this.bind(pattern, element);
                         this.run(body)
                     }
-                    Round::Each(it) => {
+                    SymbolicRound::Each(it) => {
                         this.summarise(pattern, Some(it), source.span, |this| this.run(body))
                     }
                 })?;
@@ -91,20 +91,20 @@ impl<'a> Executor<'a, '_> {
     fn places(&mut self) -> Vec<(Term, Term)> {
         let mut places = Vec::new();
         for (index, local) in self.frame.locals.iter().enumerate() {
-            places.push((self.terms.call(Head::Local(index), []), local.term));
+            places.push((self.terms.call(Functor::Local(index), []), local.term));
         }
         let items = self.own_items().map(|it| it.terms);
         for (index, &term) in self.state.iter().enumerate() {
             match items.as_ref().filter(|_| index == self.start.variable) {
                 Some(items) => places.extend(self.start.items.iter().copied().zip(items.clone())),
-                None => places.push((self.terms.call(Head::Variable(index), []), term)),
+                None => places.push((self.terms.call(Functor::Variable(index), []), term)),
             }
         }
         places
     }
 
     /// Those of the variable that is `unordered`, while there are as many as at the start.
-    fn own_items(&mut self) -> Option<Items> {
+    fn own_items(&mut self) -> Option<KeyedTerms> {
         let items = self.terms.items(self.state[self.start.variable]);
         items.filter(|it| it.terms.len() == self.start.items.len())
     }
@@ -118,9 +118,9 @@ impl<'a> Executor<'a, '_> {
         let mut items = self.own_items();
         for index in 0..self.state.len() {
             self.state[index] = match items.take_if(|_| index == self.start.variable) {
-                Some(Items { keys, terms }) => {
+                Some(KeyedTerms { keys, terms }) => {
                     let terms = stored.by_ref().take(terms.len()).collect();
-                    self.terms.collection(Items { keys, terms })
+                    self.terms.collection(KeyedTerms { keys, terms })
                 }
                 None => stored.next().expect("a term for each place"),
             };
@@ -142,7 +142,7 @@ impl<'a> Executor<'a, '_> {
         let (after, outcomes) = loop {
             self.digests.truncate(digests);
             let mut inside = |(&(name, term), &is_carried)| match is_carried {
-                true => self.terms.call(Head::Bound(self.depth), [name]),
+                true => self.terms.call(Functor::Bound(self.depth), [name]),
                 false => term,
             };
             let inside: Vec<Term> = before.iter().zip(&is_carried).map(&mut inside).collect();
@@ -167,17 +167,17 @@ impl<'a> Executor<'a, '_> {
             (
                 TRUE,
                 self.terms
-                    .call(Head::Record, [before[at].0, before[at].1, after[at].1]),
+                    .call(Functor::Record, [before[at].0, before[at].1, after[at].1]),
             )
         };
         let carried: Vec<_> = carried.map(record).collect();
         let parts = [self.active(), self.terms.fold(Fold::Bag, carried)];
         let whole = self.terms.call(
-            Head::Loop(self.depth),
+            Functor::Loop(self.depth),
             parts.into_iter().chain(outcomes).chain(collection),
         );
         let left = |(&(name, term), &is_carried)| match is_carried {
-            true => self.terms.call(Head::Field, [whole, name]),
+            true => self.terms.call(Functor::Field, [whole, name]),
             false => term,
         };
         let left: Vec<Term> = before.iter().zip(&is_carried).map(left).collect();
@@ -186,16 +186,16 @@ impl<'a> Executor<'a, '_> {
         Ok(())
     }
 
-    /// In the order of `Outcome`.
+    /// In the order of `RoundOutput`.
     fn one_round(
         &mut self,
         pattern: &Pattern,
         round: &impl Fn(&mut Self) -> Executed<()>,
     ) -> Executed<[Term; 6]> {
-        self.frame = Frame {
+        self.frame = SymbolicFrame {
             locals: std::mem::take(&mut self.frame.locals),
             returns: self.frame.returns.as_ref().map(|_| Vec::new()),
-            ..Frame::new(TRUE)
+            ..SymbolicFrame::new(TRUE)
         };
         (0..self.frame.locals.len()).for_each(|at| self.declare(at, self.frame.locals[at].term));
         let outer = std::mem::take(&mut self.effects);
@@ -215,20 +215,23 @@ impl<'a> Executor<'a, '_> {
     /// What no round does, the loop does not do either.
     fn take_outcomes(&mut self, whole: Term, of_round: [Term; 6]) {
         let free = self.terms.fold(Fold::Operator(Op::Add), []);
-        let mut part = |outcome: Outcome, idle: Term| {
+        let mut part = |outcome: RoundOutput, idle: Term| {
             let name = self.terms.int(outcome as usize);
             match of_round[outcome as usize] == idle {
                 true => idle,
-                false => self.terms.call(Head::Field, [whole, name]),
+                false => self.terms.call(Functor::Field, [whole, name]),
             }
         };
         let conditions = [
-            part(Outcome::IsLegal, TRUE),
-            part(Outcome::Fails, FALSE),
-            part(Outcome::HasReturned, FALSE),
-            part(Outcome::HasBroken, FALSE),
+            part(RoundOutput::IsLegal, TRUE),
+            part(RoundOutput::Fails, FALSE),
+            part(RoundOutput::HasReturned, FALSE),
+            part(RoundOutput::HasBroken, FALSE),
         ];
-        let (cost, returned) = (part(Outcome::Cost, free), part(Outcome::Returned, FALSE));
+        let (cost, returned) = (
+            part(RoundOutput::Cost, free),
+            part(RoundOutput::Returned, FALSE),
+        );
         let [is_legal, fails, has_returned, has_broken] = conditions.map(|it| self.terms.truth(it));
         let active = self.active();
         self.effects

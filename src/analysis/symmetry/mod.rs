@@ -26,9 +26,9 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::Interrupt;
 use crate::lang::model::Instance;
 use behaviour::{Behaviour, Variants, keys_of};
-use collections::Items;
-use executor::{Executed, Executor, GaveUp, Start};
-use term::{Head, Term, Terms};
+use collections::KeyedTerms;
+use executor::{Executed, Executor, GaveUp, SymbolicStart};
+use term::{Functor, Term, Terms};
 
 /// What keeps an `unordered` from being proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,16 +102,16 @@ impl Prover<'_> {
         let terms = &mut self.terms;
         let items: Vec<Term> = order
             .into_iter()
-            .map(|it| terms.call(Head::Item(it), []))
+            .map(|it| terms.call(Functor::Item(it), []))
             .collect();
         let longest_unrolled = if self.is_thorough {
             1 << 16
         } else {
             arrangement.classes.len() as u64
         };
-        let start = Start {
+        let start = SymbolicStart {
             variable: arrangement.variable,
-            term: terms.collection(Items {
+            term: terms.collection(KeyedTerms {
                 keys: keys_of(arrangement),
                 terms: items.clone(),
             }),

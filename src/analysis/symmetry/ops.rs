@@ -1,9 +1,9 @@
 //! Operators and built-in functions on terms. One that has no rule here stays as it is written.
 
-use super::collections::{Items, always};
+use super::collections::{KeyedTerms, always};
 use super::executor::Executor;
-use super::term::{Entry, Fold, Head, TRUE, Term, UNDEFINED};
-use crate::lang::eval::{Meter, Operations};
+use super::term::{Fold, Functor, GuardedTerm, TRUE, Term, UNDEFINED};
+use crate::lang::eval::{Fuel, Operations};
 use crate::lang::model::{Comparison, Op, Type, Value};
 
 impl Executor<'_, '_> {
@@ -24,7 +24,7 @@ impl Executor<'_, '_> {
 
     /// Gives nothing after noting an error.
     fn compute(&mut self, op: &Op, operands: &[Value]) -> Option<Value> {
-        let mut meter = Meter::default();
+        let mut meter = Fuel::default();
         let value = Operations::new(self.instance.board.as_ref(), &mut meter).apply(op, operands);
         self.terms.work += meter.rounds();
         value.inspect_err(|_| self.fail_if(TRUE)).ok()
@@ -41,7 +41,7 @@ impl Executor<'_, '_> {
                 return self.map_of(keys.into_iter().zip(values).collect());
             }
             (Op::Part(index), &[tuple]) => {
-                let parts = terms.operands(tuple, &Head::Apply(Op::MakeTuple))?;
+                let parts = terms.operands(tuple, &Functor::Apply(Op::MakeTuple))?;
                 self.unless_undefined(tuple, parts[*index])
             }
 
@@ -161,10 +161,10 @@ impl Executor<'_, '_> {
         if matches!(op, Disjoint | Gcd | Manhattan) {
             operands.sort_unstable();
         }
-        let term = self.terms.call(Head::Apply(op.clone()), operands);
+        let term = self.terms.call(Functor::Apply(op.clone()), operands);
         let may_be_missing = matches!(op, Index | Gather | First | Last | Min | Max | Find);
         if may_be_missing || matches!(op, Divide | Remainder | ShiftLeft | ShiftRight | Pow) {
-            let fails = self.terms.call(Head::Fails, [term]);
+            let fails = self.terms.call(Functor::Fails, [term]);
             self.fail_if(fails);
         }
         term
@@ -182,12 +182,12 @@ impl Executor<'_, '_> {
             .then(|| self.terms.map(pairs))
     }
 
-    fn index_by_each(&mut self, fold: Fold, collection: Term, keys: &[Entry]) -> Term {
-        let index = |&(guard, key): &Entry| {
+    fn index_by_each(&mut self, fold: Fold, collection: Term, keys: &[GuardedTerm]) -> Term {
+        let index = |&(guard, key): &GuardedTerm| {
             let item = |this: &mut Self| this.apply(&Op::Index, &[collection, key], &Type::Unknown);
             (guard, self.given(guard, item))
         };
-        let items: Vec<Entry> = keys.iter().map(index).collect();
+        let items: Vec<GuardedTerm> = keys.iter().map(index).collect();
         self.terms.fold(fold, items)
     }
 
@@ -209,7 +209,7 @@ impl Executor<'_, '_> {
                 .and(subset.elements().iter().map(|it| members[&it]));
             (guard, self.terms.constant(subset))
         };
-        let entries: Vec<Entry> = possible.elements().iter().map(entry).collect();
+        let entries: Vec<GuardedTerm> = possible.elements().iter().map(entry).collect();
         Some(self.terms.fold(Fold::List, entries))
     }
 
@@ -218,10 +218,10 @@ impl Executor<'_, '_> {
     fn find(&mut self, collection: Term, wanted: Term) -> Option<Term> {
         let start = &self.start;
         (start.is_one_class && collection == start.term).then_some(())?;
-        let (items, mut cases): (Items, _) = (self.terms.items(collection)?, Vec::new());
+        let (items, mut cases): (KeyedTerms, _) = (self.terms.items(collection)?, Vec::new());
         for (position, &item) in items.terms.iter().enumerate() {
             let is_wanted = self.terms.compare(Comparison::Equal, item, wanted);
-            let is_first = self.terms.call(Head::IsFirst, [item]);
+            let is_first = self.terms.call(Functor::IsFirst, [item]);
             cases.push((
                 self.terms.and([is_wanted, is_first]),
                 self.terms.constant(items.key(position)),

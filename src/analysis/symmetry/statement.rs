@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::collections::Items;
+use super::collections::KeyedTerms;
 use super::executor::{Executed, Executor};
-use super::term::{Entry, FALSE, Head, TRUE, Term, UNDEFINED};
+use super::term::{FALSE, Functor, GuardedTerm, TRUE, Term, UNDEFINED};
 use crate::lang::diagnostic::Span;
 use crate::lang::model::{
     Assignment, Function, FunctionBody, Place, Root, Scatter, Statement, StatementKind,
@@ -15,8 +15,8 @@ use crate::lang::model::{
 
 /// A move, or a call of a function.
 #[derive(Clone)]
-pub struct Frame {
-    pub locals: Vec<Local>,
+pub struct SymbolicFrame {
+    pub locals: Vec<SymbolicLocal>,
     /// Where the caller gets this far.
     pub is_called: Term,
     /// The conditions of the branches around this point.
@@ -26,11 +26,11 @@ pub struct Frame {
     /// Whether a move has been refused, or a function has returned, in every state.
     pub has_ended: bool,
     /// Of a function, what it returns: the first of these that counts.
-    pub returns: Option<Vec<Entry>>,
+    pub returns: Option<Vec<GuardedTerm>>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Local {
+pub struct SymbolicLocal {
     pub term: Term,
     /// Where it is declared. A store made just there needs no condition.
     scope: Term,
@@ -38,13 +38,13 @@ pub struct Local {
 
 /// What a move does besides changing the state.
 #[derive(Clone, Default)]
-pub struct Effects {
+pub struct SymbolicEffects {
     /// It is legal where all these hold.
     pub needs: Vec<Term>,
-    pub costs: Vec<Entry>,
+    pub costs: Vec<GuardedTerm>,
 }
 
-impl Frame {
+impl SymbolicFrame {
     pub fn new(is_called: Term) -> Self {
         Self {
             locals: Vec::new(),
@@ -71,20 +71,20 @@ impl<'a> Executor<'a, '_> {
 
     pub fn declare(&mut self, index: usize, term: Term) {
         let scope = self.active();
-        let unused = Local {
+        let unused = SymbolicLocal {
             term: UNDEFINED,
             scope,
         };
         let locals = &mut self.frame.locals;
         locals.resize(locals.len().max(index + 1), unused);
-        locals[index] = Local { term, scope };
+        locals[index] = SymbolicLocal { term, scope };
     }
 
     pub fn call(&mut self, function: &'a Function, arguments: Vec<Term>) -> Executed {
         let active = self.active();
-        let frame = Frame {
+        let frame = SymbolicFrame {
             returns: Some(Vec::new()),
-            ..Frame::new(self.terms.and([self.frame.is_called, active]))
+            ..SymbolicFrame::new(self.terms.and([self.frame.is_called, active]))
         };
         let caller = std::mem::replace(&mut self.frame, frame);
         self.enter(function, arguments)?;
@@ -92,8 +92,8 @@ impl<'a> Executor<'a, '_> {
         Ok(self.first_of(&returns.unwrap_or_default()))
     }
 
-    pub fn first_of(&mut self, entries: &[Entry]) -> Term {
-        let choose = |rest, &(guard, value): &Entry| self.terms.choose(guard, value, rest);
+    pub fn first_of(&mut self, entries: &[GuardedTerm]) -> Term {
+        let choose = |rest, &(guard, value): &GuardedTerm| self.terms.choose(guard, value, rest);
         entries.iter().rfold(UNDEFINED, choose)
     }
 
@@ -222,7 +222,7 @@ impl<'a> Executor<'a, '_> {
                 self.terms.stored(value),
             ),
             Root::Local(id) => {
-                let Local { term, scope } = self.frame.locals[id.0];
+                let SymbolicLocal { term, scope } = self.frame.locals[id.0];
                 let guard = if scope == active { TRUE } else { active };
                 (term, guard, (!indices.is_empty()).then_some(term), value)
             }
@@ -261,12 +261,12 @@ impl<'a> Executor<'a, '_> {
         let items = self.terms.items(root);
         let stored = items.and_then(|items| self.store_among(items, indices, value, place));
         stored.unwrap_or_else(|| {
-            let head = Head::Store {
+            let head = Functor::Store {
                 scatter: place.scatter,
                 is_local: matches!(place.root, Root::Local(_)),
             };
             let stored = self.terms.call(head, [&[root, value], indices].concat());
-            let fails = self.terms.call(Head::Fails, [stored]);
+            let fails = self.terms.call(Functor::Fails, [stored]);
             self.fail_if(fails);
             stored
         })
@@ -275,7 +275,7 @@ impl<'a> Executor<'a, '_> {
     /// Fails unless the keys are constants that the collection has.
     fn store_among(
         &mut self,
-        mut items: Items,
+        mut items: KeyedTerms,
         indices: &[Term],
         value: Term,
         place: &Place,

@@ -17,17 +17,17 @@ pub const TRUE: Term = Term(1);
 pub const UNDEFINED: Term = Term(2);
 
 /// A guard, and an element that counts only where the guard holds.
-pub type Entry = (Term, Term);
+pub type GuardedTerm = (Term, Term);
 
 /// In operands, for a node besides its own.
 const WORK_OF_A_NODE: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
+pub enum TermNode {
     Constant(Value),
-    Call(Head, Rc<[Term]>),
+    Call(Functor, Rc<[Term]>),
     /// The entries are sorted, but for a list's.
-    Fold(Fold, Rc<[Entry]>),
+    Fold(Fold, Rc<[GuardedTerm]>),
     Map(Set, Rc<[Term]>),
 }
 
@@ -44,7 +44,7 @@ pub enum Fold {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Head {
+pub enum Functor {
     /// An item of the variable that is `unordered`.
     Item(usize),
     /// Whether no item before this one equals it.
@@ -90,10 +90,10 @@ pub enum Head {
 }
 
 pub struct Terms {
-    nodes: Vec<Node>,
+    nodes: Vec<TermNode>,
     /// For each term, whether it is defined in every state.
     are_defined: Vec<bool>,
-    numbers: FxHashMap<Node, Term>,
+    numbers: FxHashMap<TermNode, Term>,
     pub(super) bags: FxHashMap<Term, Term>,
     pub work: u64,
 }
@@ -114,13 +114,13 @@ impl Default for Terms {
 }
 
 impl Terms {
-    pub fn node(&self, term: Term) -> &Node {
+    pub fn node(&self, term: Term) -> &TermNode {
         &self.nodes[term.0 as usize]
     }
 
     pub fn constant(&mut self, value: Value) -> Term {
         self.work += value.weight();
-        self.intern(Node::Constant(value))
+        self.intern(TermNode::Constant(value))
     }
 
     pub fn int(&mut self, number: usize) -> Term {
@@ -128,13 +128,13 @@ impl Terms {
     }
 
     /// A node just as it is given.
-    pub fn call(&mut self, head: Head, operands: impl IntoIterator<Item = Term>) -> Term {
-        self.intern(Node::Call(head, operands.into_iter().collect()))
+    pub fn call(&mut self, head: Functor, operands: impl IntoIterator<Item = Term>) -> Term {
+        self.intern(TermNode::Call(head, operands.into_iter().collect()))
     }
 
     pub fn value(&self, term: Term) -> Option<&Value> {
         match self.node(term) {
-            Node::Constant(value) => Some(value),
+            TermNode::Constant(value) => Some(value),
             _ => None,
         }
     }
@@ -146,20 +146,20 @@ impl Terms {
             .collect()
     }
 
-    pub fn operands(&self, term: Term, wanted: &Head) -> Option<Rc<[Term]>> {
+    pub fn operands(&self, term: Term, wanted: &Functor) -> Option<Rc<[Term]>> {
         match self.node(term) {
-            Node::Call(head, operands) if head == wanted => Some(Rc::clone(operands)),
+            TermNode::Call(head, operands) if head == wanted => Some(Rc::clone(operands)),
             _ => None,
         }
     }
 
-    pub fn operand(&self, term: Term, wanted: &Head) -> Option<Term> {
+    pub fn operand(&self, term: Term, wanted: &Functor) -> Option<Term> {
         self.operands(term, wanted).map(|it| it[0])
     }
 
-    pub fn entries(&self, term: Term, wanted: &Fold) -> Option<Rc<[Entry]>> {
+    pub fn entries(&self, term: Term, wanted: &Fold) -> Option<Rc<[GuardedTerm]>> {
         match self.node(term) {
-            Node::Fold(fold, entries) if fold == wanted => Some(Rc::clone(entries)),
+            TermNode::Fold(fold, entries) if fold == wanted => Some(Rc::clone(entries)),
             _ => None,
         }
     }
@@ -168,11 +168,11 @@ impl Terms {
         self.are_defined[term.0 as usize]
     }
 
-    pub(super) fn intern(&mut self, node: Node) -> Term {
+    pub(super) fn intern(&mut self, node: TermNode) -> Term {
         self.work += match &node {
-            Node::Constant(_) => 1,
-            Node::Call(_, operands) | Node::Map(_, operands) => 1 + operands.len() as u64,
-            Node::Fold(_, entries) => 1 + entries.len() as u64,
+            TermNode::Constant(_) => 1,
+            TermNode::Call(_, operands) | TermNode::Map(_, operands) => 1 + operands.len() as u64,
+            TermNode::Fold(_, entries) => 1 + entries.len() as u64,
         };
         if let Some(&term) = self.numbers.get(&node) {
             return term;
@@ -185,21 +185,23 @@ impl Terms {
         term
     }
 
-    fn is_always_defined(&self, node: &Node) -> bool {
+    fn is_always_defined(&self, node: &TermNode) -> bool {
         let all = |terms: &[Term]| terms.iter().all(|&it| self.is_defined(it));
         match node {
-            Node::Constant(value) => value.is_defined(),
-            Node::Map(_, items) => all(items),
-            Node::Fold(Fold::Cases, _) => false,
-            Node::Fold(_, entries) => entries.iter().all(|it| self.is_defined(it.1)),
-            Node::Call(head, operands) => match head {
+            TermNode::Constant(value) => value.is_defined(),
+            TermNode::Map(_, items) => all(items),
+            TermNode::Fold(Fold::Cases, _) => false,
+            TermNode::Fold(_, entries) => entries.iter().all(|it| self.is_defined(it.1)),
+            TermNode::Call(head, operands) => match head {
                 // These can leave the board. Sums of ints are folds.
-                Head::Apply(Op::Add | Op::Subtract | Op::Cell | Op::Between | Op::Coerce(_))
-                | Head::Field
-                | Head::Opaque(_) => false,
-                Head::Bound(_) => operands.is_empty(),
-                Head::Apply(_) | Head::Store { .. } | Head::Splice | Head::If => all(operands),
-                Head::Over(_) => self.is_defined(operands[1]),
+                Functor::Apply(Op::Add | Op::Subtract | Op::Cell | Op::Between | Op::Coerce(_))
+                | Functor::Field
+                | Functor::Opaque(_) => false,
+                Functor::Bound(_) => operands.is_empty(),
+                Functor::Apply(_) | Functor::Store { .. } | Functor::Splice | Functor::If => {
+                    all(operands)
+                }
+                Functor::Over(_) => self.is_defined(operands[1]),
                 _ => true,
             },
         }

@@ -10,7 +10,7 @@ use gen_lsp_types::{
 };
 use lsp_server::Notification;
 
-use super::document::Document;
+use super::document::OpenFile;
 use super::requests::workspace_edit;
 use crate::cli::check::check_instances;
 use crate::lang::check::{self, Flags};
@@ -18,7 +18,7 @@ use crate::lang::diagnostic::{Diagnostic, Fix, Sources, Span};
 use crate::render::words::brief;
 
 /// What to tell the editor of this version, unless there is a newer one by now.
-pub fn report(document: &Document) -> Option<Notification> {
+pub fn report(document: &OpenFile) -> Option<Notification> {
     let is_current = || (!document.is_outdated.load(Relaxed)).then_some(());
     is_current()?;
     // A bug that one text sets off should not end the checking of the next.
@@ -36,7 +36,7 @@ pub fn report(document: &Document) -> Option<Notification> {
     ))
 }
 
-fn find(document: &Document) -> Vec<Diagnostic> {
+fn find(document: &OpenFile) -> Vec<Diagnostic> {
     if document.version.is_none() {
         return Vec::new();
     }
@@ -53,7 +53,7 @@ fn find(document: &Document) -> Vec<Diagnostic> {
     checked.diagnostics
 }
 
-fn convert(diagnostic: &Diagnostic, document: &Document) -> lsp::Diagnostic {
+fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {
     let main_label = diagnostic
         .labels
         .first()
@@ -86,7 +86,7 @@ fn convert(diagnostic: &Diagnostic, document: &Document) -> lsp::Diagnostic {
 }
 
 /// Those of the mistakes on the lines of `range`.
-pub fn quick_fixes(document: &Document, range: Range) -> Vec<CodeAction> {
+pub fn quick_fixes(document: &OpenFile, range: Range) -> Vec<CodeAction> {
     let is_near = |span: Span| {
         let lines = document.range(span.bytes());
         lines.start.line <= range.end.line && range.start.line <= lines.end.line

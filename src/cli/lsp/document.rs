@@ -10,7 +10,7 @@ use gen_lsp_types::{Location, Position, Range, TextEdit, Uri};
 use crate::ide::Draft;
 use crate::lang::diagnostic::{Diagnostic, Span};
 
-pub struct Document {
+pub struct OpenFile {
     pub uri: Uri,
     /// `None` once it is closed.
     pub version: Option<i32>,
@@ -25,7 +25,7 @@ pub struct Document {
     draft: OnceLock<Draft>,
 }
 
-impl Document {
+impl OpenFile {
     pub fn new(uri: Uri, version: Option<i32>, text: &str) -> Self {
         let has_crlf = text.contains("\r\n");
         let text = text.replace("\r\n", "\n").replace('\r', "\n");

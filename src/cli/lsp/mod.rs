@@ -21,7 +21,7 @@ use serde_json::{from_value, json};
 
 use super::console::Console;
 use super::{STACK_BYTES, Status};
-use document::Document;
+use document::OpenFile;
 
 #[derive(Args)]
 pub struct LspArgs {
@@ -64,7 +64,7 @@ fn serve(connection: &Connection) -> Result<Status, Box<dyn Error>> {
     let greeting = json!({"capabilities": requests::capabilities(), "serverInfo": server_info});
     connection.initialize_finish(id, greeting)?;
 
-    let (to_check, waiting) = mpsc::channel::<Arc<Document>>();
+    let (to_check, waiting) = mpsc::channel::<Arc<OpenFile>>();
     let client = connection.sender.clone();
     let checker = std::thread::Builder::new().stack_size(STACK_BYTES);
     checker.spawn(move || {
@@ -91,8 +91,8 @@ fn serve(connection: &Connection) -> Result<Status, Box<dyn Error>> {
 }
 
 struct Documents {
-    by_uri: FxHashMap<Uri, Arc<Document>>,
-    to_check: Sender<Arc<Document>>,
+    by_uri: FxHashMap<Uri, Arc<OpenFile>>,
+    to_check: Sender<Arc<OpenFile>>,
 }
 
 impl Documents {
@@ -101,7 +101,7 @@ impl Documents {
         match method.as_str() {
             "textDocument/didOpen" => {
                 let it = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.replace(Document::new(it.uri, Some(it.version), &it.text));
+                self.replace(OpenFile::new(it.uri, Some(it.version), &it.text));
             }
             "textDocument/didChange" => {
                 let change: DidChangeTextDocumentParams = from_value(params)?;
@@ -114,7 +114,7 @@ impl Documents {
                 let uri = from_value::<DidCloseTextDocumentParams>(params)?
                     .text_document
                     .uri;
-                self.replace(Document::new(uri.clone(), None, ""));
+                self.replace(OpenFile::new(uri.clone(), None, ""));
                 self.by_uri.remove(&uri);
             }
             _ => {}
@@ -122,7 +122,7 @@ impl Documents {
         Ok(())
     }
 
-    fn replace(&mut self, document: Document) {
+    fn replace(&mut self, document: OpenFile) {
         let document = Arc::new(document);
         if let Some(old) = self
             .by_uri

@@ -12,13 +12,13 @@ use lsp_server::{ErrorCode, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::document::Document;
+use super::document::OpenFile;
 use super::{Documents, diagnostics};
-use crate::ide::{Heading, Kind};
+use crate::ide::{Heading, NameKind};
 use crate::lang::diagnostic::Sources;
 use crate::lang::syntax::format;
 
-type Refusal = (ErrorCode, String);
+type RequestError = (ErrorCode, String);
 
 pub fn capabilities() -> Value {
     const INCREMENTAL: u8 = 2;
@@ -56,7 +56,7 @@ struct Asked<'a> {
 }
 
 impl Asked<'_> {
-    fn result(&self, method: &str) -> Result<Value, Refusal> {
+    fn result(&self, method: &str) -> Result<Value, RequestError> {
         Ok(match method.strip_prefix("textDocument/") {
             Some("hover") => json!(self.at_cursor(hover)?),
             Some("completion") => json!(self.at_cursor(completions)?),
@@ -85,19 +85,19 @@ impl Asked<'_> {
         })
     }
 
-    fn document(&self) -> Result<&Document, Refusal> {
+    fn document(&self) -> Result<&OpenFile, RequestError> {
         let TextDocumentIdentifier { uri } = parse(&self.params["textDocument"])?;
         let found = self.open.by_uri.get(&uri).map(|it| &**it);
         found.ok_or_else(|| (ErrorCode::InvalidParams, format!("`{}` is not open", uri.0)))
     }
 
-    fn at_cursor<T>(&self, answer: impl FnOnce(&Document, usize) -> T) -> Result<T, Refusal> {
+    fn at_cursor<T>(&self, answer: impl FnOnce(&OpenFile, usize) -> T) -> Result<T, RequestError> {
         let position: Position = parse::<TextDocumentPositionParams>(self.params)?.position;
         let document = self.document()?;
         Ok(answer(document, document.offset(position)))
     }
 
-    fn references(&self) -> Result<Vec<Location>, Refusal> {
+    fn references(&self) -> Result<Vec<Location>, RequestError> {
         let wanted = parse::<ReferenceParams>(self.params)?.context;
         self.at_cursor(|document, offset| {
             let draft = document.draft();
@@ -112,7 +112,7 @@ impl Asked<'_> {
         })
     }
 
-    fn rename(&self) -> Result<WorkspaceEdit, Refusal> {
+    fn rename(&self) -> Result<WorkspaceEdit, RequestError> {
         let name = parse::<RenameParams>(self.params)?.new_name;
         self.at_cursor(|document, offset| {
             let places = document.draft().rename(offset, &name);
@@ -123,11 +123,11 @@ impl Asked<'_> {
     }
 }
 
-fn parse<T: DeserializeOwned>(params: &Value) -> Result<T, Refusal> {
+fn parse<T: DeserializeOwned>(params: &Value) -> Result<T, RequestError> {
     T::deserialize(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
 
-pub fn workspace_edit(document: &Document, edits: Vec<TextEdit>) -> WorkspaceEdit {
+pub fn workspace_edit(document: &OpenFile, edits: Vec<TextEdit>) -> WorkspaceEdit {
     WorkspaceEdit {
         changes: Some([(document.uri.clone(), edits)].into()),
         ..WorkspaceEdit::default()
@@ -138,7 +138,7 @@ fn markdown(text: impl Into<String>) -> MarkupContent {
     MarkupContent::new(MarkupKind::Markdown, text.into())
 }
 
-fn hover(document: &Document, offset: usize) -> Option<Hover> {
+fn hover(document: &OpenFile, offset: usize) -> Option<Hover> {
     let (span, text) = document.draft().hover(offset)?;
     Some(Hover {
         contents: Contents::MarkupContent(markdown(text)),
@@ -146,16 +146,16 @@ fn hover(document: &Document, offset: usize) -> Option<Hover> {
     })
 }
 
-fn definition(document: &Document, offset: usize) -> Option<Location> {
+fn definition(document: &OpenFile, offset: usize) -> Option<Location> {
     Some(document.location(document.draft().definition(offset)?))
 }
 
-fn highlights(document: &Document, offset: usize) -> Vec<DocumentHighlight> {
+fn highlights(document: &OpenFile, offset: usize) -> Vec<DocumentHighlight> {
     let mentions = document.draft().mentions(offset).into_iter();
     (mentions.map(|it| DocumentHighlight::new(document.range(it.bytes()), None))).collect()
 }
 
-fn completions(document: &Document, offset: usize) -> Vec<CompletionItem> {
+fn completions(document: &OpenFile, offset: usize) -> Vec<CompletionItem> {
     let found = document.draft().completions(offset).into_iter().enumerate();
     let items = found.map(|(place, it)| CompletionItem {
         label: it.word,
@@ -169,7 +169,7 @@ fn completions(document: &Document, offset: usize) -> Vec<CompletionItem> {
 }
 
 #[expect(deprecated, reason = "the field must be given, if only as `None`")]
-fn outline(document: &Document, headings: Vec<Heading>) -> Vec<DocumentSymbol> {
+fn outline(document: &OpenFile, headings: Vec<Heading>) -> Vec<DocumentSymbol> {
     let symbols = headings.into_iter().map(|it| DocumentSymbol {
         name: it.name,
         detail: it.detail,
@@ -183,24 +183,24 @@ fn outline(document: &Document, headings: Vec<Heading>) -> Vec<DocumentSymbol> {
     symbols.collect()
 }
 
-fn icons(kind: Kind) -> (CompletionItemKind, SymbolKind) {
+fn icons(kind: NameKind) -> (CompletionItemKind, SymbolKind) {
     use {CompletionItemKind as Item, SymbolKind as Symbol};
     match kind {
-        Kind::Param | Kind::Const | Kind::Value => (Item::Constant, Symbol::Constant),
-        Kind::State | Kind::Local => (Item::Variable, Symbol::Variable),
-        Kind::Def | Kind::Function => (Item::Function, Symbol::Function),
-        Kind::Enum => (Item::Enum, Symbol::Enum),
-        Kind::Member => (Item::EnumMember, Symbol::EnumMember),
-        Kind::Move => (Item::Method, Symbol::Method),
-        Kind::Case => (Item::Event, Symbol::Event),
-        Kind::Field => (Item::Field, Symbol::Field),
-        Kind::Rule | Kind::Keyword => (Item::Keyword, Symbol::Key),
+        NameKind::Param | NameKind::Const | NameKind::Value => (Item::Constant, Symbol::Constant),
+        NameKind::State | NameKind::Local => (Item::Variable, Symbol::Variable),
+        NameKind::Def | NameKind::Function => (Item::Function, Symbol::Function),
+        NameKind::Enum => (Item::Enum, Symbol::Enum),
+        NameKind::Member => (Item::EnumMember, Symbol::EnumMember),
+        NameKind::Move => (Item::Method, Symbol::Method),
+        NameKind::Case => (Item::Event, Symbol::Event),
+        NameKind::Field => (Item::Field, Symbol::Field),
+        NameKind::Rule | NameKind::Keyword => (Item::Keyword, Symbol::Key),
     }
 }
 
 /// One edit, over the lines from the first that changes to the last, so that the cursor and
 /// marks elsewhere stay. A file that does not parse gets none.
-fn formatting(document: &Document) -> Option<Vec<TextEdit>> {
+fn formatting(document: &OpenFile) -> Option<Vec<TextEdit>> {
     let old = &document.text;
     let new = format(&Sources::default().add("", old)).ok()?;
     let start = shared_length(old.split_inclusive('\n'), new.split_inclusive('\n'));

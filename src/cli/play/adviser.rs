@@ -11,14 +11,14 @@ use std::thread::{Builder, Scope};
 use crate::cli::STACK_BYTES;
 use crate::lang::model::{Instance, State};
 use crate::search::Progress;
-use crate::solve::{Answer, Host, Mistake, Planner, Played, Promise, Settings, Wanted};
+use crate::solve::{Action, Answer, Host, Planner, Promise, RuntimeError, Settings, Wanted};
 
 /// What lies ahead of a state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
     Way {
         /// The first move of an optimal solution from here. A goal has none.
-        next: Option<Played>,
+        next: Option<Action>,
         moves: usize,
         cost: u64,
         best: Option<i64>,
@@ -120,7 +120,7 @@ fn advise(planner: &mut Planner, instance: &Instance, state: State) -> Answers {
 
 /// For a state, and for those that its solution passes through.
 fn advice(
-    answer: Result<Answer, Mistake>,
+    answer: Result<Answer, RuntimeError>,
     instance: &Instance,
     state: State,
 ) -> Vec<(State, Advice)> {
@@ -130,19 +130,19 @@ fn advice(
         Ok(Answer::Stopped { lower_bound, .. }) => {
             return vec![(state, Advice::Unknown(lower_bound))];
         }
-        Err(Mistake { diagnostic, .. }) => {
+        Err(RuntimeError { diagnostic, .. }) => {
             return vec![(state, Advice::Failed(diagnostic.message.clone()))];
         }
     };
-    let (trail, mut spent) = (&solution.trail, 0);
-    let steps = trail.steps(instance).map(|step| (step.state, step.cost));
+    let (path, mut spent) = (&solution.path, 0);
+    let steps = path.steps(instance).map(|step| (step.state, step.cost));
     let states = std::iter::once((state, 0)).chain(steps);
     let advice = states.enumerate().map(|(made, (state, cost))| {
         spent += cost;
         let way = Advice::Way {
-            next: trail.moves.get(made).cloned(),
-            moves: trail.moves.len() - made,
-            cost: trail.cost - spent,
+            next: path.moves.get(made).cloned(),
+            moves: path.moves.len() - made,
+            cost: path.cost - spent,
             best: solution.best,
         };
         (state, way)

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::lang::eval::{Interpreter, Outcome, Successor, fuse};
 use crate::lang::model::{Instance, Offset, Value};
 use crate::render::{Reporter, clean};
-use crate::solve::Played;
+use crate::solve::Action;
 
 /// Of legal moves, and again of the others.
 const MOST_KEPT: usize = 10_000;
@@ -13,7 +13,7 @@ const MOST_KEPT: usize = 10_000;
 const GUESSING_BUDGET: u64 = 100_000;
 
 pub struct Choice {
-    pub played: Played,
+    pub action: Action,
     pub outcome: Outcome,
 }
 
@@ -28,8 +28,8 @@ impl Choices {
     pub fn new(instance: &Instance, state: &[Value]) -> Self {
         let (mut all, mut legal) = (Vec::new(), 0);
         let stopped = Interpreter::new(instance).attempts(state, |attempt| {
-            let (played, outcome) = Played::of(attempt);
-            let choice = Choice { played, outcome };
+            let (action, outcome) = Action::of(attempt);
+            let choice = Choice { action, outcome };
             match choice.successor() {
                 Some(_) if legal == MOST_KEPT => return ControlFlow::Break(()),
                 Some(_) => legal += 1,
@@ -48,8 +48,8 @@ impl Choices {
     }
 
     /// What the arrow keys can steer. Of several, only those that can move.
-    pub fn movers(&self) -> Vec<Played> {
-        let mut movers: Vec<Played> = (self.all.iter().filter(|it| it.successor().is_some()))
+    pub fn movers(&self) -> Vec<Action> {
+        let mut movers: Vec<Action> = (self.all.iter().filter(|it| it.successor().is_some()))
             .filter_map(|it| Some(it.steering()?.0))
             .collect();
         movers.dedup();
@@ -57,7 +57,7 @@ impl Choices {
     }
 
     /// The first move that takes a mover that way, and a legal one if there is any.
-    pub fn steered(&self, mover: &Played, direction: Offset) -> Option<usize> {
+    pub fn steered(&self, mover: &Action, direction: Offset) -> Option<usize> {
         let wanted = Some((mover.clone(), direction));
         let places = (0..self.all.len()).filter(|&it| self.all[it].steering() == wanted);
         places.min_by_key(|&it| self.all[it].successor().is_none())
@@ -73,13 +73,13 @@ impl Choice {
     }
 
     /// If an argument is a straight step: the move with the arguments before it, and the step.
-    pub fn steering(&self) -> Option<(Played, Offset)> {
-        let arguments = &self.played.arguments;
+    pub fn steering(&self) -> Option<(Action, Offset)> {
+        let arguments = &self.action.arguments;
         let is_straight =
             |it: &Value| matches!(it, Value::Offset(it) if Offset::ORTHOGONAL.contains(it));
         let place = arguments.iter().position(is_straight)?;
-        let mover = Played {
-            move_index: self.played.move_index,
+        let mover = Action {
+            move_index: self.action.move_index,
             arguments: arguments[..place].to_vec(),
         };
         Some((mover, arguments[place].offset()))
@@ -87,7 +87,7 @@ impl Choice {
 
     /// It is clean.
     pub fn label(&self, instance: &Instance, state: &[Value]) -> String {
-        let (index, arguments) = (self.played.move_index, &self.played.arguments);
+        let (index, arguments) = (self.action.move_index, &self.action.arguments);
         // Without its `require` lines a move may run for ever.
         let fuse = fuse(GUESSING_BUDGET);
         let mut interpreter = Interpreter::new(instance);
@@ -103,10 +103,10 @@ impl Choice {
     /// Why it cannot be made. It is clean.
     pub fn objection(&self, reporter: Reporter, state: &[Value]) -> Option<String> {
         let instance = reporter.instance;
-        let Played {
+        let Action {
             move_index,
             arguments,
-        } = &self.played;
+        } = &self.action;
         let outcome = match &self.outcome {
             // Only describing works out the author's reason.
             Outcome::Illegal(_) => {

@@ -7,9 +7,9 @@ use super::choices::{Choice, Choices};
 use crate::cli::instances::Subject;
 use crate::lang::eval::{Interpreter, Outcome};
 use crate::lang::model::{Offset, State};
-use crate::render::Ink;
+use crate::render::TextStyle;
 use crate::render::words::{counted, number};
-use crate::solve::{Played, Promise};
+use crate::solve::{Action, Promise};
 
 pub struct Game<'a> {
     pub subject: &'a Subject<'a>,
@@ -21,10 +21,10 @@ pub struct Game<'a> {
     pub selected: usize,
     /// Whether the arrow keys steer. Once they do they always do, so that they mean one thing.
     pub steers: bool,
-    pub mover: Option<Played>,
+    pub mover: Option<Action>,
     pub lists_refused: bool,
     /// The answer to the last key.
-    pub message: (Ink, String),
+    pub message: (TextStyle, String),
     /// As `Interpreter::judge` gives it.
     score: Option<i64>,
     advice: FxHashMap<State, Advice>,
@@ -55,7 +55,7 @@ impl<'a> Game<'a> {
             steers: false,
             mover: None,
             lists_refused: false,
-            message: (Ink::Plain, String::new()),
+            message: (TextStyle::Plain, String::new()),
             score: None,
             advice: FxHashMap::default(),
             trusted: Vec::new(),
@@ -89,13 +89,13 @@ impl<'a> Game<'a> {
         }
         (self.selected, self.awaits_hint, self.score) = (0, false, None);
         self.list();
-        self.message = (Ink::Plain, String::new());
+        self.message = (TextStyle::Plain, String::new());
         match Interpreter::new(instance).judge(&self.now().state) {
             Ok(score) => self.score = score,
             Err(fault) => {
                 let error = &fault.to_diagnostic(instance.printer()).message;
                 self.message = (
-                    Ink::Bad,
+                    TextStyle::Bad,
                     format!("The goal cannot be worked out here: {error}"),
                 );
             }
@@ -135,7 +135,7 @@ impl<'a> Game<'a> {
         let Some(next) = choice.successor() else {
             let reason = choice.objection(self.subject.reporter(), &now.state);
             self.message = (
-                Ink::Bad,
+                TextStyle::Bad,
                 format!("{label} is refused: {}.", reason.unwrap_or_default()),
             );
             return;
@@ -149,7 +149,7 @@ impl<'a> Game<'a> {
     pub fn steer(&mut self, direction: Offset) {
         match (self.mover.as_ref()).and_then(|mover| self.choices.steered(mover, direction)) {
             Some(choice) => self.make(choice),
-            None => self.message = (Ink::Bad, "There is no move that way.".into()),
+            None => self.message = (TextStyle::Bad, "There is no move that way.".into()),
         }
     }
 
@@ -209,12 +209,12 @@ impl<'a> Game<'a> {
             }
             Some(Advice::Failed(_)) => "No hint: the search met an error.".into(),
         };
-        self.message = (Ink::Accent, words);
+        self.message = (TextStyle::Accent, words);
     }
 
-    fn recommend(&mut self, played: &Played) -> String {
+    fn recommend(&mut self, action: &Action) -> String {
         let all = &self.choices.all;
-        let Some(place) = self.listed.iter().position(|&it| all[it].played == *played) else {
+        let Some(place) = self.listed.iter().position(|&it| all[it].action == *action) else {
             return "The best move is past the end of the list.".into();
         };
         let choice = &all[self.listed[place]];
@@ -229,25 +229,28 @@ impl<'a> Game<'a> {
     }
 
     /// How the game stands, in a sentence or two.
-    pub fn standing(&self) -> (Ink, String) {
+    pub fn standing(&self) -> (TextStyle, String) {
         if self.is_solved() {
-            return (Ink::Good, self.triumph());
+            return (TextStyle::Good, self.triumph());
         }
         let objective = self.subject.instance.program.objective.as_ref();
         let value = (objective.zip(self.score))
             .map(|(it, score)| format!("The value is {}. ", it.score(score)));
-        let (ink, ahead) = match self.advice_now() {
-            _ if !self.has_aim() => (Ink::Faint, "There is no goal.".into()),
-            None => (Ink::Faint, "Working out the moves still needed…".into()),
+        let (style, ahead) = match self.advice_now() {
+            _ if !self.has_aim() => (TextStyle::Faint, "There is no goal.".into()),
+            None => (
+                TextStyle::Faint,
+                "Working out the moves still needed…".into(),
+            ),
             Some(Advice::Way { next: None, .. }) => {
-                (Ink::Good, "No move leads to a better one.".into())
+                (TextStyle::Good, "No move leads to a better one.".into())
             }
             Some(&Advice::Way {
                 moves, cost, best, ..
             }) => {
                 let aim = best.map(|best| format!(" for {best}, the best from here"));
                 (
-                    Ink::Plain,
+                    TextStyle::Plain,
                     format!(
                         "Still needed{}: {}.",
                         aim.unwrap_or_default(),
@@ -256,21 +259,23 @@ impl<'a> Game<'a> {
                 )
             }
             Some(Advice::DeadEnd) => (
-                Ink::Bad,
+                TextStyle::Bad,
                 "A dead end: there is no solution from here.".into(),
             ),
-            Some(Advice::Unknown(0)) => (Ink::Caution, "Still needed: not known.".into()),
+            Some(Advice::Unknown(0)) => (TextStyle::Caution, "Still needed: not known.".into()),
             Some(&Advice::Unknown(least)) if self.subject.instance.program.has_costs() => (
-                Ink::Caution,
+                TextStyle::Caution,
                 format!("Still needed: a cost of at least {}.", number(least)),
             ),
             Some(&Advice::Unknown(least)) => (
-                Ink::Caution,
+                TextStyle::Caution,
                 format!("Still needed: at least {}.", counted(least, "move")),
             ),
-            Some(Advice::Failed(error)) => (Ink::Bad, format!("There is an error ahead: {error}.")),
+            Some(Advice::Failed(error)) => {
+                (TextStyle::Bad, format!("There is an error ahead: {error}."))
+            }
         };
-        (ink, value.unwrap_or_default() + &ahead + &self.caveat())
+        (style, value.unwrap_or_default() + &ahead + &self.caveat())
     }
 
     fn triumph(&self) -> String {
@@ -316,7 +321,7 @@ impl<'a> Game<'a> {
         );
         let labels: Vec<String> = self.turns[1..].iter().map(|it| it.label.clone()).collect();
         let ending = match self.is_solved() {
-            true => reporter.look.paint(Ink::Good, self.triumph()),
+            true => reporter.theme.paint(TextStyle::Good, self.triumph()),
             false => format!("Stopped after {effort}."),
         };
         format!("{}{ending}\n", reporter.listed_labels(&labels))

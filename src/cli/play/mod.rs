@@ -23,7 +23,7 @@ use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::State;
-use crate::solve::{self, Algorithm, Host, Mistake, Settings, Trail};
+use crate::solve::{self, ActionPath, Algorithm, Host, RuntimeError, Settings};
 use adviser::Adviser;
 use game::Game;
 use keys::Exit;
@@ -97,7 +97,7 @@ fn require_terminal(args: &PlayArgs) -> Result<(), Diagnostic> {
     )
 }
 
-fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit, Mistake> {
+fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit, RuntimeError> {
     let start = choose_start(args, subject)?;
     let mut game = Game::new(subject, start);
     let exit = std::thread::scope(|scope| {
@@ -128,7 +128,7 @@ fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit,
 }
 
 /// The first start that keeps the constraints, among those that `--start` allows.
-fn choose_start(args: &PlayArgs, subject: &Subject) -> Result<State, Mistake> {
+fn choose_start(args: &PlayArgs, subject: &Subject) -> Result<State, RuntimeError> {
     let instance = subject.instance;
     let starts = match &args.start {
         Some(name) => inspect::choose_start(instance, name)?,
@@ -136,7 +136,8 @@ fn choose_start(args: &PlayArgs, subject: &Subject) -> Result<State, Mistake> {
     };
     let (mut interpreter, mut broken) = (Interpreter::new(instance), None);
     for start in starts {
-        let blame = |fault| Mistake::of_fault(&fault, instance, Trail::new(start.clone()), None);
+        let blame =
+            |fault| RuntimeError::of_fault(&fault, instance, ActionPath::new(start.clone()), None);
         match interpreter.broken_constraint(start).map_err(blame)? {
             None => return Ok(start.clone()),
             Some(rejection) => broken = broken.or(Some(rejection)),

@@ -10,7 +10,7 @@ use super::game::Game;
 use super::keys;
 use crate::lang::model::Value;
 use crate::render::words::number;
-use crate::render::{Ink, Snapshot, clean};
+use crate::render::{Snapshot, TextStyle, clean};
 
 pub fn draw(frame: &mut Frame, game: &Game) {
     let guide = guide(game, frame.area().width);
@@ -30,29 +30,29 @@ pub fn draw(frame: &mut Frame, game: &Game) {
         heading if heading.is_empty() => "Wend".into(),
         heading => heading,
     };
-    frame.render_widget(inked(game, Ink::Strong, &heading), title);
+    frame.render_widget(styled(game, TextStyle::Strong, &heading), title);
     draw_state(frame, game, state);
     draw_list(frame, game, list);
-    let (ink, words) = game.standing();
-    frame.render_widget(inked(game, ink, &words), standing);
-    let answer = Paragraph::new(inked(game, game.message.0, &game.message.1));
+    let (style, words) = game.standing();
+    frame.render_widget(styled(game, style, &words), standing);
+    let answer = Paragraph::new(styled(game, game.message.0, &game.message.1));
     frame.render_widget(answer.wrap(Wrap { trim: true }), message);
     frame.render_widget(Paragraph::new(guide), keys);
 }
 
-fn inked(game: &Game, ink: Ink, text: &str) -> Span<'static> {
-    let tinted = |colour| match game.subject.console.look.colour {
+fn styled(game: &Game, style: TextStyle, text: &str) -> Span<'static> {
+    let tinted = |colour| match game.subject.console.theme.colour {
         true => Style::new().fg(colour),
         false => Style::new(),
     };
-    let style = match ink {
-        Ink::Plain => Style::new(),
-        Ink::Strong => Style::new().bold(),
-        Ink::Faint => Style::new().dim(),
-        Ink::Good => tinted(Color::Green).bold(),
-        Ink::Bad => tinted(Color::Red).bold(),
-        Ink::Caution | Ink::Changed => tinted(Color::Yellow).bold(),
-        Ink::Accent => tinted(Color::Cyan),
+    let style = match style {
+        TextStyle::Plain => Style::new(),
+        TextStyle::Strong => Style::new().bold(),
+        TextStyle::Faint => Style::new().dim(),
+        TextStyle::Good => tinted(Color::Green).bold(),
+        TextStyle::Bad => tinted(Color::Red).bold(),
+        TextStyle::Caution | TextStyle::Changed => tinted(Color::Yellow).bold(),
+        TextStyle::Accent => tinted(Color::Cyan),
     };
     Span::styled(clean(text), style)
 }
@@ -63,7 +63,10 @@ fn boxed(frame: &mut Frame, game: &Game, title: &str, area: Rect) -> Rect {
         .border_type(BorderType::Rounded)
         .border_style(Style::new().dim())
         .padding(Padding::horizontal(1))
-        .title(inked(game, Ink::Plain, &format!(" {title} ")).patch_style(Style::new().not_dim()));
+        .title(
+            styled(game, TextStyle::Plain, &format!(" {title} "))
+                .patch_style(Style::new().not_dim()),
+        );
     let inside = block.inner(area);
     frame.render_widget(block, area);
     inside
@@ -90,16 +93,16 @@ fn draw_state(frame: &mut Frame, game: &Game, area: Rect) {
     let notes: Vec<Line> = (snapshot
         .notes
         .iter()
-        .map(|(ink, it)| inked(game, *ink, it).into()))
+        .map(|(style, it)| styled(game, *style, it).into()))
     .collect();
     let notes_height = notes
         .iter()
         .map(|it| it.width().div_ceil(area.width.max(1).into()).max(1));
     let kept = (notes_height.sum::<usize>() as u16 + 1).min(area.height / 3);
     let rows = snapshot.window(area.width.into(), (area.height - kept).into());
-    let square = |(ink, text, is_held): &(Ink, String, bool)| match is_held {
-        true => inked(game, *ink, text).patch_style(Style::new().reversed()),
-        false => inked(game, *ink, text),
+    let square = |(style, text, is_held): &(TextStyle, String, bool)| match is_held {
+        true => styled(game, *style, text).patch_style(Style::new().reversed()),
+        false => styled(game, *style, text),
     };
     let board: Vec<Line> = rows
         .iter()
@@ -134,26 +137,29 @@ fn draw_list(frame: &mut Frame, game: &Game, area: Rect) {
         } else {
             " ".into()
         };
-        let (ink, remark) = match choice.successor() {
+        let (style, remark) = match choice.successor() {
             Some(next) if instance.program.has_costs() => {
-                (Ink::Plain, format!("  cost {}", next.cost))
+                (TextStyle::Plain, format!("  cost {}", next.cost))
             }
-            Some(_) => (Ink::Plain, String::new()),
+            Some(_) => (TextStyle::Plain, String::new()),
             None => {
                 let objection = choice.objection(game.subject.reporter(), state);
-                (Ink::Faint, format!("  ✗ {}", objection.unwrap_or_default()))
+                (
+                    TextStyle::Faint,
+                    format!("  ✗ {}", objection.unwrap_or_default()),
+                )
             }
         };
-        let ink = if place == game.selected {
-            Ink::Accent
+        let style = if place == game.selected {
+            TextStyle::Accent
         } else {
-            ink
+            style
         };
         Line::from(vec![
-            inked(game, Ink::Accent, &format!("{pointer} ")),
-            inked(game, Ink::Faint, &format!("{key} ")),
-            inked(game, ink, &choice.label(instance, state)),
-            inked(game, Ink::Faint, &remark),
+            styled(game, TextStyle::Accent, &format!("{pointer} ")),
+            styled(game, TextStyle::Faint, &format!("{key} ")),
+            styled(game, style, &choice.label(instance, state)),
+            styled(game, TextStyle::Faint, &remark),
         ])
     };
     let height = usize::from(area.height);
@@ -175,8 +181,8 @@ fn guide(game: &Game, width: u16) -> Vec<Line<'static>> {
     let mut lines: Vec<Line> = Vec::new();
     for (key, effect) in keys::guide(game) {
         let entry = Line::from(vec![
-            inked(game, Ink::Strong, key),
-            inked(game, Ink::Faint, &format!(" {effect}  ")),
+            styled(game, TextStyle::Strong, key),
+            styled(game, TextStyle::Faint, &format!(" {effect}  ")),
         ]);
         match lines.last_mut() {
             Some(line) if line.width() + entry.width() <= width.into() => line.extend(entry),

@@ -4,12 +4,12 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{BlockArg, InstBuilder, Value};
 
-use super::Coder;
+use super::CodeGenerator;
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{NodeId, ZERO};
 use crate::compile::routine::Output;
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     pub(super) fn repeat(
         &mut self,
         counter: NodeId,

@@ -6,22 +6,22 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::{Coder, TRUSTED, load};
-use crate::compile::function::{Frame, MEMO_ENTRIES};
+use super::{CodeGenerator, TRUSTED, load};
+use crate::compile::function::{CallFrame, MEMO_ENTRIES};
 use crate::compile::idioms::Idiom;
 use crate::compile::lower::graph::NodeId;
 
 /// Multiplying by it spreads a key over the highest bits.
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     pub(super) fn recall(&mut self, key: NodeId, outcome: NodeId) -> Value {
         assert!(self.routine.idioms.has(Idiom::Memos), "there is a memo");
         let key = self.int(key);
         let spread = self.times(key, SPREAD as i64);
         let surplus = self.number((u64::BITS - MEMO_ENTRIES.ilog2()).into());
         let place = self.code.ins().ushr(spread, surplus);
-        let memo = self.field(offset_of!(Frame, memo));
+        let memo = self.field(offset_of!(CallFrame, memo));
         let entry = self.element(memo, place, 16);
         let [known_key, known] = [0, 8].map(|offset| load(&mut self.code, entry, offset));
         let is_known = self.code.ins().icmp(IntCC::Equal, known_key, key);

@@ -21,22 +21,22 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
-use super::function::{Frame, clear_boxes, status};
+use super::function::{CallFrame, clear_handles, status};
 use super::routine::{Purpose, Routine};
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{Graph, NodeId};
-use tables::Tables;
+use tables::TableImage;
 
 /// After this many rounds of loops for one state, the interpreter takes it and applies its limits.
 const FUEL: i64 = 1_000_000;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
-struct Coder<'a> {
+struct CodeGenerator<'a> {
     code: FunctionBuilder<'a>,
     config: TargetFrontendConfig,
     routine: &'a Routine,
     graph: &'a Graph,
-    tables: Tables,
+    tables: TableImage,
     /// For each node, how many of the blocks that emit need it.
     users: Vec<u32>,
 
@@ -77,14 +77,14 @@ pub fn build(
 
     code.switch_to_block(entry);
     let frame = code.block_params(entry)[0];
-    let starting = [offset_of!(Frame, index), offset_of!(Frame, emitted)]
+    let starting = [offset_of!(CallFrame, index), offset_of!(CallFrame, emitted)]
         .map(|at| load(&mut code, frame, at).into());
-    let table_base = load(&mut code, frame, offset_of!(Frame, tables));
-    let outputs = load(&mut code, frame, offset_of!(Frame, outputs));
+    let table_base = load(&mut code, frame, offset_of!(CallFrame, tables));
+    let outputs = load(&mut code, frame, offset_of!(CallFrame, outputs));
     code.ins().jump(next_state, &starting);
 
     code.switch_to_block(next_state);
-    let state_count = load(&mut code, frame, offset_of!(Frame, state_count));
+    let state_count = load(&mut code, frame, offset_of!(CallFrame, state_count));
     let has_more = code.ins().icmp(IntCC::UnsignedLessThan, index, state_count);
     code.ins().brif(has_more, begin_state, &[], done, &[]);
 
@@ -96,26 +96,26 @@ pub fn build(
         code.switch_to_block(block);
         code.set_cold_block(block);
         code.ins()
-            .store(TRUSTED, index, frame, offset_of!(Frame, index) as i32);
+            .store(TRUSTED, index, frame, offset_of!(CallFrame, index) as i32);
         code.ins().store(
             TRUSTED,
             emitted_before,
             frame,
-            offset_of!(Frame, emitted) as i32,
+            offset_of!(CallFrame, emitted) as i32,
         );
         let status = code.ins().iconst(I64, status);
         code.ins().return_(&[status]);
     }
 
     code.switch_to_block(begin_state);
-    let mut coder = Coder {
+    let mut generator = CodeGenerator {
         emitted: code.declare_var(I64),
         fuel: code.declare_var(I64),
         code,
         config,
         routine,
         graph: &routine.graph,
-        tables: Tables::default(),
+        tables: TableImage::default(),
         users: Step::users(&routine.steps, &routine.graph),
         values: vec![None; routine.graph.len()],
         known: Vec::new(),
@@ -129,28 +129,28 @@ pub fn build(
         full,
         bailed,
     };
-    let following = coder.one_state(emitted_before).map(Into::into);
-    coder.code.ins().jump(next_state, &following);
-    coder.code.seal_all_blocks();
-    coder.code.finalize(config);
-    coder.tables.into_words()
+    let following = generator.one_state(emitted_before).map(Into::into);
+    generator.code.ins().jump(next_state, &following);
+    generator.code.seal_all_blocks();
+    generator.code.finalize(config);
+    generator.tables.into_words()
 }
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     /// Gives the next state's place, and the number of outputs so far.
     fn one_state(&mut self, emitted_before: Value) -> [Value; 2] {
-        let (states, fuel) = (self.field(offset_of!(Frame, states)), self.number(FUEL));
+        let (states, fuel) = (self.field(offset_of!(CallFrame, states)), self.number(FUEL));
         self.state = self.element(states, self.index, 8 * self.routine.state_width);
         self.code.def_var(self.emitted, emitted_before);
         self.code.def_var(self.fuel, fuel);
         self.ensure_room();
         if self.routine.makes_calls() {
-            self.call_rust(clear_boxes as *const (), &[self.frame], 0);
+            self.call_rust(clear_handles as *const (), &[self.frame], 0);
         }
         self.block(&self.routine.steps, None);
         let emitted = self.code.use_var(self.emitted);
         if let Purpose::Expand { .. } = self.routine.purpose {
-            let ends = self.field(offset_of!(Frame, ends));
+            let ends = self.field(offset_of!(CallFrame, ends));
             let end = self.element(ends, self.index, 4);
             self.code.ins().istore32(TRUSTED, emitted, end, 0);
         }
@@ -161,7 +161,7 @@ impl Coder<'_> {
     fn ensure_room(&mut self) {
         let (emitted, most) = (
             self.code.use_var(self.emitted),
-            self.field(offset_of!(Frame, most_emitted)),
+            self.field(offset_of!(CallFrame, most_emitted)),
         );
         let is_full = self
             .code

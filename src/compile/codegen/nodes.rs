@@ -6,12 +6,12 @@ use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value};
 
-use super::{Coder, TRUSTED, load};
+use super::{CodeGenerator, TRUSTED, load};
 use crate::compile::function::call_site;
 use crate::compile::lower::graph::{Binary, Interval, Node, NodeId, Unary};
 use crate::compile::lower::handle;
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     pub(super) fn int(&mut self, id: NodeId) -> Value {
         let value = self.value(id);
         self.widened(value)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Coder;
+use super::CodeGenerator;
 use crate::compile::lower::graph::{Binary, Node, NodeId};
 use crate::compile::lower::{Emitted, Step};
 use crate::compile::routine::Output;
@@ -14,7 +14,7 @@ const CHEAP_CONDITION: usize = 5;
 /// A node that so many other moves need is worked out once for all.
 const SHARED_BY: u32 = 3;
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     /// Whether a pending condition should be branched on before these steps.
     pub(super) fn should_branch(&self, steps: &[Step<Output>]) -> bool {
         if let Step::Need(condition) = steps[0]

@@ -6,15 +6,15 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
-use super::{Coder, TRUSTED, load};
-use crate::compile::function::Frame;
+use super::{CodeGenerator, TRUSTED, load};
+use crate::compile::function::CallFrame;
 use crate::compile::lower::Step;
 use crate::compile::routine::{Output, Purpose};
 
 /// A wider state is copied by a call.
 const MOST_WORDS_COPIED_IN_LINE: usize = 24;
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     /// `pending` is a condition on all that follows which has not been branched on.
     pub(super) fn block(&mut self, steps: &[Step<Output>], mut pending: Option<Value>) {
         for (index, step) in steps.iter().enumerate() {
@@ -81,7 +81,7 @@ impl Coder<'_> {
             _ => output.cost.map(|cost| self.int(cost)),
         };
         if let Some(note) = note {
-            let notes = self.field(offset_of!(Frame, notes));
+            let notes = self.field(offset_of!(CallFrame, notes));
             let place = self.element(notes, emitted, 8);
             self.code.ins().store(TRUSTED, note, place, 0);
         }

@@ -6,24 +6,24 @@ use cranelift_codegen::ir::types::{I8, I16, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Coder, TRUSTED};
+use super::{CodeGenerator, TRUSTED};
 use crate::compile::lower::graph::{NodeId, TableId};
 
 #[derive(Default)]
-pub struct Tables {
+pub struct TableImage {
     bytes: Vec<u8>,
-    placed: FxHashMap<TableId, Placed>,
+    placed: FxHashMap<TableId, PlacedTable>,
 }
 
 #[derive(Clone, Copy)]
-struct Placed {
+struct PlacedTable {
     offset: usize,
     entry: Type,
     is_signed: bool,
 }
 
-impl Tables {
-    fn place(&mut self, table: TableId, values: &[i64]) -> Placed {
+impl TableImage {
+    fn place(&mut self, table: TableId, values: &[i64]) -> PlacedTable {
         *self.placed.entry(table).or_insert_with(|| {
             let is_signed = values.iter().any(|&value| value < 0);
             let magnitudes = values
@@ -44,7 +44,7 @@ impl Tables {
                     &bytes[8 - size..]
                 });
             }
-            Placed {
+            PlacedTable {
                 offset,
                 entry,
                 is_signed,
@@ -64,13 +64,13 @@ impl Tables {
     }
 }
 
-impl Coder<'_> {
+impl CodeGenerator<'_> {
     pub(super) fn look_up(&mut self, table: TableId, first: i64, index: NodeId) -> Value {
         let (values, index) = (self.graph.table(table), self.int(index));
         if let Some(computed) = self.by_rule(values, first, index) {
             return computed;
         }
-        let Placed {
+        let PlacedTable {
             offset,
             entry,
             is_signed,

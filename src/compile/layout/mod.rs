@@ -11,7 +11,7 @@ mod shape;
 mod shapes;
 mod symmetry;
 
-pub use packing::{Packing, Place};
+pub use packing::{BitField, Packing};
 pub use permutation::Permutation;
 pub use shape::{LARGEST_NUMBERED_BOARD, Shape};
 pub use symmetry::{Arrangement, Symmetry};

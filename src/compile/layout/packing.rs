@@ -7,7 +7,7 @@ use std::sync::Arc;
 const WORDS_WORTH_FILLING: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct BitField {
     pub word: usize,
     pub shift: u32,
     /// The greatest number stored here.
@@ -19,14 +19,14 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packing {
     /// For each field.
-    pub places: Vec<Place>,
+    pub places: Vec<BitField>,
     /// Words in a state, at least 1.
     pub width: usize,
     /// For each word, how many of its lowest bits are in use.
     used: Vec<u32>,
 }
 
-impl Place {
+impl BitField {
     pub fn bits(&self) -> u32 {
         u64::BITS - self.max.leading_zeros()
     }
@@ -77,8 +77,8 @@ impl Packing {
         fields: impl Iterator<Item = (u64, Option<Arc<[u64]>>)>,
         items: &[Range<usize>],
     ) -> Self {
-        let places: Vec<Place> = fields
-            .map(|(max, values)| Place {
+        let places: Vec<BitField> = fields
+            .map(|(max, values)| BitField {
                 word: 0,
                 shift: 0,
                 max,
@@ -93,8 +93,8 @@ impl Packing {
         narrowest.expect("there are three")
     }
 
-    fn arrange(mut places: Vec<Place>, items: &[Range<usize>], open_words: usize) -> Self {
-        let mut room_wanted: Vec<u32> = places.iter().map(Place::bits).collect();
+    fn arrange(mut places: Vec<BitField>, items: &[Range<usize>], open_words: usize) -> Self {
+        let mut room_wanted: Vec<u32> = places.iter().map(BitField::bits).collect();
         for item in items {
             let bits: u32 = room_wanted[item.clone()].iter().sum();
             if let Some(first) = item

@@ -1,7 +1,7 @@
 //! Bounds the size of the rules, and the time that lowering takes.
 
-use super::form::{Entry, Form};
 use super::graph::NodeId;
+use super::symbolic::{GuardedElement, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::Interrupt;
@@ -20,7 +20,7 @@ pub enum Abort {
     OverAllowance,
 }
 
-pub struct Budget<'a> {
+pub struct LoweringBudget<'a> {
     interrupt: Interrupt<'a>,
     expressions: u64,
     /// The work of attempts that were given up.
@@ -28,7 +28,7 @@ pub struct Budget<'a> {
     ceiling: u64,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> LoweringBudget<'a> {
     pub fn new(interrupt: Interrupt<'a>) -> Self {
         Self {
             interrupt,
@@ -90,8 +90,8 @@ impl Lowerer<'_> {
     /// allowance of the attempt in hand.
     pub(super) fn unroll_each(
         &mut self,
-        entries: Vec<Entry>,
-        mut lower: impl FnMut(&mut Self, NodeId, Form) -> Lowered<()>,
+        entries: Vec<GuardedElement>,
+        mut lower: impl FnMut(&mut Self, NodeId, Symbolic) -> Lowered<()>,
     ) -> Lowered<Option<()>> {
         let (count, kept) = (entries.len() as u64, |this: &Self| {
             this.work() - this.budget.wasted

@@ -2,10 +2,10 @@
 //! loop, and a `sum` or the like of it is worked out in that loop, with no list in between.
 
 use super::flow::Escape;
-use super::form::{Compound, Entry, Form, Kind, Order, Sym};
 use super::graph::{NodeId, TRUE};
 use super::iteration::UNROLLING_ALLOWANCE;
 use super::site::Task;
+use super::symbolic::{CollectionKind, Compound, GuardedElement, ScalarKind, Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{Clause, Collector, Comprehension, Expr, ExprKind, Op, Set, Type, Value};
 
@@ -13,7 +13,7 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(&mut Lowerer<'a>) -> Lowered<()>;
 
 /// The elements of an unrolled comprehension.
 struct Unrolled {
-    entries: Vec<Entry>,
+    entries: Vec<GuardedElement>,
     defined: NodeId,
     /// Whether the last collection gone through has no gaps.
     is_prefix: bool,
@@ -51,14 +51,14 @@ impl<'a> Lowerer<'a> {
                 return self.total(clauses, Sym::known(Value::Int(0)), |this, count| {
                     let (count, holds) = (this.scalar(&count.form), this.holds(element)?);
                     let sum = this.graph.add(count, holds);
-                    Ok(this.scalar_form(Kind::Int, sum).into())
+                    Ok(this.scalar_form(ScalarKind::Int, sum).into())
                 });
             }
             Collector::List | Collector::Set | Collector::Map => {
                 return self.collect(comprehension, ty);
             }
         };
-        Ok(self.scalar_form(Kind::Bool, truth).into())
+        Ok(self.scalar_form(ScalarKind::Bool, truth).into())
     }
 
     /// Whether the condition is ever `wanted`.
@@ -104,11 +104,11 @@ impl<'a> Lowerer<'a> {
         };
         Ok(Some(match (self.unroll(comprehension)?, op) {
             (Some(list), _) => self.strictly(&[list], |this, forms| this.apply(op, forms, ty)),
-            (None, Op::Sum) => {
-                self.accumulate(comprehension, Form::Known(Value::Int(0)), |this, pair| {
-                    this.apply(&Op::Add, pair, ty)
-                })?
-            }
+            (None, Op::Sum) => self.accumulate(
+                comprehension,
+                Symbolic::Known(Value::Int(0)),
+                |this, pair| this.apply(&Op::Add, pair, ty),
+            )?,
             (None, Op::Union) => self.accumulate(comprehension, empty_set(), |this, pair| {
                 let members = this.apply(&Op::Set, &pair[1..], ty);
                 this.strictly(&[pair[0].clone().into(), members], |this, it| {
@@ -126,14 +126,14 @@ impl<'a> Lowerer<'a> {
         ty: &Type,
     ) -> Lowered<Sym> {
         let progress = |has_begun, best| {
-            Form::Parts(
+            Symbolic::Parts(
                 Compound::Tuple,
-                [Form::Known(Value::Bool(has_begun)), best].into(),
+                [Symbolic::Known(Value::Bool(has_begun)), best].into(),
             )
         };
         let found = self.accumulate(
             comprehension,
-            progress(false, Form::Absent),
+            progress(false, Symbolic::Absent),
             |this, pair| {
                 let (has_begun, best) = (this.part(&pair[0], 0), this.part(&pair[0], 1));
                 let has_begun = this.scalar(&has_begun);
@@ -168,9 +168,9 @@ impl<'a> Lowerer<'a> {
                 });
             }
             (None, _) => {
-                let start = Form::Boxed(self.boxed(&Form::Known(Value::list([]))));
-                let link = |this: &mut Self, task, operands: &[Form]| {
-                    Form::Boxed(this.call_checked(task, operands)).into()
+                let start = Symbolic::Boxed(self.boxed(&Symbolic::Known(Value::list([]))));
+                let link = |this: &mut Self, task, operands: &[Symbolic]| {
+                    Symbolic::Boxed(this.call_checked(task, operands)).into()
                 };
                 let chain = self.accumulate(comprehension, start, |this, pair| {
                     link(this, Task::Link, pair)
@@ -204,9 +204,9 @@ impl<'a> Lowerer<'a> {
             }
             let is_prefix = unrolled.is_prefix && comprehension.clauses.len() == 1;
             let order = if is_prefix {
-                Order::Prefix
+                CollectionKind::Prefix
             } else {
-                Order::List
+                CollectionKind::List
             };
             Ok(Some(Sym {
                 defined: unrolled.defined,
@@ -263,8 +263,8 @@ impl<'a> Lowerer<'a> {
     fn accumulate(
         &mut self,
         comprehension: &'a Comprehension,
-        start: Form,
-        step: impl Fn(&mut Self, &[Form]) -> Sym,
+        start: Symbolic,
+        step: impl Fn(&mut Self, &[Symbolic]) -> Sym,
     ) -> Lowered<Sym> {
         self.total(&comprehension.clauses, start.into(), |this, total| {
             let element = this.value(&comprehension.element)?;
@@ -306,6 +306,6 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn empty_set() -> Form {
-    Form::Known(Value::Set(Set::default()))
+fn empty_set() -> Symbolic {
+    Symbolic::Known(Value::Set(Set::default()))
 }

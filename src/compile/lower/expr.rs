@@ -1,8 +1,8 @@
 //! Lowers expressions.
 
 use super::flow::Escape;
-use super::form::{Form, Kind, Sym};
 use super::graph::{FALSE, NodeId, TRUE};
+use super::symbolic::{ScalarKind, Sym, Symbolic};
 use super::{Abort, Lowered, Lowerer};
 use crate::lang::model::{
     Comparison, Expr, ExprKind, Function, FunctionBody, LocalId, Op, Pattern, Type, Value,
@@ -55,7 +55,7 @@ impl<'a> Lowerer<'a> {
             | ExprKind::Not(_)
             | ExprKind::Defined(_) => {
                 let truth = self.logic(expr)?;
-                self.scalar_form(Kind::Bool, truth).into()
+                self.scalar_form(ScalarKind::Bool, truth).into()
             }
         })
     }
@@ -122,16 +122,16 @@ impl<'a> Lowerer<'a> {
     pub(super) fn strictly(
         &mut self,
         operands: &[Sym],
-        operation: impl FnOnce(&mut Self, &[Form]) -> Sym,
+        operation: impl FnOnce(&mut Self, &[Symbolic]) -> Sym,
     ) -> Sym {
         let defined = self
             .graph
             .all(operands.iter().map(|operand| operand.defined));
-        let forms: Vec<Form> = operands
+        let forms: Vec<Symbolic> = operands
             .iter()
             .map(|operand| operand.form.clone())
             .collect();
-        if forms.contains(&Form::Absent) {
+        if forms.contains(&Symbolic::Absent) {
             return Sym::UNDEFINED;
         }
         let result = self.given(defined, |this| operation(this, &forms));
@@ -184,7 +184,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn interpolate(&mut self, parts: &'a [Expr]) -> Lowered<Sym> {
-        let (text_type, unknown) = (Type::text(), Form::Known(Value::text("?")));
+        let (text_type, unknown) = (Type::text(), Symbolic::Known(Value::text("?")));
         let mut text = Sym::known(Value::text(""));
         for part in parts {
             let value = self.value(part)?;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::Lowerer;
 use super::flow::Escape;
-use super::form::{Compound, Form, Items, Kind, Order, Sym};
-use super::graph::{Binary, FALSE, Interval, NodeId, Run, TRUE, ZERO};
+use super::graph::{Binary, FALSE, Interval, NodeId, Stride, TRUE, ZERO};
 use super::rules::Write;
 use super::site::Task;
+use super::symbolic::{CollectionKind, Compound, ScalarKind, StoredItems, Sym, Symbolic};
 use crate::compile::layout::Shape;
 use crate::lang::model::{Op, Set, Type, Value};
 
@@ -30,9 +30,9 @@ impl Lowerer<'_> {
                     .collect();
                 let form = match shape {
                     Shape::Choice(_) => {
-                        let fields: Vec<Form> = fields
+                        let fields: Vec<Symbolic> = fields
                             .iter()
-                            .map(|&id| Form::Scalar(Kind::Int, id))
+                            .map(|&id| Symbolic::Scalar(ScalarKind::Int, id))
                             .collect();
                         let handle = self.call(Task::Decode(shape.clone()), &fields, TRUE);
                         self.unbox(handle, &variable.ty)
@@ -48,13 +48,13 @@ impl Lowerer<'_> {
         self.graph.input(index, self.layout.maxima[index])
     }
 
-    fn decode(&mut self, shape: &Shape, fields: &mut impl Iterator<Item = NodeId>) -> Form {
+    fn decode(&mut self, shape: &Shape, fields: &mut impl Iterator<Item = NodeId>) -> Symbolic {
         let mut next = || fields.next().expect("a field for each part of the shape");
         let mut pair = |compound| {
-            Form::Parts(
+            Symbolic::Parts(
                 compound,
                 [next(), next()]
-                    .map(|id| Form::Scalar(Kind::Int, id))
+                    .map(|id| Symbolic::Scalar(ScalarKind::Int, id))
                     .into(),
             )
         };
@@ -66,25 +66,28 @@ impl Lowerer<'_> {
                 let number = self
                     .graph
                     .with(Binary::Add, next(), Shape::int_base(first, last));
-                self.scalar_form(Kind::Int, number)
+                self.scalar_form(ScalarKind::Int, number)
             }
-            Shape::Char => Form::Scalar(Kind::Char, next()),
+            Shape::Char => Symbolic::Scalar(ScalarKind::Char, next()),
             Shape::Bits { universe, .. } => {
-                Form::Bits(universe.clone(), fields.take(shape.field_count()).collect())
+                Symbolic::Bits(universe.clone(), fields.take(shape.field_count()).collect())
             }
             Shape::Tuple(parts) => {
-                Form::Parts(Compound::Tuple, self.decode_all(parts, fields).into())
+                Symbolic::Parts(Compound::Tuple, self.decode_all(parts, fields).into())
             }
             Shape::Map { keys, items } => {
-                Form::Map(keys.clone(), self.decode_all(items, fields).into())
+                Symbolic::Map(keys.clone(), self.decode_all(items, fields).into())
             }
             Shape::List { lengths, items } => {
                 let length = self.nth_member(lengths, next());
-                Form::List(self.scalar(&length), self.decode_all(items, fields).into())
+                Symbolic::List(self.scalar(&length), self.decode_all(items, fields).into())
             }
             Shape::Ascending(list) => {
                 let list = self.decode(list, fields);
-                Form::Guarded(Order::Set, self.entries(&list).unwrap_or_default().into())
+                Symbolic::Guarded(
+                    CollectionKind::Set,
+                    self.entries(&list).unwrap_or_default().into(),
+                )
             }
             Shape::Choice(_) => unreachable!("only a whole variable is a choice"),
         }
@@ -94,7 +97,7 @@ impl Lowerer<'_> {
         &mut self,
         shapes: &[Shape],
         fields: &mut impl Iterator<Item = NodeId>,
-    ) -> Vec<Form> {
+    ) -> Vec<Symbolic> {
         shapes
             .iter()
             .map(|shape| self.decode(shape, fields))
@@ -126,16 +129,16 @@ impl Lowerer<'_> {
         &mut self,
         shape: &Shape,
         first: usize,
-        before: &Form,
-        after: &Form,
+        before: &Symbolic,
+        after: &Symbolic,
         writes: &mut Vec<Write>,
     ) -> NodeId {
         match (before, after) {
             _ if before == after => return TRUE,
-            (Form::Map(a, old), Form::Map(b, new)) if a == b => {
+            (Symbolic::Map(a, old), Symbolic::Map(b, new)) if a == b => {
                 return self.write_items(shape, first, old, new, writes);
             }
-            (Form::List(a, old), Form::List(b, new))
+            (Symbolic::List(a, old), Symbolic::List(b, new))
                 if a == b
                     && self.graph.as_constant(*a) == Some(new.base.len() as i64)
                     && old.base.len() == new.base.len() =>
@@ -154,7 +157,7 @@ impl Lowerer<'_> {
             if value != self.field(index) {
                 writes.push(Write {
                     when: TRUE,
-                    fields: Run::single(index),
+                    fields: Stride::single(index),
                     at: ZERO,
                     value,
                 });
@@ -167,8 +170,8 @@ impl Lowerer<'_> {
         &mut self,
         shape: &Shape,
         first: usize,
-        old: &Items,
-        new: &Items,
+        old: &StoredItems,
+        new: &StoredItems,
         writes: &mut Vec<Write>,
     ) -> NodeId {
         let placed: Vec<(&Shape, usize)> = shape.placed_items(first).collect();
@@ -199,7 +202,7 @@ impl Lowerer<'_> {
         &mut self,
         item: &Shape,
         first: usize,
-        items: &Items,
+        items: &StoredItems,
         writes: &mut Vec<Write>,
     ) -> NodeId {
         let (stride, count) = (item.field_count(), items.base.len());
@@ -228,13 +231,13 @@ impl Lowerer<'_> {
                     .map(|(first, value)| match self.graph.as_constant(at) {
                         Some(at) => Write {
                             when,
-                            fields: Run::single(first + at as usize * stride),
+                            fields: Stride::single(first + at as usize * stride),
                             at: ZERO,
                             value,
                         },
                         None => Write {
                             when,
-                            fields: Run {
+                            fields: Stride {
                                 first,
                                 stride,
                                 count,
@@ -248,9 +251,9 @@ impl Lowerer<'_> {
         all_fit
     }
 
-    fn encode(&mut self, shape: &Shape, form: &Form) -> Encoded {
+    fn encode(&mut self, shape: &Shape, form: &Symbolic) -> Encoded {
         match form {
-            Form::Absent => Encoded {
+            Symbolic::Absent => Encoded {
                 fits: TRUE,
                 fields: vec![ZERO; shape.field_count()],
             },
@@ -259,7 +262,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn encode_directly(&mut self, shape: &Shape, form: &Form) -> Option<Encoded> {
+    fn encode_directly(&mut self, shape: &Shape, form: &Symbolic) -> Option<Encoded> {
         let one = |fits, field| Encoded {
             fits,
             fields: vec![field],
@@ -294,9 +297,10 @@ impl Lowerer<'_> {
             Shape::Ascending(list) => self.encode_directly(list, form)?,
             Shape::Bits { universe, sizes } => {
                 let fields = self.bits_over(form, universe)?;
-                let mut fits = self.is_subset(form, &Form::Known(Value::Set(universe.clone())))?;
+                let mut fits =
+                    self.is_subset(form, &Symbolic::Known(Value::Set(universe.clone())))?;
                 if let Some(sizes) = sizes {
-                    let size = Form::Scalar(Kind::Int, self.count_bits(&fields));
+                    let size = Symbolic::Scalar(ScalarKind::Int, self.count_bits(&fields));
                     let (is_allowed, _) = self.position_in(sizes, &size);
                     fits = self.graph.and(fits, is_allowed);
                 }
@@ -306,7 +310,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn encode_all(&mut self, shapes: &[Shape], forms: &[Form]) -> Encoded {
+    fn encode_all(&mut self, shapes: &[Shape], forms: &[Symbolic]) -> Encoded {
         let mut all = Encoded {
             fits: TRUE,
             fields: Vec::new(),
@@ -319,9 +323,10 @@ impl Lowerer<'_> {
         all
     }
 
-    fn encode_list(&mut self, lengths: &Set, shapes: &[Shape], form: &Form) -> Option<Encoded> {
+    fn encode_list(&mut self, lengths: &Set, shapes: &[Shape], form: &Symbolic) -> Option<Encoded> {
         let (length, items) = self.dense(form)?;
-        let (fits, position) = self.position_in(lengths, &Form::Scalar(Kind::Int, length));
+        let (fits, position) =
+            self.position_in(lengths, &Symbolic::Scalar(ScalarKind::Int, length));
         let shortest = lengths
             .iter()
             .next()
@@ -337,7 +342,7 @@ impl Lowerer<'_> {
                 self.graph.is_among(index, length)
             };
             let Encoded { fits, fields } =
-                self.encode(shape, items.get(index).unwrap_or(&Form::Absent));
+                self.encode(shape, items.get(index).unwrap_or(&Symbolic::Absent));
             let is_sound = self.graph.implies(is_used, fits);
             all.fits = self.graph.and(all.fits, is_sound);
             all.fields.extend(
@@ -349,9 +354,9 @@ impl Lowerer<'_> {
         Some(all)
     }
 
-    fn encode_by_call(&mut self, shape: &Shape, form: &Form) -> Encoded {
+    fn encode_by_call(&mut self, shape: &Shape, form: &Symbolic) -> Encoded {
         let list_type = Type::list(Type::Int);
-        let list = self.outsource(
+        let list = self.call_runtime(
             Task::Encode(shape.clone()),
             std::slice::from_ref(form),
             &list_type,

@@ -3,8 +3,8 @@
 //! Lowering follows the path on which nothing escapes. Each way to leave that path is recorded
 //! as an event with its condition, and of the events that happen only the first counts.
 
-use super::form::Sym;
 use super::graph::{FALSE, NodeId, TRUE};
+use super::symbolic::Sym;
 use super::{Lowered, Lowerer};
 
 #[derive(Clone, Debug, Default)]
@@ -27,24 +27,24 @@ pub enum Escape {
 }
 
 #[derive(Debug)]
-pub struct Event {
+pub struct FlowEvent {
     pub when: NodeId,
     pub escape: Escape,
 }
 
 /// Conditions are relative to the start of a flow, so equal code gives equal nodes anywhere.
 #[derive(Debug)]
-pub struct Flow {
+pub struct SymbolicFlow {
     /// The conditions of the branches that lead here.
     pub path: NodeId,
-    pub events: Vec<Event>,
+    pub events: Vec<FlowEvent>,
     /// Whether the path has certainly been left.
     pub is_dead: bool,
     /// A number of events, and the condition that none of those happens.
     calm: (usize, NodeId),
 }
 
-impl Default for Flow {
+impl Default for SymbolicFlow {
     fn default() -> Self {
         Self {
             path: TRUE,
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     pub(super) fn raise(&mut self, condition: NodeId, escape: Escape) {
         let when = self.graph.and(self.flow.path, condition);
         if when != FALSE && !self.flow.is_dead {
-            self.flow.events.push(Event { when, escape });
+            self.flow.events.push(FlowEvent { when, escape });
             self.flow.is_dead = when == self.flow.path;
         }
     }
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
     }
 
     /// Lowers something in a flow of its own, whose locals end with it.
-    pub(super) fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (T, Flow) {
+    pub(super) fn scope<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> (T, SymbolicFlow) {
         self.outer_flows.push(std::mem::take(&mut self.flow));
         let result = self.with_own_locals(lower);
         let outer = self.outer_flows.pop().expect("it was pushed above");
@@ -178,19 +178,19 @@ impl Lowerer<'_> {
         result
     }
 
-    pub(super) fn pass_on(&mut self, inner: Flow) {
+    pub(super) fn pass_on(&mut self, inner: SymbolicFlow) {
         self.catch(inner, Err::<(), _>);
     }
 
     /// Takes some events out of an inner flow, and raises the others where none of those came first.
     fn catch<T>(
         &mut self,
-        inner: Flow,
+        inner: SymbolicFlow,
         take: impl Fn(Escape) -> Result<T, Escape>,
     ) -> Vec<(NodeId, T)> {
         let mut caught = Vec::new();
         let mut escaped = FALSE;
-        for Event { when, escape } in inner.events {
+        for FlowEvent { when, escape } in inner.events {
             match take(escape) {
                 Ok(taken) => {
                     escaped = self.graph.or(escaped, when);

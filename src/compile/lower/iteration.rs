@@ -1,9 +1,9 @@
 //! Going through a collection: unrolled where that is short, and else with a counter.
 
-use super::form::{Entry, Form, Kind, Sym};
 use super::graph::{Binary, Carry, Interval, NodeId, ONE, TRUE, Unary, ZERO};
 use super::loops::Onward;
 use super::site::Task;
+use super::symbolic::{GuardedElement, ScalarKind, Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{Expr, Op, Type, Value};
 
@@ -20,7 +20,7 @@ pub struct Cursor {
     pub next: NodeId,
     /// Whether there is an element at the counter.
     pub guard: NodeId,
-    pub element: Form,
+    pub element: Symbolic,
 }
 
 impl Lowerer<'_> {
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         &mut self,
         source: &Expr,
         collection: &Sym,
-        body: &mut dyn FnMut(&mut Self, Form) -> Lowered<()>,
+        body: &mut dyn FnMut(&mut Self, Symbolic) -> Lowered<()>,
     ) -> Lowered<()> {
         let mut visit = |this: &mut Self, guard, element| {
             this.when(guard, |this| {
@@ -61,14 +61,16 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn unrollable(&mut self, collection: &Form) -> Option<Vec<Entry>> {
+    pub(super) fn unrollable(&mut self, collection: &Symbolic) -> Option<Vec<GuardedElement>> {
         let limit = match collection {
-            Form::Absent => return Some(Vec::new()),
+            Symbolic::Absent => return Some(Vec::new()),
             _ if !self.options.unrolling => 0,
-            Form::List(length, _) if self.graph.as_constant(*length).is_none() => {
+            Symbolic::List(length, _) if self.graph.as_constant(*length).is_none() => {
                 MOST_UNROLLED_IF_VARYING
             }
-            Form::Range(..) | Form::Lookup(..) | Form::Line(_) => MOST_UNROLLED_IF_VARYING,
+            Symbolic::Range(..) | Symbolic::Lookup(..) | Symbolic::Line(_) => {
+                MOST_UNROLLED_IF_VARYING
+            }
             _ => MOST_UNROLLED,
         };
         self.capacity(collection)
@@ -77,21 +79,23 @@ impl Lowerer<'_> {
     }
 
     /// For a loop at the current depth.
-    pub(super) fn cursor(&mut self, collection: &Form, element_type: &Type) -> Cursor {
+    pub(super) fn cursor(&mut self, collection: &Symbolic, element_type: &Type) -> Cursor {
         if let Some([first, last]) = self.range_ends(collection) {
             return self.range_cursor(first, last);
         }
         match collection {
-            Form::Known(value) => self.known_cursor(value),
-            Form::Map(keys, _) => self.known_cursor(&Value::Set(keys.clone())),
-            Form::Line(line) => self.counting(line.length, |this, at| this.along(line, at).form),
-            Form::List(length, items) => {
+            Symbolic::Known(value) => self.known_cursor(value),
+            Symbolic::Map(keys, _) => self.known_cursor(&Value::Set(keys.clone())),
+            Symbolic::Line(line) => {
+                self.counting(line.length, |this, at| this.along(line, at).form)
+            }
+            Symbolic::List(length, items) => {
                 let length = self
                     .graph
                     .with(Binary::Min, *length, items.base.len() as i64);
                 self.counting(length, |this, at| this.read(items, at))
             }
-            Form::Lookup(values, index)
+            Symbolic::Lookup(values, index)
                 if let Some((all, start, length)) =
                     self.end_to_end(values, *index, Value::elements) =>
             {
@@ -100,12 +104,12 @@ impl Lowerer<'_> {
                     this.one_of(&all, place)
                 })
             }
-            Form::Bits(universe, words) => {
+            Symbolic::Bits(universe, words) => {
                 let mut cursor = self.known_cursor(&Value::Set(universe.clone()));
                 (cursor.guard, cursor.next) = self.bit_and_next(words, cursor.counter);
                 cursor
             }
-            Form::Guarded(..) if let Some(entries) = self.entries(collection) => {
+            Symbolic::Guarded(..) if let Some(entries) = self.entries(collection) => {
                 let (mut guards, elements): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
                 let count = self.graph.constant(guards.len() as i64);
                 let mut cursor = self.counting(count, |this, at| this.pick_form(&elements, at));
@@ -120,7 +124,7 @@ impl Lowerer<'_> {
     fn counting(
         &mut self,
         count: NodeId,
-        element: impl FnOnce(&mut Self, NodeId) -> Form,
+        element: impl FnOnce(&mut Self, NodeId) -> Symbolic,
     ) -> Cursor {
         let last = self.graph.range(count).hi.max(1) - 1;
         let counter = self.graph.carried(self.depth, Interval::new(0, last));
@@ -163,7 +167,7 @@ impl Lowerer<'_> {
         self.counting(count, |this, at| {
             let member = this.graph.add(first, at);
             let possible = Interval::new(firsts.lo, lasts.hi.max(firsts.lo));
-            Form::Scalar(Kind::Int, this.graph.within(member, possible))
+            Symbolic::Scalar(ScalarKind::Int, this.graph.within(member, possible))
         })
     }
 
@@ -178,16 +182,17 @@ impl Lowerer<'_> {
         (graph.and(rest, ONE), graph.add(before_next, ONE))
     }
 
-    fn boxed_cursor(&mut self, collection: &Form, element_type: &Type) -> Cursor {
-        let list =
-            Form::Boxed(self.call_checked(Task::Apply(Op::List), std::slice::from_ref(collection)));
+    fn boxed_cursor(&mut self, collection: &Symbolic, element_type: &Type) -> Cursor {
+        let list = Symbolic::Boxed(
+            self.call_checked(Task::Apply(Op::List), std::slice::from_ref(collection)),
+        );
         let length = self.call(Task::Apply(Op::Len), std::slice::from_ref(&list), TRUE);
         let length = self.unbox(length, &Type::Int);
         let count = self.scalar(&length);
         self.counting(count, |this, at| {
             let element = this.call(
                 Task::Apply(Op::Index),
-                &[list, Form::Scalar(Kind::Int, at)],
+                &[list, Symbolic::Scalar(ScalarKind::Int, at)],
                 TRUE,
             );
             this.unbox(element, element_type)

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Lowerer;
-use super::form::{Class, Entry, Form, Items, Order, Store, Sym};
 use super::graph::{FALSE, Interval, NodeId, TRUE};
 use super::loops::Carrier;
+use super::symbolic::{
+    Class, CollectionKind, GuardedElement, PendingStore, StoredItems, Sym, Symbolic,
+};
 use crate::lang::model::{Set, Value};
 
 /// Constants are joined into one table while it has at most this many more than the largest had.
@@ -29,24 +31,36 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn choose_form(&mut self, condition: NodeId, yes: &Form, no: &Form) -> Form {
+    pub(super) fn choose_form(
+        &mut self,
+        condition: NodeId,
+        yes: &Symbolic,
+        no: &Symbolic,
+    ) -> Symbolic {
         match (condition, yes, no) {
             (TRUE, ..) => yes.clone(),
             (FALSE, ..) => no.clone(),
-            (_, Form::Map(keys, a), Form::Map(others, b))
+            (_, Symbolic::Map(keys, a), Symbolic::Map(others, b))
                 if Arc::ptr_eq(&a.base, &b.base) && keys == others =>
             {
-                Form::Map(keys.clone(), self.choose_stores(condition, a, b))
+                Symbolic::Map(keys.clone(), self.choose_stores(condition, a, b))
             }
-            (_, Form::List(m, a), Form::List(n, b)) if Arc::ptr_eq(&a.base, &b.base) => Form::List(
-                self.graph.select(condition, *m, *n),
-                self.choose_stores(condition, a, b),
-            ),
+            (_, Symbolic::List(m, a), Symbolic::List(n, b)) if Arc::ptr_eq(&a.base, &b.base) => {
+                Symbolic::List(
+                    self.graph.select(condition, *m, *n),
+                    self.choose_stores(condition, a, b),
+                )
+            }
             _ => self.join(&[yes.clone(), no.clone()], &mut Join::Select(condition)),
         }
     }
 
-    fn choose_stores(&mut self, condition: NodeId, yes: &Items, no: &Items) -> Items {
+    fn choose_stores(
+        &mut self,
+        condition: NodeId,
+        yes: &StoredItems,
+        no: &StoredItems,
+    ) -> StoredItems {
         let shared = yes
             .stores
             .iter()
@@ -55,31 +69,34 @@ impl Lowerer<'_> {
             .count();
         let mut stores = yes.stores[..shared].to_vec();
         for (side, taken) in [(yes, condition), (no, self.graph.not(condition))] {
-            stores.extend(side.stores[shared..].iter().map(|store| Store {
+            stores.extend(side.stores[shared..].iter().map(|store| PendingStore {
                 when: self.graph.and(taken, store.when),
                 ..store.clone()
             }));
         }
         let base = Arc::clone(&yes.base);
-        Items { base, stores }
+        StoredItems { base, stores }
     }
 
     /// The option at `index`, which is kept among them.
-    pub(super) fn pick_form(&mut self, options: &[Form], index: NodeId) -> Form {
+    pub(super) fn pick_form(&mut self, options: &[Symbolic], index: NodeId) -> Symbolic {
         let index = self.graph.clamp(index, Interval::indices(options.len()));
         match self.graph.as_constant(index) {
-            Some(at) => options.get(at as usize).cloned().unwrap_or(Form::Absent),
+            Some(at) => options
+                .get(at as usize)
+                .cloned()
+                .unwrap_or(Symbolic::Absent),
             None => self.join(options, &mut Join::Pick(index)),
         }
     }
 
-    pub(super) fn join(&mut self, forms: &[Form], how: &mut Join) -> Form {
-        let mut present = forms.iter().filter(|form| **form != Form::Absent);
+    pub(super) fn join(&mut self, forms: &[Symbolic], how: &mut Join) -> Symbolic {
+        let mut present = forms.iter().filter(|form| **form != Symbolic::Absent);
         let Some(sample) = present.next() else {
-            return Form::Absent;
+            return Symbolic::Absent;
         };
         // What first appears inside a loop has to be carried out of it.
-        let is_born_inside = matches!(how, Join::Carry(_)) && forms[0] == Form::Absent;
+        let is_born_inside = matches!(how, Join::Carry(_)) && forms[0] == Symbolic::Absent;
         if present.clone().all(|form| form == sample)
             && (!is_born_inside || sample.as_known().is_some())
         {
@@ -94,26 +111,26 @@ impl Lowerer<'_> {
                 Some(self.scalar_form(kind, id))
             }
             Class::Parts(compound) => {
-                let rows: Vec<Vec<Form>> = forms.iter().map(Form::parts).collect();
+                let rows: Vec<Vec<Symbolic>> = forms.iter().map(Symbolic::parts).collect();
                 let parts = self.join_rows(&rows, how);
                 Some(self.parts_form(compound, parts))
             }
             Class::Opaque => None,
-            _ if matches!(how, Join::Carry(carrier) if carrier.boxes_collections) => None,
+            _ if matches!(how, Join::Carry(carrier) if carrier.handles_collections) => None,
             _ => self
                 .carry_stores(forms, how)
                 .or_else(|| self.join_constants(forms, how))
                 .or_else(|| match class {
                     Class::List => self.join_lists(forms, how),
                     Class::Set => self.join_sets(forms, how),
-                    _ => self
-                        .join_maps(forms, how)
-                        .or_else(|| self.join_entries(forms, Order::Map, Self::pairs, how)),
+                    _ => self.join_maps(forms, how).or_else(|| {
+                        self.join_entries(forms, CollectionKind::Map, Self::pairs, how)
+                    }),
                 }),
         };
         joined.unwrap_or_else(|| {
             let handles = self.each(forms, |this, form| Some(this.boxed(form)));
-            Form::Boxed(self.join_nodes(&handles.unwrap_or_default(), how))
+            Symbolic::Boxed(self.join_nodes(&handles.unwrap_or_default(), how))
         })
     }
 
@@ -137,39 +154,39 @@ impl Lowerer<'_> {
     /// Converts each form that is not absent, unless one cannot be.
     fn each<T>(
         &mut self,
-        forms: &[Form],
-        mut convert: impl FnMut(&mut Self, &Form) -> Option<T>,
+        forms: &[Symbolic],
+        mut convert: impl FnMut(&mut Self, &Symbolic) -> Option<T>,
     ) -> Option<Vec<Option<T>>> {
         let converted = forms.iter().map(|form| match form {
-            Form::Absent => Some(None),
+            Symbolic::Absent => Some(None),
             _ => convert(self, form).map(Some),
         });
         converted.collect()
     }
 
     /// Joins the first forms of all rows, then the second, and so on. Rows may be short.
-    fn join_rows(&mut self, rows: &[Vec<Form>], how: &mut Join) -> Vec<Form> {
+    fn join_rows(&mut self, rows: &[Vec<Symbolic>], how: &mut Join) -> Vec<Symbolic> {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         let column = |at: usize| {
             rows.iter()
-                .map(move |row| row.get(at).cloned().unwrap_or(Form::Absent))
+                .map(move |row| row.get(at).cloned().unwrap_or(Symbolic::Absent))
         };
         (0..width)
             .map(|at| self.join(&column(at).collect::<Vec<_>>(), how))
             .collect()
     }
 
-    fn join_constants(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
+    fn join_constants(&mut self, forms: &[Symbolic], how: &mut Join) -> Option<Symbolic> {
         let tables = self.each(forms, |_, form| match form {
-            Form::Known(value) => Some((Arc::new(vec![value.clone()]), FALSE)),
-            Form::Lookup(values, index) => Some((Arc::clone(values), *index)),
+            Symbolic::Known(value) => Some((Arc::new(vec![value.clone()]), FALSE)),
+            Symbolic::Lookup(values, index) => Some((Arc::clone(values), *index)),
             _ => None,
         })?;
         let mut present = tables.iter().flatten().map(|(values, _)| values);
         let (sample, largest) = (present.next()?, present.clone().map(|it| it.len()).max());
         if present.clone().all(|values| values == sample) {
             let column: Vec<_> = tables.iter().map(|it| Some(it.as_ref()?.1)).collect();
-            return Some(Form::Lookup(
+            return Some(Symbolic::Lookup(
                 Arc::clone(sample),
                 self.join_nodes(&column, how),
             ));
@@ -192,10 +209,13 @@ impl Lowerer<'_> {
             Some(self.graph.look_up_in(places, *index))
         };
         let column: Vec<_> = tables.iter().map(renumber).collect();
-        Some(Form::Lookup(Arc::new(all), self.join_nodes(&column, how)))
+        Some(Symbolic::Lookup(
+            Arc::new(all),
+            self.join_nodes(&column, how),
+        ))
     }
 
-    fn join_lists(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
+    fn join_lists(&mut self, forms: &[Symbolic], how: &mut Join) -> Option<Symbolic> {
         let lists = self.each(forms, Self::dense)?;
         let lengths: Vec<_> = lists.iter().map(|list| Some(list.as_ref()?.0)).collect();
         let mut rows: Vec<_> = lists
@@ -205,13 +225,13 @@ impl Lowerer<'_> {
         if let Join::Carry(carrier) = how {
             carrier.make_room(&mut rows);
         }
-        Some(Form::List(
+        Some(Symbolic::List(
             self.join_nodes(&lengths, how),
             self.join_rows(&rows, how).into(),
         ))
     }
 
-    fn join_maps(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
+    fn join_maps(&mut self, forms: &[Symbolic], how: &mut Join) -> Option<Symbolic> {
         let maps = self.each(forms, Self::map_items)?;
         let keys: Set = maps.iter().flatten().next()?.0.clone();
         if maps.iter().flatten().any(|(others, _)| *others != keys) {
@@ -221,10 +241,10 @@ impl Lowerer<'_> {
             .iter()
             .map(|map| map.as_ref().map_or(Vec::new(), |it| self.flatten(&it.1)))
             .collect();
-        Some(Form::Map(keys, self.join_rows(&rows, how).into()))
+        Some(Symbolic::Map(keys, self.join_rows(&rows, how).into()))
     }
 
-    fn join_sets(&mut self, forms: &[Form], how: &mut Join) -> Option<Form> {
+    fn join_sets(&mut self, forms: &[Symbolic], how: &mut Join) -> Option<Symbolic> {
         if let Some(ranges) = self.each(forms, Self::range_ends) {
             let column = |end: usize| {
                 ranges
@@ -232,7 +252,7 @@ impl Lowerer<'_> {
                     .map(|ends| Some((*ends)?[end]))
                     .collect::<Vec<_>>()
             };
-            return Some(Form::Range(
+            return Some(Symbolic::Range(
                 self.join_nodes(&column(0), how),
                 self.join_nodes(&column(1), how),
             ));
@@ -247,19 +267,19 @@ impl Lowerer<'_> {
             };
             let words = (0..universe.len().div_ceil(64) as usize)
                 .map(|at| self.join_nodes(&column(at), how));
-            return Some(Form::Bits(universe.clone(), words.collect()));
+            return Some(Symbolic::Bits(universe.clone(), words.collect()));
         }
-        self.join_entries(forms, Order::Bag, Self::members, how)
+        self.join_entries(forms, CollectionKind::Bag, Self::members, how)
     }
 
     /// For collections whose entries may come in any order.
     fn join_entries(
         &mut self,
-        forms: &[Form],
-        order: Order,
-        entries_of: fn(&mut Self, &Form) -> Option<Vec<Entry>>,
+        forms: &[Symbolic],
+        order: CollectionKind,
+        entries_of: fn(&mut Self, &Symbolic) -> Option<Vec<GuardedElement>>,
         how: &mut Join,
-    ) -> Option<Form> {
+    ) -> Option<Symbolic> {
         let bags = self.each(forms, entries_of)?;
         let width = bags.iter().flatten().map(Vec::len).max()?;
         let entry = |at: usize| {
@@ -268,14 +288,16 @@ impl Lowerer<'_> {
                     bag.as_ref()?
                         .get(at)
                         .cloned()
-                        .unwrap_or((FALSE, Form::Absent)),
+                        .unwrap_or((FALSE, Symbolic::Absent)),
                 )
             });
             let (guards, members): (Vec<_>, Vec<_>) = entries
-                .map(|entry| entry.map_or((None, Form::Absent), |(guard, it)| (Some(guard), it)))
+                .map(|entry| {
+                    entry.map_or((None, Symbolic::Absent), |(guard, it)| (Some(guard), it))
+                })
                 .unzip();
             (self.join_nodes(&guards, how), self.join(&members, how))
         };
-        Some(Form::Guarded(order, (0..width).map(entry).collect()))
+        Some(Symbolic::Guarded(order, (0..width).map(entry).collect()))
     }
 }

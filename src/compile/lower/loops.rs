@@ -6,10 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carrying::ROOM_TO_GROW;
-use super::flow::{Escape, Flow};
-use super::form::{Form, Items, Line, Store, Sym};
+use super::flow::{Escape, SymbolicFlow};
 use super::graph::{Binary, Carry, Graph, Interval, LARGEST_ROOT, Loop, NodeId, ZERO};
 use super::join::Join;
+use super::symbolic::{PendingStore, Ray, StoredItems, Sym, Symbolic};
 use super::{Abort, Lowered, Lowerer};
 use crate::lang::diagnostic::Span;
 
@@ -38,7 +38,7 @@ pub struct Onward {
 pub struct Carrier {
     pub depth: u32,
     pass: u32,
-    pub boxes_collections: bool,
+    pub handles_collections: bool,
     made: FxHashSet<NodeId>,
     /// Those that fit in this pass.
     kept: FxHashMap<NodeId, Carry>,
@@ -50,7 +50,7 @@ impl Carrier {
     }
 
     /// Gives a short list that keeps growing all the room that it will get.
-    pub fn make_room(&self, items: &mut [Vec<Form>]) {
+    pub fn make_room(&self, items: &mut [Vec<Symbolic>]) {
         if let [_, inside, next] = items
             && self.pass >= PATIENT_PASSES
             && (inside.len() + 1..ROOM_TO_GROW).contains(&next.len())
@@ -115,7 +115,7 @@ fn widened(old: Interval, new: Interval) -> Interval {
 }
 
 /// One lowering of a loop's body.
-struct Round {
+struct LoopPass {
     /// The environment's slots, then the value returned.
     next: Vec<Sym>,
     onward: Onward,
@@ -137,7 +137,7 @@ impl Lowerer<'_> {
         let mut carrier = Carrier {
             depth: self.depth,
             pass: 0,
-            boxes_collections: false,
+            handles_collections: false,
             made: FxHashSet::default(),
             kept: FxHashMap::default(),
         };
@@ -161,17 +161,17 @@ impl Lowerer<'_> {
         &mut self,
         inside: &[Sym],
         body: impl FnOnce(&mut Self) -> Lowered<Onward>,
-    ) -> Lowered<Round> {
+    ) -> Lowered<LoopPass> {
         self.env
             .slots_mut()
             .zip(inside)
             .for_each(|(slot, value)| *slot = value.clone());
         self.depth += 1;
         let was_carried = std::mem::replace(&mut self.is_carried, true);
-        let (onward, Flow { events, .. }) = self.scope(body);
+        let (onward, SymbolicFlow { events, .. }) = self.scope(body);
         self.is_carried = was_carried;
         self.depth -= 1;
-        let mut round = Round {
+        let mut round = LoopPass {
             next: Vec::new(),
             onward: onward?,
             ending: ZERO,
@@ -221,9 +221,9 @@ impl Lowerer<'_> {
             let defined = carrier.carry(&mut self.graph, slots.map(|slot| Some(slot.defined)));
             let mut form = self.join(&forms, &mut Join::Carry(carrier));
             if form != inside.form && carrier.pass > LAST_PASS_UNBOXED {
-                carrier.boxes_collections = true;
+                carrier.handles_collections = true;
                 form = self.join(&forms, &mut Join::Carry(carrier));
-                carrier.boxes_collections = false;
+                carrier.handles_collections = false;
             }
             let joined = Sym { defined, form };
             is_settled &= joined == *inside;
@@ -232,7 +232,7 @@ impl Lowerer<'_> {
         is_settled
     }
 
-    fn close(&mut self, enter: NodeId, inside: &[Sym], round: Round, carrier: Carrier) {
+    fn close(&mut self, enter: NodeId, inside: &[Sym], round: LoopPass, carrier: Carrier) {
         let mut carried = vec![Carry {
             inside: self
                 .graph
@@ -285,7 +285,7 @@ impl Lowerer<'_> {
     }
 }
 
-impl Form {
+impl Symbolic {
     /// The same form over other nodes. One that has none to change stays shared.
     fn with_nodes(&self, change: &impl Fn(NodeId) -> NodeId) -> Self {
         let mut changes = false;
@@ -310,7 +310,7 @@ impl Form {
                     .map(|(guard, it)| (change(*guard), it.with_nodes(change)));
                 Self::Guarded(*order, entries.collect())
             }
-            Self::Line(line) => Self::Line(Line {
+            Self::Line(line) => Self::Line(Ray {
                 from: line.from.map(change),
                 by: line.by.map(change),
                 length: change(line.length),
@@ -325,10 +325,10 @@ impl Form {
     }
 }
 
-impl Items {
+impl StoredItems {
     fn with_nodes(&self, change: &impl Fn(NodeId) -> NodeId) -> Self {
-        let base: Vec<Form> = self.base.iter().map(|it| it.with_nodes(change)).collect();
-        let store = |store: &Store| Store {
+        let base: Vec<Symbolic> = self.base.iter().map(|it| it.with_nodes(change)).collect();
+        let store = |store: &PendingStore| PendingStore {
             value: store.value.with_nodes(change),
             ..*store
         };

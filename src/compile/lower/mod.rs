@@ -10,18 +10,18 @@ mod comprehension;
 mod expr;
 mod fields;
 mod flow;
-mod form;
 pub mod graph;
 mod iteration;
 mod join;
 mod loops;
 mod moves;
 mod ops;
-mod outsource;
 mod overwrites;
 mod rules;
+mod runtime_call;
 mod site;
 mod statement;
+mod symbolic;
 
 use std::sync::Arc;
 
@@ -30,18 +30,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use budget::Abort;
 pub use ops::sorting_network;
 pub use rules::{Effect, Emitted, Rules, Step, Write};
-pub use site::{Boxes, Site, handle};
+pub use site::{CallSite, HandleTable, handle};
 
 use crate::compile::layout::Layout;
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Interrupt};
 use crate::lang::model::{Board, Instance};
-use budget::Budget;
-use flow::{Env, Flow};
-use form::Form;
+use budget::LoweringBudget;
+use flow::{Env, SymbolicFlow};
 use graph::Graph;
-use outsource::Tabulated;
+use runtime_call::Tabulated;
 use site::Task;
+use symbolic::Symbolic;
 
 type Lowered<T> = Result<T, Abort>;
 
@@ -59,13 +59,13 @@ struct Lowerer<'a> {
     board: Option<&'a Arc<Board>>,
     options: Options,
     evaluator: Evaluator<'a>,
-    budget: Budget<'a>,
+    budget: LoweringBudget<'a>,
     graph: Graph,
     /// For a board with holes, each square's position among the cells.
     board_positions: Option<graph::TableId>,
-    sites: Vec<Site>,
-    site_numbers: FxHashMap<(Task, Vec<Form>), usize>,
-    tabulated: FxHashMap<(Task, Vec<Form>), Tabulated>,
+    sites: Vec<CallSite>,
+    site_numbers: FxHashMap<(Task, Vec<Symbolic>), usize>,
+    tabulated: FxHashMap<(Task, Vec<Symbolic>), Tabulated>,
     /// The `while` loops that would not unroll, which are not worth trying again.
     long_loops: FxHashSet<Span>,
 
@@ -79,8 +79,8 @@ struct Lowerer<'a> {
     depth: u32,
     /// The guards of the move's arguments, which hold wherever its effect is used.
     assumed: Vec<graph::NodeId>,
-    flow: Flow,
-    outer_flows: Vec<Flow>,
+    flow: SymbolicFlow,
+    outer_flows: Vec<SymbolicFlow>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,7 +103,7 @@ pub fn lower(
         board: instance.board.as_ref(),
         options,
         evaluator: Evaluator::of(instance).with_interrupt(interrupt),
-        budget: Budget::new(interrupt),
+        budget: LoweringBudget::new(interrupt),
         graph: Graph::default(),
         board_positions: None,
         sites: Vec::new(),
@@ -116,7 +116,7 @@ pub fn lower(
         is_carried: false,
         depth: 0,
         assumed: Vec::new(),
-        flow: Flow::default(),
+        flow: SymbolicFlow::default(),
         outer_flows: Vec::new(),
     };
     let state = lowerer.read_state();

@@ -1,9 +1,9 @@
 //! Lowers the moves, the goal and the estimate to steps.
 
 use super::flow::{Env, Escape};
-use super::form::{Form, Sym};
 use super::graph::{Binary, NodeId, ZERO};
 use super::rules::{Effect, Step};
+use super::symbolic::{Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{ExprKind, Move, Op, Value};
 
@@ -108,7 +108,7 @@ impl<'a> Lowerer<'a> {
                 ExprKind::Apply(Op::Subsets | Op::Ray | Op::Between, _) => collection.form,
                 _ => this.without_repeats(&collection.form, &source.ty),
             };
-            let with_argument = |this: &mut Self, guard: NodeId, argument: Form| {
+            let with_argument = |this: &mut Self, guard: NodeId, argument: Symbolic| {
                 this.steps(|this| {
                     this.raise_unless(guard, Escape::Illegal);
                     this.bind(pattern, argument.into());

@@ -1,17 +1,17 @@
 //! Moves that store to the same items again and again, as a loop that pours does.
 
 use super::Lowerer;
-use super::form::Store;
 use super::graph::{Binary, FALSE, Node, NodeId, TRUE};
 use super::rules::Step;
+use super::symbolic::PendingStore;
 
 /// How deep to look into alternatives for what they all need.
 const DEEPEST: usize = 16;
 
 impl Lowerer<'_> {
     /// Makes one store of those to the same item, where none between them can fall there.
-    pub(super) fn merge_stores(&mut self, stores: &[Store]) -> Vec<Store> {
-        let mut merged: Vec<Store> = Vec::new();
+    pub(super) fn merge_stores(&mut self, stores: &[PendingStore]) -> Vec<PendingStore> {
+        let mut merged: Vec<PendingStore> = Vec::new();
         for store in stores {
             let mut store = store.clone();
             let rival = (merged.iter())

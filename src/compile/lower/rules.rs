@@ -1,7 +1,7 @@
 //! What lowering gives: a puzzle's moves, or its goal, as steps over a graph.
 
-use super::Site;
-use super::graph::{Graph, NodeId, Run};
+use super::CallSite;
+use super::graph::{Graph, NodeId, Stride};
 
 #[derive(Debug)]
 pub struct Rules {
@@ -9,7 +9,7 @@ pub struct Rules {
     /// Of the moves, each `Emit` is a successor unless it leaves the state as it was. Of the
     /// goal, an `Emit` says that the state is one, with the score as its cost.
     pub steps: Vec<Step>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<CallSite>,
 }
 
 /// `E` is what a step emits: an `Effect` on fields, or words once the rules are packed.
@@ -40,7 +40,7 @@ pub struct Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Write {
     pub when: NodeId,
-    pub fields: Run,
+    pub fields: Stride,
     /// Which of `fields`. It is among them where the write is made.
     pub at: NodeId,
     pub value: NodeId,

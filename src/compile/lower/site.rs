@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::form::{Form, Kind, Valuation};
 use super::graph::NodeId;
+use super::symbolic::{ScalarKind, Symbolic, Valuation};
 use crate::compile::layout::Shape;
-use crate::lang::eval::{self, Meter, Operations, Problem};
+use crate::lang::eval::{self, Fuel, Operations, Problem};
 use crate::lang::model::{Board, Comparison, Op, Scatter, Set, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,9 +36,9 @@ pub enum Task {
 }
 
 #[derive(Debug)]
-pub struct Site {
+pub struct CallSite {
     pub task: Task,
-    pub operands: Vec<Form>,
+    pub operands: Vec<Symbolic>,
     /// The operands' nodes in ascending order, whose values are the call's arguments.
     pub arguments: Vec<NodeId>,
 }
@@ -61,7 +61,7 @@ impl Task {
         board: Option<&Arc<Board>>,
     ) -> Result<Value, Problem> {
         Ok(match self {
-            Self::Apply(op) => Operations::new(board, &mut Meter::default()).apply(op, operands)?,
+            Self::Apply(op) => Operations::new(board, &mut Fuel::default()).apply(op, operands)?,
             Self::Compare(how) => Value::Bool(eval::compare(*how, &operands[0], &operands[1])),
             Self::Identity | Self::Number => operands[0].clone(),
             Self::Position(set) => {
@@ -73,7 +73,7 @@ impl Task {
             } => {
                 let (mut root, value) = (operands[0].clone(), operands[1].clone());
                 eval::store_within(&mut root, &operands[2..], *scatter, value, *may_add_key)?;
-                Meter::default().reserve(root.weight())?;
+                Fuel::default().reserve(root.weight())?;
                 root
             }
             Self::WithoutRepeats => eval::without_repeats(operands[0].clone()),
@@ -97,26 +97,26 @@ impl Task {
                     chain = &link[0];
                 }
                 elements.reverse();
-                Operations::new(board, &mut Meter::default()).apply(&Op::MakeList, &elements)?
+                Operations::new(board, &mut Fuel::default()).apply(&Op::MakeList, &elements)?
             }
         })
     }
 }
 
 /// The values that calls have made for the state in hand.
-pub struct Boxes<'a> {
+pub struct HandleTable<'a> {
     board: Option<&'a Arc<Board>>,
     values: Vec<Value>,
     elements: u64,
 }
 
-struct Arguments<'a> {
-    site: &'a Site,
+struct CallArguments<'a> {
+    site: &'a CallSite,
     values: &'a [i64],
-    boxes: &'a Boxes<'a>,
+    handles: &'a HandleTable<'a>,
 }
 
-impl<'a> Boxes<'a> {
+impl<'a> HandleTable<'a> {
     pub fn new(board: Option<&'a Arc<Board>>) -> Self {
         Self {
             board,
@@ -131,11 +131,11 @@ impl<'a> Boxes<'a> {
         self.elements = 0;
     }
 
-    pub fn call(&mut self, site: &Site, arguments: &[i64]) -> i64 {
-        let given = Arguments {
+    pub fn call(&mut self, site: &CallSite, arguments: &[i64]) -> i64 {
+        let given = CallArguments {
             site,
             values: arguments,
-            boxes: self,
+            handles: self,
         };
         let operands: Option<Vec<Value>> =
             site.operands.iter().map(|it| it.concrete(&given)).collect();
@@ -143,7 +143,9 @@ impl<'a> Boxes<'a> {
             None | Some(Ok(Value::Undefined)) => handle::UNDEFINED,
             Some(Err(problem)) if problem.is_missing() => handle::MISSING,
             Some(Err(_)) => handle::FAILED,
-            Some(Ok(value)) if site.task == Task::Number => Kind::number(&value, given.board()),
+            Some(Ok(value)) if site.task == Task::Number => {
+                ScalarKind::number(&value, given.board())
+            }
             Some(Ok(value)) => self.keep(value),
         }
     }
@@ -158,15 +160,15 @@ impl<'a> Boxes<'a> {
     }
 }
 
-impl Drop for Boxes<'_> {
+impl Drop for HandleTable<'_> {
     fn drop(&mut self) {
         self.clear();
     }
 }
 
-impl Valuation for Arguments<'_> {
+impl Valuation for CallArguments<'_> {
     fn board(&self) -> Option<&Board> {
-        self.boxes.board.map(|board| &**board)
+        self.handles.board.map(|board| &**board)
     }
 
     fn node(&self, id: NodeId) -> i64 {
@@ -174,7 +176,7 @@ impl Valuation for Arguments<'_> {
     }
 
     fn boxed(&self, handle: i64) -> Option<Value> {
-        self.boxes
+        self.handles
             .values
             .get(handle.wrapping_sub(handle::FIRST_VALUE) as usize)
             .cloned()

@@ -1,9 +1,9 @@
 //! Lowers statements.
 
 use super::flow::Escape;
-use super::form::{Form, Sym};
 use super::graph::{FALSE, TRUE, ZERO};
 use super::loops::Onward;
+use super::symbolic::{Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{
     Assignment, Expr, FunctionBody, Op, Place, Root, Statement, StatementKind, Type,
@@ -170,9 +170,9 @@ impl<'a> Lowerer<'a> {
             })
         };
         match (is_state, stored.form) {
-            (true, Form::Absent) => root,
+            (true, Symbolic::Absent) => root,
             (true, form) => form.into(),
-            (false, Form::Absent) => Sym {
+            (false, Symbolic::Absent) => Sym {
                 defined: FALSE,
                 form: root.form,
             },

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::Packer;
-use super::writes::Piece;
+use super::writes::AdjacentWrites;
 use crate::compile::access::{self, Assembly};
-use crate::compile::lower::graph::{Binary, FALSE, Graph, Node, NodeId, Run, TRUE};
+use crate::compile::lower::graph::{Binary, FALSE, Graph, Node, NodeId, Stride, TRUE};
 use crate::compile::lower::{Effect, Step};
 use crate::compile::routine::Output;
 
@@ -26,10 +26,10 @@ const SMALL_RUN_BITS: u32 = MOST_KEY_BITS / 2;
 
 /// What the end of a block reads.
 #[derive(Default)]
-struct Reads {
+struct BlockReads {
     fields: BTreeSet<usize>,
     /// By index, the runs that are read there.
-    indexed: BTreeMap<NodeId, Vec<Run>>,
+    indexed: BTreeMap<NodeId, Vec<Stride>>,
     counters: Vec<NodeId>,
     bits: u32,
     operations: Vec<NodeId>,
@@ -37,12 +37,12 @@ struct Reads {
 
 /// Numbers laid end to end in a word.
 #[derive(Default)]
-struct Row {
+struct PackedKey {
     assembly: Assembly,
     bits: u32,
 }
 
-impl Row {
+impl PackedKey {
     /// Gives where the number goes. It is at `shift` in `source`.
     fn push(&mut self, source: NodeId, shift: u32, bits: u32) -> u32 {
         if bits > 0 {
@@ -77,11 +77,11 @@ impl Packer<'_> {
     }
 
     /// Unless that is too much for a key, or is most of the state.
-    fn reads(&self, mut waiting: Vec<NodeId>) -> Option<Reads> {
+    fn reads(&self, mut waiting: Vec<NodeId>) -> Option<BlockReads> {
         let (graph, places) = (self.rewrite.from, &self.packing.places);
-        let (mut reads, mut met) = (Reads::default(), FxHashSet::default());
+        let (mut reads, mut met) = (BlockReads::default(), FxHashSet::default());
         let most_bits = u64::from(MOST_KEY_BITS).min(self.state_bits / 2);
-        let add_field = |reads: &mut Reads, field: usize| {
+        let add_field = |reads: &mut BlockReads, field: usize| {
             reads.bits += u32::from(reads.fields.insert(field)) * places[field].bits();
         };
         while let Some(id) = waiting.pop() {
@@ -141,7 +141,7 @@ impl Packer<'_> {
 
     fn recall(
         &mut self,
-        reads: &Reads,
+        reads: &BlockReads,
         conditions: &[Step],
         effect: &Effect,
     ) -> Option<Vec<Step<Output>>> {
@@ -160,7 +160,7 @@ impl Packer<'_> {
             }
         }
         let mut results = vec![(&mut bails, 1), (&mut is_legal, 1)];
-        for Piece {
+        for AdjacentWrites {
             when, bits, mask, ..
         } in &mut pieces
         {
@@ -170,7 +170,7 @@ impl Packer<'_> {
         if results.iter().map(|it| it.1).sum::<u32>() > u64::BITS {
             return None;
         }
-        let mut row = Row::default();
+        let mut row = PackedKey::default();
         let shifts: Vec<u32> = (results.iter())
             .map(|(id, bits)| row.push(**id, 0, *bits))
             .collect();
@@ -188,8 +188,8 @@ impl Packer<'_> {
     }
 
     /// Fixed and indexed fields are gathered apart, so that loops and other moves share the parts.
-    fn key(&mut self, reads: &Reads) -> NodeId {
-        let (places, mut row) = (&self.packing.places, Row::default());
+    fn key(&mut self, reads: &BlockReads) -> NodeId {
+        let (places, mut row) = (&self.packing.places, PackedKey::default());
         for (&at, runs) in &reads.indexed {
             let mut runs = runs.clone();
             runs.sort_unstable_by_key(|run| run.first);

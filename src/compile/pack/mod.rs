@@ -18,7 +18,7 @@ use crate::compile::lower::graph::{
     Binary, FALSE, Graph, LARGEST_ROOT, Node, NodeId, Rewrite, TRUE,
 };
 use crate::compile::lower::{Rules, Step};
-use slides::Slides;
+use slides::SlideGroup;
 
 pub fn routine(rules: &Rules, packing: &Packing, purpose: Purpose, allowed: Idioms) -> Routine {
     let (from, steps) = (&rules.graph, &rules.steps);
@@ -136,7 +136,7 @@ impl Packer<'_> {
     }
 
     fn blocks(&mut self, blocks: &[Step]) -> Vec<Step<Output>> {
-        let (mut packed, mut gathered) = (Vec::new(), None::<Slides>);
+        let (mut packed, mut gathered) = (Vec::new(), None::<SlideGroup>);
         for block in bodies(blocks) {
             let slide = self.by_idiom(Idiom::Slides, |this| this.slide(block));
             let slide = match (&mut gathered, slide) {

@@ -1,14 +1,14 @@
 //! Looks for a value in all the fields of a word at once, where the rules ask each in turn.
 
 use crate::compile::access;
-use crate::compile::layout::{Packing, Place};
+use crate::compile::layout::{BitField, Packing};
 use crate::compile::lower::graph::{Binary, FALSE, Graph, Interval, Node, NodeId, Rewrite, Unary};
 
 /// Fewer fields are as quickly compared one by one.
 const FEWEST_FIELDS: usize = 4;
 
 /// A field, and the value that a condition asks of it.
-type Question = (usize, i64);
+type FieldTest = (usize, i64);
 
 /// Fields at equal distances in one word, which are stored alike and asked for one value.
 struct Scan<'a> {
@@ -47,14 +47,14 @@ pub fn rewritten(rewrite: &mut Rewrite, packing: &Packing, id: NodeId) -> Option
     }
 }
 
-fn question(graph: &Graph, condition: NodeId) -> Option<Question> {
+fn question(graph: &Graph, condition: NodeId) -> Option<FieldTest> {
     let is_bool = Interval::BOOL.includes(graph.range(condition));
     is_bool.then(|| graph.pinned_input(condition)).flatten()
 }
 
 impl Scan<'_> {
     /// Adds a field if it carries on from those before, in either direction.
-    fn add(&mut self, (field, value): Question) -> bool {
+    fn add(&mut self, (field, value): FieldTest) -> bool {
         let places = &self.packing.places;
         let fits = match self.fields[..] {
             [] => places[field].max > 0,
@@ -156,6 +156,6 @@ impl Scan<'_> {
     }
 }
 
-fn is_beside(a: &Place, b: &Place) -> bool {
+fn is_beside(a: &BitField, b: &BitField) -> bool {
     a.word == b.word && a.stores_like(b)
 }

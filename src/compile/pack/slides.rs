@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Packer;
 use crate::compile::access;
-use crate::compile::layout::Place;
+use crate::compile::layout::BitField;
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{Binary, FALSE, Graph, Node, NodeId, TRUE, ZERO};
 use crate::compile::routine::{Output, Purpose};
@@ -18,7 +18,7 @@ const MOST_POSITIONS: u64 = 256;
 const FEW_SETS: usize = 16;
 
 /// Moves that follow each other and write only one field.
-pub struct Slides {
+pub struct SlideGroup {
     field: usize,
     /// The words of sets in which some bits must be clear, ascending.
     obstacles: Vec<NodeId>,
@@ -40,7 +40,7 @@ enum Clearance {
     Bit(NodeId),
 }
 
-impl Slides {
+impl SlideGroup {
     /// Takes on the moves that follow, unless they are better tried apart.
     pub fn extend(&mut self, later: Self) -> Result<(), Self> {
         let covers = |a: &Self, b: &Self| b.obstacles.iter().all(|it| a.obstacles.contains(it));
@@ -57,7 +57,7 @@ impl Slides {
 
 impl Packer<'_> {
     /// The move in a block, if it is of this kind.
-    pub(super) fn slide(&mut self, block: &[Step]) -> Option<Slides> {
+    pub(super) fn slide(&mut self, block: &[Step]) -> Option<SlideGroup> {
         let (Step::Emit(effect), conditions) = block.split_last()? else {
             return None;
         };
@@ -112,14 +112,14 @@ impl Packer<'_> {
         let mut obstacles: Vec<NodeId> = clearances.iter().map(|it| it.0).collect();
         obstacles.sort_unstable();
         obstacles.dedup();
-        Some(Slides {
+        Some(SlideGroup {
             field,
             obstacles,
             possible,
         })
     }
 
-    pub(super) fn slide_blocks(&mut self, slides: &Slides) -> Vec<Step<Output>> {
+    pub(super) fn slide_blocks(&mut self, slides: &SlideGroup) -> Vec<Step<Output>> {
         let (graph, place) = (&mut *self.rewrite.to, &self.packing.places[slides.field]);
         let has_costs = self.purpose == Purpose::Expand { has_costs: true };
         let in_the_way = |&obstacle: &NodeId| {
@@ -160,12 +160,12 @@ impl Slide {
     }
 }
 
-impl Slides {
+impl SlideGroup {
     /// Something about the `nth` possible move, or 0 where there are not so many.
     fn table(
         &self,
         graph: &mut Graph,
-        place: &Place,
+        place: &BitField,
         nth: usize,
         entry: &dyn Fn(&Slide) -> i64,
     ) -> NodeId {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Packer;
 use crate::compile::access::{self, Assembly};
 use crate::compile::idioms::Idiom;
-use crate::compile::layout::Place;
-use crate::compile::lower::graph::{Binary, Node, NodeId, Run, TRUE, ZERO};
+use crate::compile::layout::BitField;
+use crate::compile::lower::graph::{Binary, Node, NodeId, Stride, TRUE, ZERO};
 use crate::compile::lower::{Effect, Step, Write};
 use crate::compile::routine::{Output, Patch, Purpose};
 
@@ -15,17 +15,17 @@ const MOST_WORDS_SELECTED: usize = 2;
 const MOST_WORDS_SWAPPED: usize = 4;
 
 /// Writes to fields that lie side by side, wherever they fall.
-pub struct Piece {
+pub struct AdjacentWrites {
     pub when: NodeId,
     pub bits: NodeId,
     pub mask: u64,
     /// Those that the first write may fall in.
-    fields: Run,
+    fields: Stride,
     at: NodeId,
 }
 
 /// The new values of words, by their places.
-type Words = BTreeMap<usize, NodeId>;
+type WordValues = BTreeMap<usize, NodeId>;
 
 impl Packer<'_> {
     pub(super) fn emit(&mut self, effect: &Effect) -> Vec<Step<Output>> {
@@ -36,7 +36,9 @@ impl Packer<'_> {
         let writes = self.real_writes(effect);
         let (words, others) = match self.by_idiom(Idiom::Swaps, |this| this.with_swap(&writes)) {
             Some(words) => (words, Vec::new()),
-            None if writes.iter().any(|write| self.is_wide(write.fields)) => (Words::new(), writes),
+            None if writes.iter().any(|write| self.is_wide(write.fields)) => {
+                (WordValues::new(), writes)
+            }
             None => self.plain_words(&writes),
         };
         let pieces = self.pieces(&others);
@@ -53,8 +55,8 @@ impl Packer<'_> {
     /// `words` must be empty if any piece is wide.
     pub(super) fn emit_pieces(
         &mut self,
-        mut words: Words,
-        pieces: &[Piece],
+        mut words: WordValues,
+        pieces: &[AdjacentWrites],
         effect: &Effect,
     ) -> Vec<Step<Output>> {
         let mut patches = Vec::new();
@@ -80,13 +82,13 @@ impl Packer<'_> {
         ]
     }
 
-    fn words_of(&self, fields: Run) -> BTreeSet<usize> {
+    fn words_of(&self, fields: Stride) -> BTreeSet<usize> {
         (fields.iter())
             .map(|field| self.packing.places[field].word)
             .collect()
     }
 
-    fn is_wide(&self, fields: Run) -> bool {
+    fn is_wide(&self, fields: Stride) -> bool {
         self.words_of(fields).len() > MOST_WORDS_SELECTED
     }
 
@@ -101,7 +103,7 @@ impl Packer<'_> {
     }
 
     /// Gathers plain writes word by word, as far as their order cannot matter. Gives the rest too.
-    fn plain_words<'e>(&mut self, writes: &[&'e Write]) -> (Words, Vec<&'e Write>) {
+    fn plain_words<'e>(&mut self, writes: &[&'e Write]) -> (WordValues, Vec<&'e Write>) {
         let is_plain = |write: &Write| write.fields.count == 1 && write.when == TRUE;
         let mut written = BTreeSet::new();
         let mut is_first = |write: &Write| {
@@ -114,7 +116,7 @@ impl Packer<'_> {
         (self.assemble(&plain), others)
     }
 
-    fn lay_over(&mut self, words: &mut Words, piece: &Piece) {
+    fn lay_over(&mut self, words: &mut WordValues, piece: &AdjacentWrites) {
         let Patch { word, keep, set } = self.patch(piece);
         for index in self.words_of(piece.fields) {
             let graph = &mut *self.rewrite.to;
@@ -129,11 +131,11 @@ impl Packer<'_> {
     }
 
     /// For writes of which two swap fields at places that vary, and the rest are plain.
-    fn with_swap(&mut self, writes: &[&Write]) -> Option<Words> {
+    fn with_swap(&mut self, writes: &[&Write]) -> Option<WordValues> {
         let (from, places) = (self.rewrite.from, &self.packing.places);
         let copies = |to: &Write, other: &Write| match *from.node(to.value) {
             _ if to.when != TRUE => false,
-            Node::Input(field) => other.fields == Run::single(field),
+            Node::Input(field) => other.fields == Stride::single(field),
             Node::InputAt(fields, at) => (other.fields, other.at) == (fields, at),
             _ => false,
         };
@@ -171,7 +173,7 @@ impl Packer<'_> {
         Some(words)
     }
 
-    fn assemble(&mut self, writes: &[&Write]) -> Words {
+    fn assemble(&mut self, writes: &[&Write]) -> WordValues {
         let mut words: BTreeMap<usize, (Assembly, u64)> = BTreeMap::new();
         for write in writes {
             let place = &self.packing.places[write.fields.first];
@@ -199,7 +201,7 @@ impl Packer<'_> {
         words.into_iter().map(finish).collect()
     }
 
-    pub(super) fn pieces(&mut self, writes: &[&Write]) -> Vec<Piece> {
+    pub(super) fn pieces(&mut self, writes: &[&Write]) -> Vec<AdjacentWrites> {
         let is_same_item = |a: &&Write, b: &&Write| {
             (a.when, a.at) == (b.when, b.at)
                 && access::lie_side_by_side(self.packing, a.fields, b.fields)
@@ -208,7 +210,7 @@ impl Packer<'_> {
         items.into_iter().map(|item| self.piece(item)).collect()
     }
 
-    fn piece(&mut self, writes: &[&Write]) -> Piece {
+    fn piece(&mut self, writes: &[&Write]) -> AdjacentWrites {
         let (first, mut assembly, mut mask) = (writes[0], Assembly::default(), 0);
         for write in writes {
             let place = &self.packing.places[write.fields.first];
@@ -217,7 +219,7 @@ impl Packer<'_> {
             assembly.add(self.stored_for(write.value, place), 0, place.mask(), offset);
             mask |= place.mask() << offset;
         }
-        Piece {
+        AdjacentWrites {
             when: self.rewrite.get(first.when),
             bits: assembly.finish(self.rewrite.to),
             mask,
@@ -226,7 +228,7 @@ impl Packer<'_> {
         }
     }
 
-    fn patch(&mut self, piece: &Piece) -> Patch {
+    fn patch(&mut self, piece: &AdjacentWrites) -> Patch {
         let graph = &mut *self.rewrite.to;
         let (word, shift) = access::locate(graph, self.packing, piece.fields, piece.at);
         let [cleared, set] = [graph.constant(piece.mask as i64), piece.bits].map(|bits| {
@@ -239,7 +241,7 @@ impl Packer<'_> {
 
     /// The number to store for a value. Choices are made among stored numbers, so that what is
     /// only copied is never looked up.
-    pub(super) fn stored_for(&mut self, value: NodeId, place: &Place) -> NodeId {
+    pub(super) fn stored_for(&mut self, value: NodeId, place: &BitField) -> NodeId {
         let Some(values) = &place.values else {
             return self.rewrite.get(value);
         };

@@ -6,7 +6,7 @@ use super::access;
 use super::idioms::{Idiom, Idioms};
 use super::routine::{Output, Purpose, Routine};
 use crate::compile::layout::Permutation;
-use crate::compile::layout::{Packing, Place};
+use crate::compile::layout::{BitField, Packing};
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{Binary, Graph, NodeId, ZERO};
 
@@ -45,7 +45,7 @@ pub fn routine(
         .filter(is_free)
         .map(|field| &packing.places[field]);
     let fused = fused(free);
-    let mut rest: &[&Place] = &fused.iter().collect::<Vec<_>>();
+    let mut rest: &[&BitField] = &fused.iter().collect::<Vec<_>>();
     while !rest.is_empty() {
         let together =
             Some(side_by_side(rest)).filter(|&count| may_table && count >= FEWEST_TABLED);
@@ -61,7 +61,7 @@ pub fn routine(
         })?;
     }
     for permutation in permutations {
-        let places: Vec<&Place> = permutation
+        let places: Vec<&BitField> = permutation
             .fields
             .iter()
             .map(|&field| &packing.places[field])
@@ -84,8 +84,8 @@ pub fn routine(
 }
 
 /// Joins each field that uses all its bits to the next, since they are digits already.
-fn fused<'a>(places: impl Iterator<Item = &'a Place>) -> Vec<Place> {
-    let mut fused: Vec<Place> = Vec::new();
+fn fused<'a>(places: impl Iterator<Item = &'a BitField>) -> Vec<BitField> {
+    let mut fused: Vec<BitField> = Vec::new();
     for place in places.filter(|place| place.max > 0) {
         match fused.last_mut() {
             Some(last) if last.max == last.mask() && last.is_followed_by(place) => {
@@ -98,7 +98,7 @@ fn fused<'a>(places: impl Iterator<Item = &'a Place>) -> Vec<Place> {
 }
 
 /// How many of the first places lie side by side within the bits of one table.
-fn side_by_side(places: &[&Place]) -> usize {
+fn side_by_side(places: &[&BitField]) -> usize {
     let fits = |&last: &usize| {
         (last == 0 || places[last - 1].is_followed_by(places[last]))
             && places[last].shift + places[last].bits() - places[0].shift <= TABLE_BITS
@@ -106,8 +106,8 @@ fn side_by_side(places: &[&Place]) -> usize {
     (0..places.len()).take_while(fits).count()
 }
 
-fn digits_by_table(graph: &mut Graph, places: &[&Place]) -> NodeId {
-    let digit = |place: &Place, stored: u64| stored.min(place.max);
+fn digits_by_table(graph: &mut Graph, places: &[&BitField]) -> NodeId {
+    let digit = |place: &BitField, stored: u64| stored.min(place.max);
     by_table(graph, places, &digit, |digits| {
         let highest_first = places.iter().zip(digits).rev();
         highest_first.fold(0, |number, (place, digit)| number * (place.max + 1) + digit) as i64
@@ -115,7 +115,7 @@ fn digits_by_table(graph: &mut Graph, places: &[&Place]) -> NodeId {
 }
 
 /// The place of a stored number among a permutation's values.
-fn ordinal(values: &[u64], place: &Place, stored: u64) -> u64 {
+fn ordinal(values: &[u64], place: &BitField, stored: u64) -> u64 {
     let value = place.value(stored.min(place.max));
     (values.partition_point(|&other| other < value)).min(values.len() - 1) as u64
 }
@@ -134,9 +134,9 @@ fn factorial(n: usize) -> Option<u64> {
 
 /// The Cantor expansion: each place's digit is the number of smaller values after it.
 /// There are at most 16 places, since there are few enough ranks.
-fn cantor(graph: &mut Graph, places: &[&Place], values: &[u64]) -> NodeId {
+fn cantor(graph: &mut Graph, places: &[&BitField], values: &[u64]) -> NodeId {
     let weight = |at: usize| factorial(places.len() - 1 - at).unwrap_or(0) as i64;
-    let ordinal = |place: &Place, stored: u64| ordinal(values, place, stored);
+    let ordinal = |place: &BitField, stored: u64| ordinal(values, place, stored);
     let head = tabled_length(places.windows(2).map(|it| (it[0], it[1])), places[0]);
     let tail = tabled_length(
         places[head..].windows(2).rev().map(|it| (it[0], it[1])),
@@ -187,8 +187,8 @@ fn cantor(graph: &mut Graph, places: &[&Place], values: &[u64]) -> NodeId {
 
 /// How many places, all as wide as `sample`, lie side by side within the bits of one table.
 fn tabled_length<'a>(
-    neighbours: impl Iterator<Item = (&'a Place, &'a Place)>,
-    sample: &Place,
+    neighbours: impl Iterator<Item = (&'a BitField, &'a BitField)>,
+    sample: &BitField,
 ) -> usize {
     let adjacent = 1 + neighbours
         .take_while(|(low, high)| low.is_followed_by(high))
@@ -199,15 +199,15 @@ fn tabled_length<'a>(
 /// A function of the ordinals in places that lie side by side.
 fn by_table(
     graph: &mut Graph,
-    places: &[&Place],
-    ordinal: &impl Fn(&Place, u64) -> u64,
+    places: &[&BitField],
+    ordinal: &impl Fn(&BitField, u64) -> u64,
     function: impl Fn(&[u64]) -> i64,
 ) -> NodeId {
     let Some(first) = places.first() else {
         return graph.constant(function(&[]));
     };
     let bits: u32 = places.iter().map(|place| place.bits()).sum();
-    let together = Place {
+    let together = BitField {
         max: (1 << bits) - 1,
         values: None,
         ..**first

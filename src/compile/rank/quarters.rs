@@ -9,7 +9,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{TABLE_BITS, by_table, factorial, order_among_themselves};
-use crate::compile::layout::Place;
+use crate::compile::layout::BitField;
 use crate::compile::lower::graph::{Binary, Graph, NodeId, ZERO};
 
 /// A shorter permutation takes the Cantor expansion only two look-ups.
@@ -22,17 +22,17 @@ const PARITY_BITS: i64 = 3;
 type Hands = [usize; 4];
 
 /// Unless the quarters do not each fit a table.
-pub fn rank(graph: &mut Graph, places: &[&Place], values: &[u64]) -> Option<NodeId> {
+pub fn rank(graph: &mut Graph, places: &[&BitField], values: &[u64]) -> Option<NodeId> {
     let end = |quarter: usize| (places.len() * quarter).div_ceil(4);
     let quarters = [0, 1, 2, 3].map(|quarter| &places[end(quarter)..end(quarter + 1)]);
-    let fits = |quarter: &&[&Place]| {
+    let fits = |quarter: &&[&BitField]| {
         quarter.windows(2).all(|it| it[0].is_followed_by(it[1]))
             && quarter.iter().map(|place| place.bits()).sum::<u32>() <= TABLE_BITS
     };
     if places.len() < FEWEST_PLACES || !quarters.iter().all(fits) {
         return None;
     }
-    let ordinal = |place: &Place, stored| super::ordinal(values, place, stored);
+    let ordinal = |place: &BitField, stored| super::ordinal(values, place, stored);
     let mut dealing = ZERO;
     for (number, quarter) in (0..).zip(quarters).skip(1) {
         let held = by_table(graph, quarter, &ordinal, |ordinals| {

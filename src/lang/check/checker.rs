@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::calls::Typing;
 use super::limits::{MAX_DEPTH, MAX_DIAGNOSTICS, MAX_TYPED_PARTS};
 use super::names::Names;
-use super::reach::{self, Reach};
+use super::reach::{self, FunctionReads};
 use super::recipe::{Formula, Need, Recipe};
 use super::scope::Frame;
 use super::{Checked, Flags, NameTypes, Puzzle, codes, order};
@@ -26,7 +26,7 @@ pub struct Checker<'a> {
     pub recipe: Recipe,
     /// By the name of their `def`.
     pub typings: FxHashMap<&'a str, Vec<Arc<Typing>>>,
-    pub reach: Reach,
+    pub reach: FunctionReads,
     pub types: NameTypes,
     /// The body that is being checked. The outermost one gathers all diagnostics.
     pub frame: Frame,
@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
             program: Program::default(),
             recipe: Recipe::default(),
             typings: FxHashMap::default(),
-            reach: Reach::default(),
+            reach: FunctionReads::default(),
             types: NameTypes::default(),
             frame: Frame::outermost(diagnostics),
             cell_without_board: None,

@@ -12,13 +12,13 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{ConstantId, Type};
 use crate::lang::syntax::ast::{self, BoardShape, FormatLine, Name, PatternPart};
 
-type Seen<'n> = FxHashMap<&'n str, Span>;
+type ParamsSeen<'n> = FxHashMap<&'n str, Span>;
 
 impl Checker<'_> {
     pub fn input(&mut self, written: &ast::Input, span: Span) -> Typed<()> {
         let mut layouts = Vec::new();
         for layout in &written.layouts {
-            let mut seen = Seen::default();
+            let mut seen = ParamsSeen::default();
             let items = layout
                 .iter()
                 .filter_map(|item| self.input_item(item, &mut seen));
@@ -48,7 +48,7 @@ impl Checker<'_> {
     fn input_item<'n>(
         &mut self,
         item: &'n ast::InputItem,
-        seen: &mut Seen<'n>,
+        seen: &mut ParamsSeen<'n>,
     ) -> Option<InputItem> {
         for name in item.params() {
             self.names.mention(&name.text);
@@ -75,8 +75,8 @@ impl Checker<'_> {
 
     fn line_item<'n>(
         &mut self,
-        written: &'n ast::LinePattern,
-        seen: &mut Seen<'n>,
+        written: &'n ast::PatternSyntax,
+        seen: &mut ParamsSeen<'n>,
     ) -> Option<InputItem> {
         let slot = |part: &'n PatternPart| match part {
             PatternPart::Value(name) | PatternPart::File(name) => {
@@ -103,7 +103,7 @@ impl Checker<'_> {
         &self,
         param: ConstantId,
         name: &Name,
-        written: &ast::LinePattern,
+        written: &ast::PatternSyntax,
     ) -> Typed<LinePattern> {
         let ty = &self.recipe.target(param).ty;
         if !matches!(ty, Type::List(_) | Type::Set(_) | Type::Unknown) {
@@ -132,7 +132,7 @@ impl Checker<'_> {
     }
 
     /// `types` are those of the pattern's names.
-    fn data_pattern(&self, written: &ast::LinePattern, types: &[Type]) -> Typed<LinePattern> {
+    fn data_pattern(&self, written: &ast::PatternSyntax, types: &[Type]) -> Typed<LinePattern> {
         let pieces = pieces(written, types);
         let has_own_end = |ty: &Type| matches!(ty, Type::Char | Type::Enum(_) | Type::Unknown);
         let runs_together = |pair: &[Piece]| matches!(pair, [Piece::Value(a), Piece::Value(b)] if !has_own_end(a) && !has_own_end(b));
@@ -147,7 +147,7 @@ impl Checker<'_> {
         LinePattern::new(self.text(written.span), &pieces).ok_or_else(|| too_long(written))
     }
 
-    fn prose_pattern(&self, written: &ast::LinePattern) -> Typed<LinePattern> {
+    fn prose_pattern(&self, written: &ast::PatternSyntax) -> Typed<LinePattern> {
         refuse_files(written)?;
         let has_letters =
             |part: &PatternPart| matches!(part, PatternPart::Letters(it) if !it.trim().is_empty());
@@ -263,7 +263,7 @@ impl Checker<'_> {
     }
 }
 
-fn pieces<'a>(written: &'a ast::LinePattern, types: &'a [Type]) -> Vec<Piece<'a>> {
+fn pieces<'a>(written: &'a ast::PatternSyntax, types: &'a [Type]) -> Vec<Piece<'a>> {
     let (mut types, last) = (types.iter(), written.parts.len().saturating_sub(1));
     let piece = |(index, part): (usize, &'a PatternPart)| match part {
         // A line is matched without the spaces at its ends.
@@ -285,7 +285,7 @@ fn pieces<'a>(written: &'a ast::LinePattern, types: &'a [Type]) -> Vec<Piece<'a>
     written.parts.iter().enumerate().map(piece).collect()
 }
 
-fn refuse_files(written: &ast::LinePattern) -> Typed<()> {
+fn refuse_files(written: &ast::PatternSyntax) -> Typed<()> {
     match written
         .parts
         .iter()
@@ -300,7 +300,7 @@ fn refuse_files(written: &ast::LinePattern) -> Typed<()> {
     }
 }
 
-fn too_long(written: &ast::LinePattern) -> Diagnostic {
+fn too_long(written: &ast::PatternSyntax) -> Diagnostic {
     Diagnostic::error(codes::TOO_COMPLEX, "this pattern is too long")
         .with_label(written.span, "read the line in parts")
 }

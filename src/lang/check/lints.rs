@@ -57,7 +57,7 @@ impl Strayed {
 
 /// What an expression is the whole of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Standing {
+enum RuleKind {
     /// A `require` or a constraint. If a domain makes it false, a search has more to say: which
     /// move is never legal, or that the constraint never matters.
     Rule,
@@ -79,8 +79,8 @@ impl Finder<'_> {
         let constraints = program
             .constraints
             .iter()
-            .map(|it| (it.condition.span, Standing::Rule));
-        let goals = program.goals.iter().map(|goal| (goal.span, Standing::Goal));
+            .map(|it| (it.condition.span, RuleKind::Rule));
+        let goals = program.goals.iter().map(|goal| (goal.span, RuleKind::Goal));
         let standings: FxHashMap<_, _> = constraints.chain(goals).collect();
         for expr in reach::judging_exprs(program) {
             self.expr(
@@ -88,7 +88,7 @@ impl Finder<'_> {
                 standings
                     .get(&expr.span)
                     .copied()
-                    .unwrap_or(Standing::Other),
+                    .unwrap_or(RuleKind::Other),
             );
         }
         for rule in &program.moves {
@@ -99,7 +99,7 @@ impl Finder<'_> {
         for function in reach::functions(program) {
             reach::body_exprs(&function.body)
                 .into_iter()
-                .for_each(|expr| self.expr(expr, Standing::Other));
+                .for_each(|expr| self.expr(expr, RuleKind::Other));
         }
     }
 
@@ -108,8 +108,8 @@ impl Finder<'_> {
             Statement::walk(body, &mut |inner| self.strayed.note(inner));
         }
         let standing = match statement.kind {
-            StatementKind::Require { .. } => Standing::Rule,
-            _ => Standing::Other,
+            StatementKind::Require { .. } => RuleKind::Rule,
+            _ => RuleKind::Other,
         };
         statement
             .exprs()
@@ -118,14 +118,14 @@ impl Finder<'_> {
         self.strayed.note(statement);
     }
 
-    fn expr(&mut self, expr: &Expr, standing: Standing) {
+    fn expr(&mut self, expr: &Expr, standing: RuleKind) {
         expr.walk(&mut |part| {
             let standing = if std::ptr::eq(part, expr) {
                 standing
             } else {
-                Standing::Other
+                RuleKind::Other
             };
-            let trusts_domains = standing != Standing::Rule;
+            let trusts_domains = standing != RuleKind::Rule;
             let judge = |instance| {
                 Judge {
                     finder: self,
@@ -140,20 +140,20 @@ impl Finder<'_> {
                 && doubts.all(|doubt| doubt.is_some())
             {
                 self.warnings
-                    .push(doubt.warning(part, standing == Standing::Goal));
+                    .push(doubt.warning(part, standing == RuleKind::Goal));
             }
         });
     }
 }
 
 /// Why a value is never what it is compared with.
-struct Doubt {
+struct NeverEqual {
     /// The declaration that proves it, and what that says.
     proof: (Span, String),
     help: &'static str,
 }
 
-impl Doubt {
+impl NeverEqual {
     fn warning(self, expr: &Expr, is_goal: bool) -> Diagnostic {
         let message = match expr.kind {
             ExprKind::Apply(..) => "this looks for a value that is never there",
@@ -172,12 +172,12 @@ impl Doubt {
 
 /// What is asked of a value that varies.
 #[derive(Clone, Copy)]
-struct Test<'v> {
+struct ConstantTest<'v> {
     comparison: Comparison,
     constant: &'v Value,
 }
 
-impl Test<'_> {
+impl ConstantTest<'_> {
     /// Whether some of the values pass. A set may be too large to go through.
     fn admits(self, values: Sequence) -> bool {
         const MOST_TRIED: u64 = 1000;
@@ -234,7 +234,7 @@ impl Judge<'_, '_> {
         value.ok().filter(Value::is_defined)
     }
 
-    fn doubt(&self, expr: &Expr) -> Option<Doubt> {
+    fn doubt(&self, expr: &Expr) -> Option<NeverEqual> {
         match &expr.kind {
             ExprKind::Compare(first, links) => {
                 let lefts =
@@ -255,7 +255,7 @@ impl Judge<'_, '_> {
                 );
                 self.removed(
                     grid,
-                    Test {
+                    ConstantTest {
                         comparison: Comparison::In,
                         constant: &wanted,
                     },
@@ -265,7 +265,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    fn link(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Option<Doubt> {
+    fn link(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Option<NeverEqual> {
         use Comparison::{Equal, Greater, GreaterOrEqual, In, Less, LessOrEqual};
         let (varying, comparison, constant, is_member) =
             match (left.is_constant(), comparison, right.is_constant()) {
@@ -281,7 +281,7 @@ impl Judge<'_, '_> {
         if let (ExprKind::Apply(Op::Index, operands), false) = (&varying.kind, is_member)
             && let ExprKind::Constant(id) = operands[0].kind
         {
-            let test = Test {
+            let test = ConstantTest {
                 comparison,
                 constant: &self.value(constant)?,
             };
@@ -297,12 +297,12 @@ impl Judge<'_, '_> {
             }
             _ => return None,
         };
-        let test = Test {
+        let test = ConstantTest {
             comparison,
             constant: &self.value(constant)?,
         };
         let span = self.instance.program.variables[variable.0].domain_span?;
-        (!test.admits(Sequence::Set(members))).then(|| Doubt {
+        (!test.admits(Sequence::Set(members))).then(|| NeverEqual {
             proof: (
                 span,
                 format!(
@@ -341,7 +341,7 @@ impl Judge<'_, '_> {
     }
 
     /// The doubt about looking in the grid that sizes the board for what `without` removed.
-    fn removed(&self, grid: ConstantId, test: Test) -> Option<Doubt> {
+    fn removed(&self, grid: ConstantId, test: ConstantTest) -> Option<NeverEqual> {
         let Formula { expr, .. } = self
             .finder
             .recipe
@@ -352,7 +352,7 @@ impl Judge<'_, '_> {
         test.wants_only(holes.elements()).then(|| {
             let wanted = if test.comparison == Comparison::In { test.constant.elements().nth(0) } else { test.constant.clone() };
             let wanted = Seen { span: expr.span, ty: expr.ty.element().clone(), value: wanted };
-            Doubt {
+            NeverEqual {
                 proof: (expr.span, format!("`without` made holes of every {}", wanted.brief(self.instance.printer()))),
                 help: "a hole is no cell, so a step into one is undefined: test for that with `not defined(c)`",
             }
@@ -360,7 +360,7 @@ impl Judge<'_, '_> {
     }
 
     /// The doubt about an element of a constant. Other data may give a param any value of its domain.
-    fn absent(&self, id: ConstantId, test: Test) -> Option<Doubt> {
+    fn absent(&self, id: ConstantId, test: ConstantTest) -> Option<NeverEqual> {
         let recipe = self.finder.recipe;
         let target = recipe.target(id);
         let (values, span) = match target.domain_expr().item() {
@@ -368,7 +368,7 @@ impl Judge<'_, '_> {
             DomainExpr::Members(members) => (self.value(&members.expr)?, members.expr.span),
             _ => return None,
         };
-        (!test.admits(values.items())).then(|| Doubt {
+        (!test.admits(values.items())).then(|| NeverEqual {
             proof: (
                 span,
                 format!("{} holds no value that passes it", target.quoted_name()),

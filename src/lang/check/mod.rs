@@ -136,7 +136,7 @@ impl Puzzle {
 
     /// The instance that the defaults, a case and `--set` make; later in that list wins.
     pub fn instance(&self, case: Option<&Case>) -> Result<Instance, Diagnostic> {
-        instance::Builder::new(self, case).instance()
+        instance::InstanceBuilder::new(self, case).instance()
     }
 
     /// The instances of the defaults and of each case. Once they are too large together, a warning

@@ -10,14 +10,14 @@ use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::syntax::ast::{self, DeclarationKind, DefBody, ExprKind, Name, StatementKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Visit {
+enum VisitState {
     NotYet,
     /// At this place on the path.
     Open(usize),
     Done,
 }
 
-struct Step<'a> {
+struct Dependency<'a> {
     index: usize,
     name: &'a Name,
     /// The declarations that it mentions and that are still to be visited, last first.
@@ -34,24 +34,24 @@ pub fn dependencies_first<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<&'a DeclarationKind> {
     let kind = |index: usize| &file.declarations[index].kind;
-    let mut visits = vec![Visit::NotYet; file.declarations.len()];
+    let mut visits = vec![VisitState::NotYet; file.declarations.len()];
     let mut order = Vec::new();
     for root in 0..visits.len() {
-        let mut path: Vec<Step> = Vec::new();
+        let mut path: Vec<Dependency> = Vec::new();
         let mut next = Some(root);
         loop {
             if let Some(index) = next {
                 match (visits[index], name_of(kind(index))) {
-                    (Visit::NotYet, Some(name)) => {
-                        visits[index] = Visit::Open(path.len());
-                        path.push(Step {
+                    (VisitState::NotYet, Some(name)) => {
+                        visits[index] = VisitState::Open(path.len());
+                        path.push(Dependency {
                             index,
                             name,
                             mentions: mentions(kind(index), names),
                             following: name.span,
                         });
                     }
-                    (Visit::Open(place), _) => break_cycle(&path[place..], names, diagnostics),
+                    (VisitState::Open(place), _) => break_cycle(&path[place..], names, diagnostics),
                     _ => {}
                 }
             }
@@ -61,7 +61,7 @@ pub fn dependencies_first<'a>(
                 index
             });
             if next.is_none() {
-                visits[step.index] = Visit::Done;
+                visits[step.index] = VisitState::Done;
                 order.push(kind(step.index));
                 path.pop();
             }
@@ -158,7 +158,7 @@ impl Mentions<'_, '_> {
     }
 }
 
-fn break_cycle(cycle: &[Step], names: &mut Names, diagnostics: &mut Vec<Diagnostic>) {
+fn break_cycle(cycle: &[Dependency], names: &mut Names, diagnostics: &mut Vec<Diagnostic>) {
     let first = &cycle[0].name.text;
     if names.is_in_doubt(first) {
         return;

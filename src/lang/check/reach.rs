@@ -13,7 +13,7 @@ use crate::lang::model::{
 
 /// What each function reads, by its address.
 #[derive(Default)]
-pub struct Reach(FxHashMap<*const Function, Reads>);
+pub struct FunctionReads(FxHashMap<*const Function, Reads>);
 
 #[derive(Default)]
 struct Reads {
@@ -22,7 +22,7 @@ struct Reads {
     last_variable: Option<(VariableId, Span)>,
 }
 
-impl Reach {
+impl FunctionReads {
     /// The function must live as long as this does.
     pub fn add(&mut self, function: &Arc<Function>) {
         let reads = self.reads(body_exprs(&function.body));

@@ -18,7 +18,7 @@ use crate::lang::model::{Board, Type};
 pub(super) const SKIPPED: char = '\u{b}';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum DocumentKind {
     Flag,
     Text,
     Table,
@@ -30,7 +30,7 @@ pub struct Document {
     pub source: Arc<Source>,
     /// Present if it differs from the source's.
     text: Option<String>,
-    kind: Kind,
+    kind: DocumentKind,
     format: Arc<Format>,
     /// Whether titles that may stand on either side of their pictures stand below.
     pub(super) has_titles_below: OnceLock<bool>,
@@ -42,7 +42,7 @@ impl Document {
         Self {
             source,
             text: None,
-            kind: Kind::Flag,
+            kind: DocumentKind::Flag,
             format,
             has_titles_below: OnceLock::new(),
         }
@@ -55,14 +55,14 @@ impl Document {
         let mut document = Self::of_flag(source, format);
         document.refuse_xml()?;
         if extension == "json" {
-            document.kind = Kind::Json;
+            document.kind = DocumentKind::Json;
             return document.check_json().map(|()| document);
         }
         let is_tsv = extension == "tsv";
         document.kind = if is_tsv || extension == "csv" {
-            Kind::Table
+            DocumentKind::Table
         } else {
-            Kind::Text
+            DocumentKind::Text
         };
         document.skip_comments();
         if document.is_table() {
@@ -81,12 +81,12 @@ impl Document {
     }
 
     pub fn is_table(&self) -> bool {
-        self.kind == Kind::Table
+        self.kind == DocumentKind::Table
     }
 
     /// Whether it is a file, and neither a table nor JSON.
     pub fn is_plain(&self) -> bool {
-        self.kind == Kind::Text
+        self.kind == DocumentKind::Text
     }
 
     pub fn span(&self, bytes: Range<usize>) -> Span {
@@ -103,7 +103,7 @@ impl Document {
             &self.text()[..error.bytes.start],
             &self.text()[error.bytes.clone()],
         );
-        let is_first = self.kind != Kind::Flag && before.trim_end().is_empty();
+        let is_first = self.kind != DocumentKind::Flag && before.trim_end().is_empty();
         match is_first && mistake.help.is_none() && has_word(found) && self.text().trim().contains('\n') {
             true => mistake.with_help("if this line is no data, take it out, or declare it as a `header` in the block of `input`"),
             false => mistake,

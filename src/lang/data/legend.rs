@@ -1,13 +1,13 @@
 //! Telling the rows of a picture from the text around it.
 
 use super::table::{EMPTY, PADDING};
-use super::{Format, Shape, run_length};
+use super::{Format, ValueSpec, run_length};
 use crate::lang::model::{Set, Type, Value};
 
 /// What may stand in a rectangle.
 #[derive(Clone, Copy)]
 pub struct Alphabet<'a> {
-    pub item: Shape<'a>,
+    pub item: ValueSpec<'a>,
     /// The values that `without` names, which the domain need not list.
     pub holes: &'a Set,
 }
@@ -24,7 +24,7 @@ impl Alphabet<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Line {
+pub(super) enum LineKind {
     Blank,
     /// Data, whether or not it is good data.
     Row,
@@ -90,28 +90,32 @@ impl<'a> Legend<'a> {
     }
 
     /// `starts_picture` says that no row lies directly above the line.
-    pub fn kind(&self, line: &str, starts_picture: bool) -> Line {
+    pub fn kind(&self, line: &str, starts_picture: bool) -> LineKind {
         let line = line.trim();
         if line.is_empty() {
-            return Line::Blank;
+            return LineKind::Blank;
         }
         if self.format.title(line).is_some() {
-            return Line::Declared;
+            return LineKind::Declared;
         }
         let Some(alphabet) = self.alphabet else {
             let first = line.split_whitespace().next().unwrap_or(line);
             let is_note =
                 self.format.has_notes && first.starts_with(char::is_alphabetic) && has_word(first);
-            return if is_note { Line::Declared } else { Line::Row };
+            return if is_note {
+                LineKind::Declared
+            } else {
+                LineKind::Row
+            };
         };
         let strays = line.chars().filter(|&letter| self.is_stray(letter)).count();
         if strays == 0 {
-            return Line::Row;
+            return LineKind::Row;
         }
         let lacks_holes =
             || !alphabet.holes.is_empty() && !line.contains(|it| alphabet.is_hole(it));
         if self.format.has_notes && (self.is_marked(line) || has_word(line) && lacks_holes()) {
-            return Line::Declared;
+            return LineKind::Declared;
         }
         let is_encoded = self.format.has_runs
             && line.chars().all(|it| !self.is_stray(it) || self.is_notation(it))
@@ -123,8 +127,8 @@ impl<'a> Legend<'a> {
             |&letter: &char| self.is_stray(letter) || self.format.meaning(letter) != letter;
         let visible = line.chars().filter(|&letter| !is_invisible(letter));
         match !is_encoded && visible.clone().filter(is_foreign).count() * 2 >= visible.count() {
-            true => Line::Foreign,
-            false => Line::Row,
+            true => LineKind::Foreign,
+            false => LineKind::Row,
         }
     }
 

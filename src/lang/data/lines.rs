@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::reader::{Read, Reader};
-use super::{DataError, Shape, a_value_of, plural};
+use super::{DataError, ValueSpec, a_value_of, plural};
 use crate::lang::model::Type;
 
 /// Lines with more tokens than this are no rows of a table.
@@ -25,7 +25,7 @@ pub(super) struct Lines {
 
 impl Reader<'_> {
     /// Starts to follow a list, if its elements are rows of a few plain values.
-    pub(super) fn follow_lines(&mut self, item: Shape) -> Option<Lines> {
+    pub(super) fn follow_lines(&mut self, item: ValueSpec) -> Option<Lines> {
         let is_plain =
             |ty: &Type| ty.is_text() || !matches!(ty, Type::List(_) | Type::Set(_) | Type::Map(..));
         let is_row = match item.ty {
@@ -77,7 +77,7 @@ impl Reader<'_> {
     }
 
     /// The mistake in the lines of a list, if its elements seem to stand one to a line.
-    fn misfit(&self, lines: &Lines, item: Shape) -> Option<DataError> {
+    fn misfit(&self, lines: &Lines, item: ValueSpec) -> Option<DataError> {
         let has_lines = self.text.get(lines.start..self.at)?.contains('\n');
         let at = match (lines.crowded, lines.split) {
             (Some(crowded), split) if has_lines || self.is_table => {
@@ -114,7 +114,7 @@ impl Reader<'_> {
     }
 
     /// Ends a list of no known length, where only the lines can show a column too many.
-    pub(super) fn hold_to_lines(&mut self, lines: &Lines, item: Shape) {
+    pub(super) fn hold_to_lines(&mut self, lines: &Lines, item: ValueSpec) {
         if self
             .slip
             .as_ref()
@@ -131,7 +131,12 @@ impl Reader<'_> {
 
     /// Ends a list of `length` elements. Its tokens may flow freely, as a judge's do, unless it
     /// could as well be that many rows of a wider table.
-    pub(super) fn hold_to_count(&mut self, lines: &Lines, item: Shape, length: u64) -> Read<()> {
+    pub(super) fn hold_to_count(
+        &mut self,
+        lines: &Lines,
+        item: ValueSpec,
+        length: u64,
+    ) -> Read<()> {
         if self.is_table || self.slip.is_some() {
             self.hold_to_lines(lines, item);
         } else if let Some(misfit) = self.misfit(lines, item) {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::reader::{Read, Reader, Standing};
-use super::{DataError, Shape, a_value_of, codes, normalized, plural};
+use super::reader::{Nesting, Read, Reader};
+use super::{DataError, ValueSpec, a_value_of, codes, normalized, plural};
 use crate::lang::model::{Board, Map, Type, Value};
 use crate::lang::syntax::{Literal, LiteralError, LiteralKind, parse_literal};
 
@@ -70,9 +70,9 @@ impl Reader<'_> {
     /// Reads the value, if all of it is written as one literal.
     pub(super) fn literal(
         &mut self,
-        shape: Shape,
+        shape: ValueSpec,
         count: Option<u64>,
-        standing: Standing,
+        standing: Nesting,
     ) -> Read<Option<Value>> {
         let start = self.at;
         self.has_more();
@@ -93,7 +93,7 @@ impl Reader<'_> {
     }
 
     /// A stray bracket may well start a token of characters, but else it is a broken literal.
-    fn tolerate(&self, error: LiteralError, shape: Shape) -> Read<()> {
+    fn tolerate(&self, error: LiteralError, shape: ValueSpec) -> Read<()> {
         let first = std::iter::successors(Some(shape.ty), |ty| leading(ty))
             .last()
             .unwrap_or(shape.ty);
@@ -116,9 +116,9 @@ impl Reader<'_> {
     fn whole_literal(
         &mut self,
         literal: &Literal,
-        shape: Shape,
+        shape: ValueSpec,
         count: Option<u64>,
-        standing: Standing,
+        standing: Nesting,
     ) -> Option<Value> {
         let inner: Vec<_> = std::iter::successors(leading(shape.ty), |ty| leading(ty)).collect();
         let textual = |ty: &Type| ty.is_text() || *ty == Type::Char;
@@ -155,20 +155,18 @@ impl Reader<'_> {
     }
 
     /// Whether nothing follows that could belong to the value that was just read.
-    fn ends_value(&self, standing: Standing) -> bool {
+    fn ends_value(&self, standing: Nesting) -> bool {
         match standing {
-            Standing::Alone => self.rest().chars().all(|letter| self.is_separator(letter)),
+            Nesting::Alone => self.rest().chars().all(|letter| self.is_separator(letter)),
             _ => self.at_line_end(),
         }
     }
 
     /// The value of a literal that fits.
-    pub(super) fn convert(&mut self, literal: &Literal, shape: Shape) -> Value {
+    pub(super) fn convert(&mut self, literal: &Literal, shape: ValueSpec) -> Value {
         let bytes = literal.bytes.clone();
         match (&literal.kind, shape.ty) {
-            (LiteralKind::Number | LiteralKind::Word, _) => {
-                self.word(shape, bytes, Standing::Inner)
-            }
+            (LiteralKind::Number | LiteralKind::Word, _) => self.word(shape, bytes, Nesting::Inner),
             (LiteralKind::Null, _) => self.judged(shape, None, bytes),
             (LiteralKind::Quoted(text), Type::Char) => {
                 self.judged(shape, normalized(text).parse().ok().map(Value::Char), bytes)
@@ -178,7 +176,7 @@ impl Reader<'_> {
             }
             (LiteralKind::Quoted(text), _) => self.inside_quotes(&normalized(text), shape, bytes),
             (LiteralKind::Map(entries), _) => {
-                let key = Shape::any(shape.ty.element());
+                let key = ValueSpec::any(shape.ty.element());
                 let entries = entries.iter().map(|(left, right)| {
                     (self.convert(left, key), self.convert(right, shape.item()))
                 });
@@ -212,7 +210,7 @@ impl Reader<'_> {
         }
     }
 
-    fn inside_quotes(&mut self, text: &str, shape: Shape, bytes: Range<usize>) -> Value {
+    fn inside_quotes(&mut self, text: &str, shape: ValueSpec, bytes: Range<usize>) -> Value {
         let mut inner = Reader::new(text, 0..text.len(), self.board);
         (inner.judges, inner.format) = (self.judges, self.format);
         inner.whole(shape, None).unwrap_or_else(|mut error| {
@@ -225,7 +223,7 @@ impl Reader<'_> {
         &mut self,
         items: &[Literal],
         is_set: bool,
-        shape: Shape,
+        shape: ValueSpec,
         bytes: Range<usize>,
     ) -> Value {
         if !items.iter().all(|item| fits(item, shape.ty.item())) {
@@ -256,7 +254,7 @@ impl Reader<'_> {
     fn grid_of_rows(
         &mut self,
         rows: &[Literal],
-        shape: Shape,
+        shape: ValueSpec,
         board: &Board,
         bytes: Range<usize>,
     ) -> Value {
@@ -289,7 +287,7 @@ impl Reader<'_> {
         let mut values: Vec<_> = match &row.kind {
             LiteralKind::List(items) => items
                 .iter()
-                .map(|it| self.convert(it, Shape::any(item)))
+                .map(|it| self.convert(it, ValueSpec::any(item)))
                 .collect(),
             LiteralKind::Quoted(text) => normalized(text).chars().map(Value::Char).collect(),
             _ => unreachable!("`are_rows` allows nothing else"),

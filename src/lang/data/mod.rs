@@ -34,4 +34,4 @@ pub use pattern::{LinePattern, Piece};
 pub use reader::Reader;
 pub use rectangle::Rectangle;
 pub use scalar::{chess_square, packed_value};
-pub use shape::{Shape, a_value_of, describe_members, plural};
+pub use shape::{ValueSpec, a_value_of, describe_members, plural};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::{is_blank, lines_at};
-use super::legend::{Legend, Line, has_key};
+use super::legend::{Legend, LineKind, has_key};
 use super::reader::{Read, Reader};
 use super::{Alphabet, DataError};
 use crate::lang::syntax::ast::Side;
@@ -54,10 +54,10 @@ impl<'a> Reader<'a> {
         for (index, (start, line)) in lines_at(self.text, self.at).enumerate() {
             match legend.kind(line, true) {
                 // Only separators are left of that line.
-                Line::Row if follows_data && index == 0 && !legend.is_of_chars() => {}
-                Line::Blank => is_in_paragraph &= !is_blank(line),
-                kind if kind == Line::Row && !self.is_rule(start, line, legend)
-                    || kind == Line::Foreign && starts_literal_rows(line) =>
+                LineKind::Row if follows_data && index == 0 && !legend.is_of_chars() => {}
+                LineKind::Blank => is_in_paragraph &= !is_blank(line),
+                kind if kind == LineKind::Row && !self.is_rule(start, line, legend)
+                    || kind == LineKind::Foreign && starts_literal_rows(line) =>
                 {
                     gap.touches_next = is_in_paragraph;
                     self.at = start;
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
             && legend.is_of_chars()
             && lines_at(self.text, start)
                 .nth(1)
-                .is_none_or(|(_, next)| legend.kind(next, false) != Line::Row)
+                .is_none_or(|(_, next)| legend.kind(next, false) != LineKind::Row)
     }
 
     /// Refuses to skip a line that touches a picture's `edge` row, and could be a row too.
@@ -113,7 +113,8 @@ impl<'a> Reader<'a> {
             lines.next()
         };
         let (start, line) = nearest.expect("a paragraph has a line");
-        if legend.kind(line, true) == Line::Foreign && legend.could_be_row(line, width, is_open) {
+        if legend.kind(line, true) == LineKind::Foreign && legend.could_be_row(line, width, is_open)
+        {
             let instead = "this line could be a title, or a row with other characters";
             return Err(self.unsure(start, line, instead));
         }
@@ -128,7 +129,7 @@ impl<'a> Reader<'a> {
             let width = first.trim_end().chars().count();
             if lines.clone().nth(1).is_some()
                 && lines.all(|(_, line)| {
-                    legend.kind(line, true) == Line::Foreign
+                    legend.kind(line, true) == LineKind::Foreign
                         && legend.could_be_row(line, width, true)
                 })
             {
@@ -203,7 +204,7 @@ impl<'a> Reader<'a> {
                     .text
                     .lines()
                     .rev()
-                    .take_while(|it| legend.kind(it, true) != Line::Row);
+                    .take_while(|it| legend.kind(it, true) != LineKind::Row);
                 tail.any(|line| reader.label(line).is_some_and(|(_, side)| side.is_none()))
             })
         })

@@ -1,14 +1,14 @@
 //! Values of one character each, which need no separators.
 
-use super::reader::{Read, Reader, Standing};
+use super::reader::{Nesting, Read, Reader};
 use super::scalar::truth;
 use super::table::{EMPTY, PADDING};
-use super::{DataError, Shape, packed_value, plural};
+use super::{DataError, ValueSpec, packed_value, plural};
 use crate::lang::model::Type;
 
 impl Reader<'_> {
     /// Reads one character as a value.
-    pub(super) fn packed(&mut self, item: Shape) -> Read {
+    pub(super) fn packed(&mut self, item: ValueSpec) -> Read {
         self.pay_for(1)?;
         let plain = |letter| if letter == '\u{a0}' { ' ' } else { letter };
         self.skip_while(|reader, letter| {
@@ -22,7 +22,7 @@ impl Reader<'_> {
             && let Some(word) = self.rest().split(|letter| self.is_separator(letter)).next()
             && truth(word).is_some()
         {
-            return self.scalar(item, Standing::InRow);
+            return self.scalar(item, Nesting::InRow);
         }
         let bytes = self.at..self.at + letter.len_utf8();
         self.at = bytes.end;

@@ -6,7 +6,7 @@ use regex::{Regex, RegexBuilder, escape};
 
 use super::document::is_blank;
 use super::reader::{Read, Reader};
-use super::{DataError, Shape, plural};
+use super::{DataError, ValueSpec, plural};
 use crate::lang::model::{Type, Value};
 
 pub enum Piece<'a> {
@@ -176,7 +176,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the value that a pattern found in these bytes, which are all its own.
-    pub fn inserted(&self, bytes: Range<usize>, shape: Shape) -> Result<Value, DataError> {
+    pub fn inserted(&self, bytes: Range<usize>, shape: ValueSpec) -> Result<Value, DataError> {
         let text = &self.text[bytes.clone()];
         let mut reader = self.within(bytes.clone());
         reader.is_table &= text.contains('\t');
@@ -186,25 +186,30 @@ impl<'a> Reader<'a> {
             return reader.whole(shape, None);
         }
         reader.at = bytes.end;
-        let value = reader.word(shape, bytes, super::reader::Standing::Inner);
+        let value = reader.word(shape, bytes, super::reader::Nesting::Inner);
         reader.conclude(Ok(value))
     }
 
     /// Reads a list or a set with an element on each line: `count` of them, or else up to a blank
     /// line. Look for a slip afterwards.
-    pub fn each(&mut self, shape: Shape, count: Option<u64>, pattern: &LinePattern) -> Read {
+    pub fn each(&mut self, shape: ValueSpec, count: Option<u64>, pattern: &LinePattern) -> Read {
         self.elements_of_lines(shape, count, pattern, true)
     }
 
     /// The same for a value that is all the data.
-    pub fn whole_each(mut self, shape: Shape, count: Option<u64>, pattern: &LinePattern) -> Read {
+    pub fn whole_each(
+        mut self,
+        shape: ValueSpec,
+        count: Option<u64>,
+        pattern: &LinePattern,
+    ) -> Read {
         let value = self.elements_of_lines(shape, count, pattern, false);
         self.conclude(value)
     }
 
     fn elements_of_lines(
         &mut self,
-        shape: Shape,
+        shape: ValueSpec,
         count: Option<u64>,
         pattern: &LinePattern,
         ends_at_blank: bool,
@@ -247,7 +252,7 @@ impl<'a> Reader<'a> {
             .any(is_blank)
     }
 
-    fn element(&self, places: &Places, item: Shape) -> Read {
+    fn element(&self, places: &Places, item: ValueSpec) -> Read {
         match &places[..] {
             [only] => self.inserted(only.clone(), item),
             _ => (places.iter().enumerate())

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::format::UNDECLARED;
 use super::table::{EMPTY, PADDING, ends_field, is_empty_field};
-use super::{DataError, Document, Format, Shape, codes};
+use super::{DataError, Document, Format, ValueSpec, codes};
 use crate::lang::model::{Board, MAX_ELEMENTS, Type, Value};
 
 pub(super) type Read<T = Value> = Result<T, DataError>;
 
 /// Where a value stands, which decides where a list without a length ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Nesting {
     /// It is all the data.
     Alone,
     /// It is one param of `input`.
@@ -105,14 +105,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads one value that is all the data, of `count` elements if that is given.
-    pub fn whole(mut self, shape: Shape, count: Option<u64>) -> Result<Value, DataError> {
-        let value = self.outermost(shape, count, Standing::Alone);
+    pub fn whole(mut self, shape: ValueSpec, count: Option<u64>) -> Result<Value, DataError> {
+        let value = self.outermost(shape, count, Nesting::Alone);
         self.conclude(value)
     }
 
     /// Reads one param of a round of `input`. Look for a slip afterwards.
-    pub fn item(&mut self, shape: Shape, count: Option<u64>) -> Result<Value, DataError> {
-        self.outermost(shape, count, Standing::InRound)
+    pub fn item(&mut self, shape: ValueSpec, count: Option<u64>) -> Result<Value, DataError> {
+        self.outermost(shape, count, Nesting::InRound)
     }
 
     /// Passes over separators, and says whether anything follows them.
@@ -144,17 +144,22 @@ impl<'a> Reader<'a> {
         self.excess().map_or(Ok(value), Err)
     }
 
-    fn outermost(&mut self, shape: Shape, count: Option<u64>, standing: Standing) -> Read {
+    fn outermost(&mut self, shape: ValueSpec, count: Option<u64>, standing: Nesting) -> Read {
         self.semicolon_separates = !shape.ty.mentions(&Type::Char);
         let start = self.at;
         let value = self.value(shape, count, standing)?;
-        if standing == Standing::InRound {
+        if standing == Nesting::InRound {
             self.realign_packed(start);
         }
         Ok(value)
     }
 
-    pub(super) fn value(&mut self, shape: Shape, count: Option<u64>, standing: Standing) -> Read {
+    pub(super) fn value(
+        &mut self,
+        shape: ValueSpec,
+        count: Option<u64>,
+        standing: Nesting,
+    ) -> Read {
         self.pay_for(1)?;
         if let Some(value) = self.literal(shape, count, standing)? {
             return Ok(value);
@@ -170,7 +175,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn tuple(&mut self, shape: Shape, parts: usize) -> Read {
+    fn tuple(&mut self, shape: ValueSpec, parts: usize) -> Read {
         let part = |index: usize| {
             let part = shape.part(index);
             let follows_on_the_line = index > 0 && !shape.part(index - 1).is_open();
@@ -190,10 +195,10 @@ impl<'a> Reader<'a> {
                 self.skip_while(|_, letter| letter == ' ');
                 if self.rest().starts_with(PADDING) {
                     self.at += 1;
-                    return Ok(self.word(part, self.at - 1..self.at, Standing::Inner));
+                    return Ok(self.word(part, self.at - 1..self.at, Nesting::Inner));
                 }
             }
-            self.value(part, None, Standing::Inner)
+            self.value(part, None, Nesting::Inner)
         };
         (0..parts).map(part).collect::<Read<_>>().map(Value::Tuple)
     }

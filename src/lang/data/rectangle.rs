@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::document::{is_blank, lines_at};
-use super::legend::{Legend, Line};
+use super::legend::{Legend, LineKind};
 use super::literal::are_rows;
-use super::reader::{Read, Reader, Standing, too_many_values};
-use super::{Alphabet, DataError, Shape, plural};
+use super::reader::{Nesting, Read, Reader, too_many_values};
+use super::{Alphabet, DataError, ValueSpec, plural};
 use crate::lang::model::{MAX_ELEMENTS, Set, Type, Value};
 use crate::lang::syntax::LiteralKind;
 use crate::lang::syntax::ast::Side;
@@ -50,7 +50,7 @@ fn width(rows: &[impl AsRef<str>]) -> usize {
 }
 
 /// A rectangle as it was found. The values of a picture of chars are made only if they are wanted.
-struct Found<'a> {
+struct FoundRectangle<'a> {
     cells: Cells<'a>,
     bytes: Range<usize>,
     title: Option<String>,
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         rows: Option<u64>,
     ) -> Result<Rectangle, DataError> {
         let read = self
-            .rectangle(alphabet, rows, Standing::Alone, true)
+            .rectangle(alphabet, rows, Nesting::Alone, true)
             .and_then(|found| match found.cells {
                 Cells::Values(rectangle) => Ok(rectangle),
                 Cells::Chars(rows) => Rectangle::of_chars(&rows, |it| self.format.meaning(it))
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         rows: Option<u64>,
         is_alone: bool,
     ) -> Result<(Range<usize>, Option<String>), DataError> {
-        let found = self.rectangle(alphabet, rows, Standing::InRound, is_alone)?;
+        let found = self.rectangle(alphabet, rows, Nesting::InRound, is_alone)?;
         Ok((found.bytes, found.title))
     }
 
@@ -95,16 +95,16 @@ impl<'a> Reader<'a> {
         &mut self,
         alphabet: Alphabet,
         rows: Option<u64>,
-        standing: Standing,
+        standing: Nesting,
         is_alone: bool,
-    ) -> Read<Found<'a>> {
+    ) -> Read<FoundRectangle<'a>> {
         self.open_ended = true;
         let legend = &Legend::new(Some(alphabet), self.format);
         let above = self.gap(legend);
         self.vouch_for_blocks(&above, legend)?;
         let start = self.at;
         if let Some(rectangle) = self.literal_rectangle(alphabet.item.ty, rows)? {
-            return Ok(Found {
+            return Ok(FoundRectangle {
                 cells: Cells::Values(rectangle),
                 bytes: start..self.at,
                 title: self.title_above(&above, legend),
@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
                 self.vouch_for_blocks(&below, legend)?;
             }
         }
-        Ok(Found {
+        Ok(FoundRectangle {
             cells,
             bytes: lines.first().map_or(self.at, |first| first.start)..self.at,
             title: (self.title_below(&below, legend)).or_else(|| self.title_above(&above, legend)),
@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         alphabet: Alphabet,
         legend: &Legend,
         rows: Option<u64>,
-        standing: Standing,
+        standing: Nesting,
     ) -> Read<Vec<Range<usize>>> {
         if self.at > 0 && !self.text[..self.at].ends_with('\n') {
             self.skip_while(|_, letter| letter.is_whitespace());
@@ -157,22 +157,25 @@ impl<'a> Reader<'a> {
             has_spaces |= legend.is_of_chars() && line.contains([' ', '\u{a0}']);
             match legend.kind(line, lines.is_empty()) {
                 _ if rows == Some(taken as u64) => break,
-                Line::Declared | Line::Foreign => break,
-                Line::Row => {}
-                Line::Blank if !is_blank(whole) && (rows.is_some() || !legend.is_of_chars()) => {
+                LineKind::Declared | LineKind::Foreign => break,
+                LineKind::Row => {}
+                LineKind::Blank
+                    if !is_blank(whole) && (rows.is_some() || !legend.is_of_chars()) =>
+                {
                     continue;
                 }
-                Line::Blank if rows.is_some() && (has_spaces || self.format.has_blank_rows) => {}
-                Line::Blank if rows.is_some() => continue,
-                Line::Blank if self.format.has_blank_rows && is_blank(whole) => {
+                LineKind::Blank if rows.is_some() && (has_spaces || self.format.has_blank_rows) => {
+                }
+                LineKind::Blank if rows.is_some() => continue,
+                LineKind::Blank if self.format.has_blank_rows && is_blank(whole) => {
                     lines.push(bytes);
                     continue;
                 }
                 // Where a table is one value, and no row of it can be empty, nothing else could be meant.
-                Line::Blank if self.is_table && standing == Standing::Alone && !has_spaces => {
+                LineKind::Blank if self.is_table && standing == Nesting::Alone && !has_spaces => {
                     continue;
                 }
-                Line::Blank => {
+                LineKind::Blank => {
                     self.refuse_empty_row()?;
                     self.refuse_row_of_spaces(start, whole, lines.last(), alphabet, legend)?;
                     break;
@@ -224,7 +227,7 @@ impl<'a> Reader<'a> {
                     .chars()
                     .count()
                     .max(next.trim_end().chars().count())
-            && legend.kind(next, false) == Line::Row
+            && legend.kind(next, false) == LineKind::Row
         {
             let instead = "this line of spaces could be either";
             return Err(DataError::new(start..start + line.len(), "a row or a blank line", instead)
@@ -234,7 +237,7 @@ impl<'a> Reader<'a> {
     }
 
     fn rows_of_tokens(&mut self, alphabet: Alphabet, lines: &[Range<usize>]) -> Read<Rectangle> {
-        let item = Shape::any(alphabet.item.ty);
+        let item = ValueSpec::any(alphabet.item.ty);
         let packs = alphabet.item.packs()
             && (*item.ty != Type::Int || alphabet.holes.is_subset(&Set::range(0, 9)));
         let mut rectangle = Rectangle::default();
@@ -248,7 +251,7 @@ impl<'a> Reader<'a> {
                 let read = if packs {
                     reader.packed(item)
                 } else {
-                    reader.value(item, None, Standing::InRow)
+                    reader.value(item, None, Nesting::InRow)
                 };
                 match read {
                     Ok(_) if reader.at == start => return Err(too_many_values(line.clone())),

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::reader::{Read, Reader, Standing};
+use super::reader::{Nesting, Read, Reader};
 use super::table::is_empty_field;
-use super::{DataError, Shape, a_value_of, describe_members};
+use super::{DataError, ValueSpec, a_value_of, describe_members};
 use crate::lang::model::{Offset, Printer, Type, Value};
 
 /// The file from 0 and the rank from 1 of a name like `e4`.
@@ -73,7 +73,7 @@ fn whole_decimal(token: &str) -> Option<i64> {
 }
 
 impl Reader<'_> {
-    pub(super) fn expected(&self, shape: Shape) -> String {
+    pub(super) fn expected(&self, shape: ValueSpec) -> String {
         let printer = Printer {
             board: self.board.map(|board| &**board),
         };
@@ -99,10 +99,10 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn scalar(&mut self, shape: Shape, standing: Standing) -> Read {
+    pub(super) fn scalar(&mut self, shape: ValueSpec, standing: Nesting) -> Read {
         // One field may hold a whole row, or both parts of a cell.
         let is_part = matches!(shape.ty, Type::Cell | Type::Offset)
-            || standing == Standing::InRow && !shape.ty.is_text();
+            || standing == Nesting::InRow && !shape.ty.is_text();
         let Some(token) = (if is_part {
             self.peek_token()
         } else {
@@ -124,20 +124,25 @@ impl Reader<'_> {
     }
 
     /// The value that a token stands for.
-    pub(super) fn word(&mut self, shape: Shape, token: Range<usize>, standing: Standing) -> Value {
+    pub(super) fn word(
+        &mut self,
+        shape: ValueSpec,
+        token: Range<usize>,
+        standing: Nesting,
+    ) -> Value {
         let (mut word, mut meaning) = (&self.text[token.clone()], [0; 4]);
         let mut only_letter = word.parse::<char>().ok();
         if self.is_table && is_empty_field(word) {
             (word, only_letter) = ("", None);
         } else if let Some(letter) = &mut only_letter
-            && standing == Standing::InRow
+            && standing == Nesting::InRow
             && !shape.ty.is_text()
         {
             *letter = self.format.meaning(*letter);
             word = letter.encode_utf8(&mut meaning);
         }
         let value = match shape.ty {
-            Type::Int if standing == Standing::InRow && matches!(word, "." | "_") => {
+            Type::Int if standing == Nesting::InRow && matches!(word, "." | "_") => {
                 Some(Value::Int(0))
             }
             Type::Int => number(word).map(Value::Int),
@@ -164,7 +169,7 @@ impl Reader<'_> {
     /// A slip unless there is a value, and its domain allows it.
     pub(super) fn judged(
         &mut self,
-        shape: Shape,
+        shape: ValueSpec,
         value: Option<Value>,
         bytes: Range<usize>,
     ) -> Value {
@@ -185,7 +190,7 @@ impl Reader<'_> {
         }
     }
 
-    fn named_cell(&mut self, shape: Shape, token: Range<usize>) -> Value {
+    fn named_cell(&mut self, shape: ValueSpec, token: Range<usize>) -> Value {
         match (
             chess_square(&self.text[token.clone()].to_ascii_lowercase()),
             self.board,
@@ -206,7 +211,7 @@ impl Reader<'_> {
     }
 
     /// The cell or offset that two tokens stand for.
-    pub(super) fn pair(&mut self, shape: Shape, row: Range<usize>, col: Range<usize>) -> Value {
+    pub(super) fn pair(&mut self, shape: ValueSpec, row: Range<usize>, col: Range<usize>) -> Value {
         let bytes = row.start..col.end;
         match (
             number(&self.text[row]).zip(number(&self.text[col])),
@@ -225,7 +230,7 @@ impl Reader<'_> {
         }
     }
 
-    fn cell(&mut self, shape: Shape, cell: Value, bytes: Range<usize>) -> Value {
+    fn cell(&mut self, shape: ValueSpec, cell: Value, bytes: Range<usize>) -> Value {
         match self.board {
             Some(board) if !cell.is_defined() => self.slip(
                 DataError::found(self.text, bytes, "a cell of the board").with_help(board.extent()),

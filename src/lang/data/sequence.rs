@@ -1,21 +1,21 @@
 //! Reading lists, sets, maps and the grids of a known size.
 
 use super::document::is_blank;
-use super::reader::{Read, Reader, Standing};
+use super::reader::{Nesting, Read, Reader};
 use super::table::PADDING;
-use super::{DataError, Shape, a_value_of, codes, plural};
+use super::{DataError, ValueSpec, a_value_of, codes, plural};
 use crate::lang::model::{Board, Domain, Map, Type, Value};
 
 /// A known number of values, some of which may stand for holes.
 #[derive(Clone, Copy)]
-struct Run<'a> {
-    item: Shape<'a>,
+struct FixedSequence<'a> {
+    item: ValueSpec<'a>,
     length: u64,
-    standing: Standing,
+    standing: Nesting,
     board: Option<&'a Board>,
 }
 
-impl Run<'_> {
+impl FixedSequence<'_> {
     fn is_hole(&self, index: u64) -> bool {
         self.board
             .filter(|board| board.has_holes())
@@ -28,16 +28,16 @@ impl Run<'_> {
     }
 
     fn packs(&self) -> bool {
-        *self.item.ty == Type::Char || self.standing == Standing::InRow && self.item.packs()
+        *self.item.ty == Type::Char || self.standing == Nesting::InRow && self.item.packs()
     }
 }
 
 impl Reader<'_> {
     pub(super) fn elements(
         &mut self,
-        shape: Shape,
+        shape: ValueSpec,
         length: Option<u64>,
-        standing: Standing,
+        standing: Nesting,
     ) -> Read<Vec<Value>> {
         let item = shape.item();
         let Some(length) = length else {
@@ -45,11 +45,11 @@ impl Reader<'_> {
         };
         let is_row = matches!(shape.domain, Domain::List { .. }) && shape.fixed_length().is_some();
         let standing = if is_row {
-            Standing::InRow
+            Nesting::InRow
         } else {
-            Standing::Inner
+            Nesting::Inner
         };
-        self.run(Run {
+        self.run(FixedSequence {
             item,
             length,
             standing,
@@ -57,7 +57,7 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn map(&mut self, shape: Shape) -> Read {
+    pub(super) fn map(&mut self, shape: ValueSpec) -> Read {
         let Some(keys) = shape.keys(self.board) else {
             let token = self.token(|| a_value_of(shape.ty))?;
             return Err(
@@ -69,19 +69,19 @@ impl Reader<'_> {
         let values = match shape.grid_of(self.board) {
             Some(board) => {
                 let (start, length) = (self.at, u64::from(board.rows) * u64::from(board.cols));
-                let values = self.run(Run {
+                let values = self.run(FixedSequence {
                     item,
                     length,
-                    standing: Standing::InRow,
+                    standing: Nesting::InRow,
                     board: Some(board),
                 })?;
                 self.refuse_sideways(board, start);
                 values
             }
-            None => self.run(Run {
+            None => self.run(FixedSequence {
                 item,
                 length: keys.len(),
-                standing: Standing::Inner,
+                standing: Nesting::Inner,
                 board: None,
             })?,
         };
@@ -115,7 +115,7 @@ impl Reader<'_> {
         }
     }
 
-    fn run(&mut self, run: Run) -> Read<Vec<Value>> {
+    fn run(&mut self, run: FixedSequence) -> Read<Vec<Value>> {
         let mut values = Vec::new();
         let row_length = run.board.map_or(run.length, |board| board.cols.into());
         let spaced = run.item.lists(' ') && !self.is_table;
@@ -174,42 +174,42 @@ impl Reader<'_> {
         };
     }
 
-    fn open_elements(&mut self, shape: Shape, standing: Standing) -> Read<Vec<Value>> {
-        if !self.has_more() && standing != Standing::Alone {
+    fn open_elements(&mut self, shape: ValueSpec, standing: Nesting) -> Read<Vec<Value>> {
+        if !self.has_more() && standing != Nesting::Alone {
             return Err(self
                 .ends_early(a_value_of(shape.ty), "")
                 .with_help("an empty one is written `[]`"));
         }
         let end = match standing {
-            Standing::Alone => self.text.len(),
-            Standing::InRound => self.paragraph_end(),
-            Standing::Inner | Standing::InRow => self.line_end(),
+            Nesting::Alone => self.text.len(),
+            Nesting::InRound => self.paragraph_end(),
+            Nesting::Inner | Nesting::InRow => self.line_end(),
         };
         self.open_ended = true;
         let all = self.text;
         self.text = &all[..end];
         // On a row of its own, a list of texts has no longer row to be filled out to.
         self.keeps_padding = shape.ty.item().is_text()
-            && standing != Standing::Inner
+            && standing != Nesting::Inner
             && !self.rest().trim_end().contains('\n');
         let read = self.remaining_elements(shape.item());
         self.keeps_padding = false;
         self.text = all;
         self.at = end;
-        if standing == Standing::InRound {
+        if standing == Nesting::InRound {
             self.refuse_empty_row()?;
         }
         Ok(read.unwrap_or_else(|error| vec![self.slip(error)]))
     }
 
-    fn remaining_elements(&mut self, item: Shape) -> Read<Vec<Value>> {
+    fn remaining_elements(&mut self, item: ValueSpec) -> Read<Vec<Value>> {
         let (mut values, mut lines) = (Vec::new(), self.follow_lines(item));
         let mut read = Ok(());
         while read.is_ok() && self.has_more() {
             let start = self.at;
             let value = match item.ty {
                 Type::Char if !self.rest().starts_with(['\'', '"']) => self.packed(item),
-                _ => self.value(item, None, Standing::Inner),
+                _ => self.value(item, None, Nesting::Inner),
             };
             read = value.map(|value| values.push(value));
             if let Some(lines) = &mut lines {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use crate::lang::model::{Board, Domain, Printer, Set, Type, Value};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Shape<'a> {
+pub struct ValueSpec<'a> {
     pub ty: &'a Type,
     pub domain: &'a Domain,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ValueSpec<'a> {
     /// Every value of the type.
     pub fn any(ty: &'a Type) -> Self {
         Self {

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use super::{Reader, Shape};
+use super::{Reader, ValueSpec};
 use crate::lang::model::{Board, BoardOptions, Domain, Printer, Set, Type, Value};
 
 /// The value that all of `text` is on a 2 by 2 board, or the text that an error points at.
 fn read(ty: &Type, domain: &Domain, text: &str) -> Result<String, String> {
     let board = Arc::new(Board::new(2, 2, BoardOptions::default()));
-    match Reader::new(text, 0..text.len(), Some(&board)).whole(Shape { ty, domain }, None) {
+    match Reader::new(text, 0..text.len(), Some(&board)).whole(ValueSpec { ty, domain }, None) {
         Ok(value) => Ok(Printer {
             board: Some(&board),
         }

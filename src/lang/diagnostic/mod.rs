@@ -1,4 +1,4 @@
-//! What is wrong and where, as plain data. `report` draws it.
+//! What is wrong and where, as plain data. `render` draws it.
 
 mod source;
 #[cfg(test)]

@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
             Collector::List | Collector::Set | Collector::Map => {
                 let elements = self.all_elements(comprehension, span)?;
                 let collection = collect(*collector, elements);
-                self.meter.note(&collection).map_err(|it| it.at(span))?;
+                self.fuel.note(&collection).map_err(|it| it.at(span))?;
                 Ok(collection)
             }
         }
@@ -86,7 +86,7 @@ impl<'a> Evaluator<'a> {
                 let collection = self.value(source)?;
                 let traced = self.trace_length();
                 for element in collection.elements().iter() {
-                    self.meter.round().map_err(|it| it.at(source.span))?;
+                    self.fuel.round().map_err(|it| it.at(source.span))?;
                     self.bind(pattern, element);
                     if let Some(found) = self.find_binding(rest, visit)? {
                         return Ok(Some(found));

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::meter::{Interrupt, Meter};
-use super::statement::{Effects, Flow, Halt};
+use super::fuel::{Fuel, Interrupt};
+use super::statement::{Abrupt, Effects, Flow};
 use super::{Fault, Operations, Problem, Seen, compare, part};
 use crate::lang::model::{
     Board, BoardProperty, Comparison, Expr, ExprKind, Function, FunctionBody, Instance, LocalId,
@@ -22,7 +22,7 @@ pub struct Evaluator<'a> {
     frame: usize,
     /// Constant expressions by their address, so that each is worked out once.
     remembered: FxHashMap<usize, Value>,
-    pub(super) meter: Meter<'a>,
+    pub(super) fuel: Fuel<'a>,
     pub(super) effects: Effects,
     /// While describing, the values of the parts of the current statement.
     pub(super) trace: Option<Vec<Seen>>,
@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
             locals: Vec::new(),
             frame: 0,
             remembered: FxHashMap::default(),
-            meter: Meter::default(),
+            fuel: Fuel::default(),
             effects: Effects::default(),
             trace: None,
         }
@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
 
     #[must_use]
     pub fn with_interrupt(mut self, interrupt: Interrupt<'a>) -> Self {
-        self.meter.interrupt = Some(interrupt);
+        self.fuel.interrupt = Some(interrupt);
         self
     }
 
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
             self.state[id.0] = state[id.0].clone();
         }
         self.locals.clear();
-        self.meter.restart();
+        self.fuel.restart();
         self.value(expr)
     }
 
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
 
     /// The work done so far, in rounds of a loop.
     pub fn work(&self) -> u64 {
-        self.meter.rounds()
+        self.fuel.rounds()
     }
 
     pub fn printer(&self) -> Printer<'a> {
@@ -115,13 +115,13 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn begin(&mut self, state: &[Value]) {
         self.load(state);
-        self.meter.restart();
+        self.fuel.restart();
     }
 
     pub(super) fn load(&mut self, state: &[Value]) {
         self.state.clear();
         self.state.extend_from_slice(state);
-        self.meter.count_copying(state.len() as u64);
+        self.fuel.count_copying(state.len() as u64);
         self.locals.clear();
     }
 
@@ -222,7 +222,7 @@ impl<'a> Evaluator<'a> {
 
     fn apply(&mut self, op: &Op, operands: &'a [Expr], expr: &Expr) -> Result<Value, Fault> {
         let values = self.values(operands)?;
-        let mut operations = Operations::new(self.board, &mut self.meter);
+        let mut operations = Operations::new(self.board, &mut self.fuel);
         let problem = match operations.apply(op, &values) {
             Ok(Value::Undefined)
                 if matches!(op, Op::Coerce(_)) && expr.is_constant() && values[0].is_defined() =>
@@ -230,7 +230,7 @@ impl<'a> Evaluator<'a> {
                 Problem::NoSuchCell
             }
             Ok(value) if op.may_give_a_part() => return Ok(value),
-            Ok(value) => match self.meter.note(&value) {
+            Ok(value) => match self.fuel.note(&value) {
                 Ok(()) => return Ok(value),
                 Err(problem) => problem,
             },
@@ -246,7 +246,7 @@ impl<'a> Evaluator<'a> {
         let mut text = String::new();
         for part in parts {
             text += &self.printed(part)?;
-            let paid = self.meter.reserve(text.len() as u64);
+            let paid = self.fuel.reserve(text.len() as u64);
             paid.map_err(|problem| problem.at(part.span))?;
         }
         Ok(Value::text(&text))
@@ -261,7 +261,7 @@ impl<'a> Evaluator<'a> {
         for (comparison, operand) in links {
             let right = self.value(operand)?;
             if let work @ 1.. = work_of_comparing(*comparison, &left, &right) {
-                let paid = self.meter.charge(work);
+                let paid = self.fuel.charge(work);
                 paid.map_err(|problem| problem.at(operand.span))?;
             }
             if !compare(*comparison, &left, &right) {
@@ -289,8 +289,8 @@ impl<'a> Evaluator<'a> {
                 return Err(Problem::NoReturn { function: name }.at(function.name_span));
             }
             // A function cannot refuse a move, so an undefined place spoils its value instead.
-            Err(Halt::Illegal(_)) => Value::Undefined,
-            Err(Halt::Fault(fault)) => return Err(fault),
+            Err(Abrupt::Illegal(_)) => Value::Undefined,
+            Err(Abrupt::Fault(fault)) => return Err(fault),
         };
         self.cut_trace(traced);
         Ok(value)
@@ -301,14 +301,14 @@ impl<'a> Evaluator<'a> {
         &mut self,
         function: &'a Function,
         arguments: Vec<Value>,
-    ) -> Result<Flow, Halt> {
-        self.meter
+    ) -> Result<Flow, Abrupt> {
+        self.fuel
             .round()
             .map_err(|problem| problem.at(function.name_span))?;
         let caller = std::mem::replace(&mut self.frame, self.locals.len());
         self.locals.extend(arguments);
         let flow = match &function.body {
-            FunctionBody::Expr(expr) => self.value(expr).map(Flow::Return).map_err(Halt::Fault),
+            FunctionBody::Expr(expr) => self.value(expr).map(Flow::Return).map_err(Abrupt::Fault),
             FunctionBody::Block(block) => self.run(block),
         };
         self.locals.truncate(self.frame);

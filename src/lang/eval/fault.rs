@@ -1,7 +1,7 @@
 //! Errors met while working something out, and their wording.
 
 use super::codes;
-use super::meter::{MAX_IN_LARGE_COLLECTIONS, MAX_ROUNDS, MAX_WHILE_ROUNDS};
+use super::fuel::{MAX_IN_LARGE_COLLECTIONS, MAX_ROUNDS, MAX_WHILE_ROUNDS};
 use crate::lang::diagnostic::{Code, Diagnostic, Span};
 use crate::lang::model::{Expr, MAX_ELEMENTS, Printer, Type, Value};
 

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::statement::Halt;
+use super::statement::Abrupt;
 use super::{Evaluator, Fault, Interrupt, Obstacle, Problem, Rejection, Seen, Store};
 use crate::lang::model::{
     Cell, Expr, Instance, MAX_ELEMENTS, Move, Pattern, Program, State, Value, VariableId,
@@ -61,7 +61,7 @@ impl<'a> Interpreter<'a> {
 
     /// The work done so far, in rounds of a loop. It does not depend on the machine.
     pub fn work(&self) -> u64 {
-        self.evaluator.meter.rounds()
+        self.evaluator.fuel.rounds()
     }
 
     /// Tries every move with every choice of arguments, in move order, until `visit` breaks.
@@ -71,7 +71,7 @@ impl<'a> Interpreter<'a> {
         mut visit: impl FnMut(Attempt) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         for move_index in 0..self.program.moves.len() {
-            self.evaluator.meter.restart();
+            self.evaluator.fuel.restart();
             self.try_arguments(state, move_index, &mut Vec::new(), &mut visit)?;
         }
         ControlFlow::Continue(())
@@ -84,7 +84,7 @@ impl<'a> Interpreter<'a> {
         arguments: &[Value],
     ) -> Described {
         let declared = &self.program.moves[move_index];
-        self.evaluator.meter.restart();
+        self.evaluator.fuel.restart();
         self.evaluator.trace = Some(Vec::new());
         let outcome = self.run_move(state, declared, arguments);
         self.evaluator.trace = None;
@@ -188,7 +188,7 @@ impl<'a> Interpreter<'a> {
         Some(self.evaluator.printed(&draw.look))
     }
 
-    /// All the attempts of one move share a meter, so that a huge range of arguments is an error.
+    /// All the attempts of one move share their fuel, so that a huge range of arguments is an error.
     fn try_arguments<T>(
         &mut self,
         state: &[Value],
@@ -218,7 +218,7 @@ impl<'a> Interpreter<'a> {
             Err(fault) => return visit(attempt(arguments, Outcome::Failed(fault))),
         };
         for argument in collection.elements().iter() {
-            if let Err(problem) = self.evaluator.meter.round() {
+            if let Err(problem) = self.evaluator.fuel.round() {
                 return visit(attempt(arguments, Outcome::Failed(problem.at(source.span))));
             }
             arguments.push(argument);
@@ -246,25 +246,25 @@ impl<'a> Interpreter<'a> {
             .iter()
             .map(|it| 1 + it.items().len().min(MAX_ELEMENTS))
             .sum();
-        if let Err(problem) = self.evaluator.meter.hasten_poll(size) {
+        if let Err(problem) = self.evaluator.fuel.hasten_poll(size) {
             return Outcome::Failed(problem.at(declared.name_span));
         }
         let ran = self.evaluator.run(&declared.body);
         match ran.and_then(|_| self.finish_move(state, declared)) {
             Ok(successor) => Outcome::Legal(successor),
-            Err(Halt::Illegal(rejection)) => Outcome::Illegal(rejection),
-            Err(Halt::Fault(fault)) => Outcome::Failed(fault),
+            Err(Abrupt::Illegal(rejection)) => Outcome::Illegal(rejection),
+            Err(Abrupt::Fault(fault)) => Outcome::Failed(fault),
         }
     }
 
-    fn finish_move(&mut self, before: &[Value], declared: &Move) -> Result<Successor, Halt> {
+    fn finish_move(&mut self, before: &[Value], declared: &Move) -> Result<Successor, Abrupt> {
         self.check_domains()?;
         self.check_shapes(before)?;
         if self.evaluator.state == before {
-            return Err(Halt::Illegal(Obstacle::NoChange.at(declared.name_span)));
+            return Err(Abrupt::Illegal(Obstacle::NoChange.at(declared.name_span)));
         }
         if let Some(rejection) = self.first_broken_constraint()? {
-            return Err(Halt::Illegal(rejection));
+            return Err(Abrupt::Illegal(rejection));
         }
         Ok(Successor {
             state: std::mem::take(&mut self.evaluator.state),
@@ -285,14 +285,14 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    fn check_domains(&self) -> Result<(), Halt> {
+    fn check_domains(&self) -> Result<(), Abrupt> {
         for (index, seen) in self.stored() {
             if let Some(domain) = &self.instance.domains[index]
                 && !domain.contains(&seen.value)
             {
                 let mut rejection = Obstacle::Domain(VariableId(index)).at(seen.span);
                 rejection.values.push(seen);
-                return Err(Halt::Illegal(rejection));
+                return Err(Abrupt::Illegal(rejection));
             }
         }
         Ok(())

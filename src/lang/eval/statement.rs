@@ -25,19 +25,19 @@ pub enum Flow {
     Return(Value),
 }
 
-pub enum Halt {
+pub enum Abrupt {
     Illegal(Rejection),
     Fault(Fault),
 }
 
-impl From<Fault> for Halt {
+impl From<Fault> for Abrupt {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
     }
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn run(&mut self, block: &'a [Statement]) -> Result<Flow, Halt> {
+    pub(super) fn run(&mut self, block: &'a [Statement]) -> Result<Flow, Abrupt> {
         for statement in block {
             let traced = self.trace_length();
             let flow = self.run_statement(statement)?;
@@ -49,13 +49,13 @@ impl<'a> Evaluator<'a> {
         Ok(Flow::Next)
     }
 
-    fn run_statement(&mut self, statement: &'a Statement) -> Result<Flow, Halt> {
+    fn run_statement(&mut self, statement: &'a Statement) -> Result<Flow, Abrupt> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Require { condition, because } => {
                 if !self.effects.lenient && !self.holds(condition)? {
                     let rejection = self.reject(Obstacle::Require, span, because.as_ref());
-                    return Err(Halt::Illegal(rejection));
+                    return Err(Abrupt::Illegal(rejection));
                 }
             }
             StatementKind::Let(pattern, value) => {
@@ -100,9 +100,9 @@ impl<'a> Evaluator<'a> {
         pattern: &Pattern,
         source: &'a Expr,
         body: &'a [Statement],
-    ) -> Result<Flow, Halt> {
+    ) -> Result<Flow, Abrupt> {
         for element in self.value(source)?.elements().iter() {
-            self.meter.round().map_err(|it| it.at(source.span))?;
+            self.fuel.round().map_err(|it| it.at(source.span))?;
             self.bind(pattern, element);
             match self.run(body)? {
                 Flow::Next => {}
@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
         Ok(Flow::Next)
     }
 
-    fn run_while(&mut self, condition: &'a Expr, body: &'a [Statement]) -> Result<Flow, Halt> {
+    fn run_while(&mut self, condition: &'a Expr, body: &'a [Statement]) -> Result<Flow, Abrupt> {
         const FIRST_SNAPSHOT: u64 = 256;
         let traced = self.trace_length();
         // A loop that comes back to where it was will reach the limit, so need not be run to it.
@@ -123,7 +123,7 @@ impl<'a> Evaluator<'a> {
             if !self.holds(condition)? {
                 return Ok(Flow::Next);
             }
-            self.meter.round().map_err(|it| it.at(condition.span))?;
+            self.fuel.round().map_err(|it| it.at(condition.span))?;
             match self.run(body)? {
                 Flow::Next => {}
                 Flow::Break => return Ok(Flow::Next),
@@ -141,9 +141,9 @@ impl<'a> Evaluator<'a> {
         Err(Problem::EndlessLoop.at(condition.span).into())
     }
 
-    fn pay(&mut self, amount: &'a Expr, span: Span) -> Result<(), Halt> {
+    fn pay(&mut self, amount: &'a Expr, span: Span) -> Result<(), Abrupt> {
         let Value::Int(cost) = self.value(amount)? else {
-            return Err(Halt::Illegal(self.reject(Obstacle::Edge, span, None)));
+            return Err(Abrupt::Illegal(self.reject(Obstacle::Edge, span, None)));
         };
         if cost < 0 {
             return Err(Problem::NegativeCost(cost).at(amount.span).into());

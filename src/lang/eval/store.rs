@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::statement::Halt;
+use super::statement::Abrupt;
 use super::{Evaluator, Obstacle, Problem, Seen};
 use crate::lang::diagnostic::Span;
 use crate::lang::model::{Assignment, MAX_ELEMENTS, Place, Root, Scatter, Value, VariableId};
@@ -18,7 +18,11 @@ pub struct Store {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn assign(&mut self, assignments: &'a [Assignment], span: Span) -> Result<(), Halt> {
+    pub(super) fn assign(
+        &mut self,
+        assignments: &'a [Assignment],
+        span: Span,
+    ) -> Result<(), Abrupt> {
         let indices = (assignments.iter())
             .map(|assignment| self.values(&assignment.place.indices))
             .collect::<Result<Vec<_>, _>>()?;
@@ -28,7 +32,7 @@ impl<'a> Evaluator<'a> {
         for ((assignment, indices), value) in assignments.iter().zip(indices).zip(values) {
             let place = &assignment.place;
             if self.falls_off(place, &indices, &value) {
-                return Err(Halt::Illegal(self.reject(Obstacle::Edge, span, None)));
+                return Err(Abrupt::Illegal(self.reject(Obstacle::Edge, span, None)));
             }
             self.log_store(place, &value, span);
             self.store(place, &indices, value).map_err(|problem| {
@@ -80,7 +84,7 @@ impl<'a> Evaluator<'a> {
         let grew = store_within(root, indices, place.scatter, value, may_add_key)?;
         // A new key moves those after it, and a nested value can multiply the whole.
         let work = if grew || nests { root.weight() } else { 0 };
-        self.meter.reserve(work)
+        self.fuel.reserve(work)
     }
 }
 

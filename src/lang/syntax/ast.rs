@@ -1,7 +1,7 @@
 //! A file as it was written. A span runs from the first byte of a node's first token to the last
 //! of its last, so that the comments are whatever lies between spans.
 
-pub use super::input::{FormatLine, LinePattern, PatternPart, Side};
+pub use super::input::{FormatLine, PatternPart, PatternSyntax, Side};
 use crate::lang::diagnostic::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -120,9 +120,9 @@ pub enum InputItem {
     Param {
         name: Name,
         count: Option<Expr>,
-        each: Option<LinePattern>,
+        each: Option<PatternSyntax>,
     },
-    Line(LinePattern),
+    Line(PatternSyntax),
 }
 
 #[derive(Clone, Debug)]

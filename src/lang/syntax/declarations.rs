@@ -5,10 +5,10 @@ use super::ast::{
     Expr, File, Move, Name, Variable,
 };
 use super::codes;
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use crate::lang::diagnostic::Diagnostic;
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     pub fn file(&mut self, pair: Pair) -> File {
         let mut declarations = Vec::new();
         for pair in Parts::of(pair).all(Rule::declaration) {
@@ -22,7 +22,7 @@ impl Builder<'_> {
         File { declarations }
     }
 
-    fn declaration(&mut self, pair: Pair) -> Built<DeclarationKind> {
+    fn declaration(&mut self, pair: Pair) -> Parsed<DeclarationKind> {
         let mut parts = Parts::of(pair);
         let keyword = parts.any().as_rule();
         let parts = &mut parts;
@@ -72,19 +72,19 @@ impl Builder<'_> {
         &mut self,
         parts: &mut Parts,
         rule: Rule,
-        build: fn(&mut Self, Pair) -> Built<T>,
-    ) -> Built<Option<T>> {
+        build: fn(&mut Self, Pair) -> Parsed<T>,
+    ) -> Parsed<Option<T>> {
         parts.accept(rule).map(|pair| build(self, pair)).transpose()
     }
 
-    pub fn expr_after(&mut self, parts: &mut Parts, keyword: Rule) -> Built<Option<Expr>> {
+    pub fn expr_after(&mut self, parts: &mut Parts, keyword: Rule) -> Parsed<Option<Expr>> {
         parts
             .accept(keyword)
             .map(|_| self.expr(parts.any()))
             .transpose()
     }
 
-    pub fn because(&mut self, parts: &mut Parts) -> Built<Option<Expr>> {
+    pub fn because(&mut self, parts: &mut Parts) -> Parsed<Option<Expr>> {
         let reason = parts
             .accept(Rule::because)
             .map(|pair| Parts::of(pair).expect(Rule::text));
@@ -99,7 +99,7 @@ impl Builder<'_> {
     }
 
     /// A variable, and whether its value is `one of` several.
-    fn variable(&mut self, parts: &mut Parts) -> Built<(Variable, bool)> {
+    fn variable(&mut self, parts: &mut Parts) -> Parsed<(Variable, bool)> {
         let name = self.name(&parts.any());
         let domain = self.optional(parts, Rule::domain, Self::domain)?;
         let one_of = parts.accept(Rule::ONE).is_some();
@@ -114,7 +114,7 @@ impl Builder<'_> {
         ))
     }
 
-    fn board(&mut self, parts: &mut Parts) -> Built<Board> {
+    fn board(&mut self, parts: &mut Parts) -> Parsed<Board> {
         let shape = match parts.accept(Rule::like).map(Parts::of) {
             Some(mut like) => BoardShape::Like {
                 grid: self.name(&like.expect(Rule::name)),
@@ -149,7 +149,7 @@ impl Builder<'_> {
         Ok(board)
     }
 
-    fn origin(&self, number: &Pair) -> Built<i64> {
+    fn origin(&self, number: &Pair) -> Parsed<i64> {
         match self.integer(number, false)? {
             origin @ (0 | 1) => Ok(origin),
             _ => Err(Diagnostic::error(
@@ -160,7 +160,7 @@ impl Builder<'_> {
         }
     }
 
-    fn def(&mut self, parts: &mut Parts) -> Built<Def> {
+    fn def(&mut self, parts: &mut Parts) -> Parsed<Def> {
         let name = self.name(&parts.any());
         let parameters = parts
             .accept(Rule::parameters)
@@ -177,7 +177,7 @@ impl Builder<'_> {
         })
     }
 
-    fn move_rule(&mut self, parts: &mut Parts) -> Built<Move> {
+    fn move_rule(&mut self, parts: &mut Parts) -> Parsed<Move> {
         let name = self.name(&parts.any());
         let mut parameters = Vec::new();
         if let Some(choices) = parts.accept(Rule::choices) {
@@ -196,7 +196,7 @@ impl Builder<'_> {
         })
     }
 
-    fn case(&mut self, parts: &mut Parts) -> Built<Case> {
+    fn case(&mut self, parts: &mut Parts) -> Parsed<Case> {
         let name = self.title(&parts.any())?;
         Ok(Case {
             name,
@@ -215,7 +215,7 @@ impl Builder<'_> {
         lines.into_iter().flatten().collect()
     }
 
-    fn case_line(&mut self, pair: Pair) -> Built<CaseLine> {
+    fn case_line(&mut self, pair: Pair) -> Parsed<CaseLine> {
         let mut parts = Parts::of(pair);
         let param = parts.accept(Rule::name).map(|name| self.name(&name));
         let value = self.expr(parts.expect(Rule::expr))?;

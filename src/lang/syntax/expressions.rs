@@ -3,7 +3,7 @@
 use super::ast::{
     BinaryOp, Clause, Comprehension, Expr, ExprKind, Link, Name, Operator, Relation, Yield,
 };
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use super::{codes, habits, methods};
 use crate::lang::diagnostic::{Diagnostic, Span};
 
@@ -78,16 +78,16 @@ fn height(row: &Pair) -> usize {
     infixes + longest_operand
 }
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     /// Builds an `expr` or a `place`.
-    pub fn expr(&mut self, pair: Pair) -> Built<Expr> {
+    pub fn expr(&mut self, pair: Pair) -> Parsed<Expr> {
         self.nested(height(&pair), &pair.clone(), |builder| {
             builder.operation(&mut Parts::of(pair), 0)
         })
     }
 
     /// Takes operators for as long as they bind tighter than `floor`.
-    fn operation(&mut self, row: &mut Parts, floor: u8) -> Built<Expr> {
+    fn operation(&mut self, row: &mut Parts, floor: u8) -> Parsed<Expr> {
         let mut left = self.operand(row)?;
         while let Some(level) = row.peek().map(precedence).filter(|&level| level > floor) {
             let infix = row.any();
@@ -114,7 +114,7 @@ impl Builder<'_> {
         Ok(left)
     }
 
-    fn operand(&mut self, row: &mut Parts) -> Built<Expr> {
+    fn operand(&mut self, row: &mut Parts) -> Parsed<Expr> {
         let first = row.any();
         let start = self.span(&first);
         let (wrap, floor): (fn(Box<Expr>) -> ExprKind, _) = match first.as_rule() {
@@ -143,7 +143,7 @@ impl Builder<'_> {
         })
     }
 
-    fn postfixes(&mut self, mut base: Expr, row: &mut Parts) -> Built<Expr> {
+    fn postfixes(&mut self, mut base: Expr, row: &mut Parts) -> Parsed<Expr> {
         while row.peek().is_some_and(|next| next.as_rule() != Rule::infix) {
             let postfix = row.any();
             let span = base.span.to(self.span(&postfix));
@@ -164,7 +164,7 @@ impl Builder<'_> {
         Ok(base)
     }
 
-    fn call(&mut self, callee: Expr, arguments: Pair) -> Built<ExprKind> {
+    fn call(&mut self, callee: Expr, arguments: Pair) -> Parsed<ExprKind> {
         let whole = callee.span.to(self.span(&arguments));
         let name = match callee.kind {
             ExprKind::Name(text) => Name {
@@ -203,13 +203,13 @@ impl Builder<'_> {
         Ok(ExprKind::Call(name, arguments))
     }
 
-    fn exprs(&mut self, parts: &mut Parts) -> Built<Vec<Expr>> {
+    fn exprs(&mut self, parts: &mut Parts) -> Parsed<Vec<Expr>> {
         std::iter::from_fn(|| parts.accept(Rule::expr))
             .map(|pair| self.expr(pair))
             .collect()
     }
 
-    fn primary(&mut self, pair: Pair) -> Built<Expr> {
+    fn primary(&mut self, pair: Pair) -> Parsed<Expr> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::name => ExprKind::Name(pair.as_str().to_owned()),
@@ -228,7 +228,7 @@ impl Builder<'_> {
         Ok(Expr { kind, span })
     }
 
-    fn conditional(&mut self, start: Span, mut parts: Parts) -> Built<Expr> {
+    fn conditional(&mut self, start: Span, mut parts: Parts) -> Parsed<Expr> {
         let mut part = || self.expr(parts.expect(Rule::expr)).map(Box::new);
         let (condition, then, otherwise) = (part()?, part()?, part()?);
         let span = Span {
@@ -245,18 +245,18 @@ impl Builder<'_> {
         })
     }
 
-    fn round(&mut self, mut parts: Parts) -> Built<ExprKind> {
+    fn round(&mut self, mut parts: Parts) -> Parsed<ExprKind> {
         let mut items: Vec<_> = parts
             .all(Rule::domain)
             .map(|item| self.domain(item))
-            .collect::<Built<_>>()?;
+            .collect::<Parsed<_>>()?;
         Ok(match items.len() {
             1 => ExprKind::Parenthesized(Box::new(items.remove(0))),
             _ => ExprKind::Tuple(items),
         })
     }
 
-    fn square(&mut self, mut parts: Parts) -> Built<ExprKind> {
+    fn square(&mut self, mut parts: Parts) -> Parsed<ExprKind> {
         let mut items = self.exprs(&mut parts)?;
         match parts.accept(Rule::clauses) {
             Some(clauses) => self.comprehension(Yield::List(items.remove(0)), clauses),
@@ -264,7 +264,7 @@ impl Builder<'_> {
         }
     }
 
-    fn curly(&mut self, mut parts: Parts) -> Built<ExprKind> {
+    fn curly(&mut self, mut parts: Parts) -> Parsed<ExprKind> {
         let (mut members, mut entries) = (Vec::new(), Vec::new());
         while let Some(item) = parts.accept(Rule::expr) {
             let item = self.expr(item)?;
@@ -291,7 +291,7 @@ impl Builder<'_> {
         }
     }
 
-    fn comprehension(&mut self, yields: Yield, clauses: Pair) -> Built<ExprKind> {
+    fn comprehension(&mut self, yields: Yield, clauses: Pair) -> Parsed<ExprKind> {
         let clauses = self.clauses(clauses)?;
         Ok(ExprKind::Comprehension(Box::new(Comprehension {
             yields,
@@ -299,7 +299,7 @@ impl Builder<'_> {
         })))
     }
 
-    pub fn clauses(&mut self, pair: Pair) -> Built<Vec<Clause>> {
+    pub fn clauses(&mut self, pair: Pair) -> Parsed<Vec<Clause>> {
         let parts = pair.clone().into_inner();
         self.nested(parts.len() / 2, &pair, |builder| {
             let clause = |part: Pair| match part.as_rule() {
@@ -311,14 +311,14 @@ impl Builder<'_> {
         })
     }
 
-    pub fn domain(&mut self, pair: Pair) -> Built<Expr> {
+    pub fn domain(&mut self, pair: Pair) -> Parsed<Expr> {
         let operators = pair.clone().into_inner().len() / 2;
         self.nested(operators, &pair.clone(), |builder| {
             builder.mapping(&mut Parts::of(pair))
         })
     }
 
-    fn mapping(&mut self, row: &mut Parts) -> Built<Expr> {
+    fn mapping(&mut self, row: &mut Parts) -> Parsed<Expr> {
         let keys = self.container(row)?;
         Ok(match row.accept(Rule::ARROW) {
             Some(_) => joined(ExprKind::Arrow, keys, self.mapping(row)?),
@@ -326,7 +326,7 @@ impl Builder<'_> {
         })
     }
 
-    fn container(&mut self, row: &mut Parts) -> Built<Expr> {
+    fn container(&mut self, row: &mut Parts) -> Parsed<Expr> {
         let head = self.expr(row.any())?;
         Ok(match row.accept(Rule::OF) {
             Some(_) => joined(ExprKind::Of, head, self.container(row)?),

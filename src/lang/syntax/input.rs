@@ -2,12 +2,12 @@
 
 use super::ast::{Expr, ExprKind, Input, InputItem, Name, TextPart};
 use super::codes;
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use crate::lang::diagnostic::{Diagnostic, Span};
 
 /// A text with insertions, to be read backward.
 #[derive(Clone, Debug)]
-pub struct LinePattern {
+pub struct PatternSyntax {
     pub parts: Vec<PatternPart>,
     pub span: Span,
 }
@@ -26,8 +26,8 @@ pub enum PatternPart {
 #[derive(Clone, Debug)]
 pub enum FormatLine {
     Comment(Vec<String>),
-    Header(Vec<LinePattern>),
-    Title(LinePattern, Option<Side>),
+    Header(Vec<PatternSyntax>),
+    Title(PatternSyntax, Option<Side>),
     Notes,
     /// Each character with the one that it stands for.
     Read(Vec<(char, char)>),
@@ -43,7 +43,7 @@ pub enum Side {
     Below,
 }
 
-impl LinePattern {
+impl PatternSyntax {
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.parts.iter().filter_map(|part| match part {
             PatternPart::Value(name) | PatternPart::File(name) => Some(name),
@@ -61,12 +61,12 @@ impl InputItem {
     }
 }
 
-impl Builder<'_> {
-    pub fn input(&mut self, parts: &mut Parts) -> Built<Input> {
+impl TreeBuilder<'_> {
+    pub fn input(&mut self, parts: &mut Parts) -> Parsed<Input> {
         let mut layouts = Vec::new();
         while let Some(layout) = parts.accept(Rule::layout) {
             let items = Parts::of(layout).map(|item| self.input_item(item));
-            layouts.push(items.collect::<Built<_>>()?);
+            layouts.push(items.collect::<Parsed<_>>()?);
             parts.accept(Rule::OR);
         }
         let until = self.expr_after(parts, Rule::UNTIL)?;
@@ -84,7 +84,7 @@ impl Builder<'_> {
         })
     }
 
-    fn input_item(&mut self, item: Pair) -> Built<InputItem> {
+    fn input_item(&mut self, item: Pair) -> Parsed<InputItem> {
         let mut parts = Parts::of(item);
         if let Some(text) = parts.accept(Rule::text) {
             return self.line_pattern(text).map(InputItem::Line);
@@ -96,24 +96,24 @@ impl Builder<'_> {
         Ok(InputItem::Param { name, count, each })
     }
 
-    fn line_pattern(&mut self, text: Pair) -> Built<LinePattern> {
+    fn line_pattern(&mut self, text: Pair) -> Parsed<PatternSyntax> {
         let Expr { kind, span } = self.quoted_text(text)?;
         let ExprKind::Text(parts) = kind else {
             unreachable!("a quoted text is a text")
         };
-        let parts = parts.into_iter().map(pattern_part).collect::<Built<_>>()?;
-        Ok(LinePattern { parts, span })
+        let parts = parts.into_iter().map(pattern_part).collect::<Parsed<_>>()?;
+        Ok(PatternSyntax { parts, span })
     }
 
-    fn format_line(&mut self, line: Pair) -> Built<FormatLine> {
+    fn format_line(&mut self, line: Pair) -> Parsed<FormatLine> {
         let mut parts = Parts::of(line);
         Ok(match parts.any().as_rule() {
             Rule::COMMENT_WORD => {
-                FormatLine::Comment(parts.map(|it| self.marks(&it)).collect::<Built<_>>()?)
+                FormatLine::Comment(parts.map(|it| self.marks(&it)).collect::<Parsed<_>>()?)
             }
             Rule::HEADER => {
                 let patterns = parts.map(|text| self.line_pattern(text));
-                FormatLine::Header(patterns.collect::<Built<_>>()?)
+                FormatLine::Header(patterns.collect::<Parsed<_>>()?)
             }
             Rule::TITLE => {
                 let pattern = self.line_pattern(parts.any())?;
@@ -135,7 +135,7 @@ impl Builder<'_> {
         })
     }
 
-    fn marks(&self, quoted: &Pair) -> Built<String> {
+    fn marks(&self, quoted: &Pair) -> Parsed<String> {
         let marks = match quoted.as_rule() {
             Rule::character => self.character(quoted)?.into(),
             _ => self.title(quoted)?.text,
@@ -148,7 +148,7 @@ impl Builder<'_> {
         Ok(marks)
     }
 
-    fn spellings(&self, written: &Pair, meant: &Pair) -> Built<Vec<(char, char)>> {
+    fn spellings(&self, written: &Pair, meant: &Pair) -> Parsed<Vec<(char, char)>> {
         let (from, to) = (self.marks(written)?, self.marks(meant)?);
         let (wanted, found) = (from.chars().count(), to.chars().count());
         if found != 1 && found != wanted {
@@ -161,7 +161,7 @@ impl Builder<'_> {
     }
 }
 
-fn pattern_part(part: TextPart) -> Built<PatternPart> {
+fn pattern_part(part: TextPart) -> Parsed<PatternPart> {
     let inserted = match part {
         TextPart::Letters(letters) => return Ok(PatternPart::Letters(letters)),
         TextPart::Insertion(inserted) => inserted,

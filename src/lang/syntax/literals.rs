@@ -2,7 +2,7 @@
 
 use super::ast::{Expr, ExprKind, Name, PictureRow, TextPart};
 use super::codes;
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use crate::lang::diagnostic::{Diagnostic, Span};
 
 /// What a backslash and this letter stand for.
@@ -15,8 +15,8 @@ pub fn escaped(letter: char) -> Option<char> {
     }
 }
 
-impl Builder<'_> {
-    pub fn integer(&self, pair: &Pair, negative: bool) -> Built<i64> {
+impl TreeBuilder<'_> {
+    pub fn integer(&self, pair: &Pair, negative: bool) -> Parsed<i64> {
         let (text, span) = (pair.as_str(), self.span(pair));
         let digits = text.replace('_', "");
         if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -41,7 +41,7 @@ impl Builder<'_> {
         })
     }
 
-    pub fn character(&self, pair: &Pair) -> Built<char> {
+    pub fn character(&self, pair: &Pair) -> Parsed<char> {
         let span = self.span(pair);
         let inside = inside(span, 1);
         let letters = self.unescape(inside)?;
@@ -59,7 +59,7 @@ impl Builder<'_> {
     }
 
     /// The name of the puzzle or a case, in which nothing is inserted.
-    pub fn title(&self, pair: &Pair) -> Built<Name> {
+    pub fn title(&self, pair: &Pair) -> Parsed<Name> {
         let span = self.span(pair);
         Ok(Name {
             text: single_braces(&self.unescape(inside(span, 1))?),
@@ -67,19 +67,19 @@ impl Builder<'_> {
         })
     }
 
-    pub fn quoted_text(&mut self, pair: Pair) -> Built<Expr> {
+    pub fn quoted_text(&mut self, pair: Pair) -> Parsed<Expr> {
         let span = self.span(&pair);
         let parts = Parts::of(pair).map(|part| match part.as_rule() {
             Rule::insertion => self.expr(Parts::of(part).any()).map(TextPart::Insertion),
             _ => self.letters(self.span(&part)).map(TextPart::Letters),
         });
         Ok(Expr {
-            kind: ExprKind::Text(parts.collect::<Built<_>>()?),
+            kind: ExprKind::Text(parts.collect::<Parsed<_>>()?),
             span,
         })
     }
 
-    fn letters(&self, span: Span) -> Built<String> {
+    fn letters(&self, span: Span) -> Parsed<String> {
         if let Some(at) = self.text(span).replace("}}", "  ").find('}') {
             let at = span.start as usize + at;
             let brace = self.source.span(at..at + 1);
@@ -93,7 +93,7 @@ impl Builder<'_> {
         Ok(single_braces(&self.unescape(span)?))
     }
 
-    fn unescape(&self, span: Span) -> Built<String> {
+    fn unescape(&self, span: Span) -> Parsed<String> {
         let mut letters = String::new();
         let mut chars = self.text(span).char_indices();
         while let Some((at, letter)) = chars.next() {

@@ -1,7 +1,7 @@
 //! Puts the grammar's marks of what is missing into words, one mistake for each line.
 
 use super::ast::Name;
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use super::{codes, habits};
 use crate::lang::diagnostic::{Diagnostic, Span};
 
@@ -137,12 +137,12 @@ fn token(text: &str) -> &str {
     &text[..length.unwrap_or(text.len())]
 }
 
-impl<'a> Builder<'a> {
+impl<'a> TreeBuilder<'a> {
     /// Builds a declaration, statement or line of a case; or else reports it and gives `broken`.
     pub fn recovering<T>(
         &mut self,
         line: Pair,
-        build: fn(&mut Self, Pair) -> Built<T>,
+        build: fn(&mut Self, Pair) -> Parsed<T>,
         broken: fn(Vec<Name>) -> T,
     ) -> T {
         if self.has_given_up() {
@@ -222,7 +222,7 @@ impl<'a> Builder<'a> {
         words
     }
 
-    pub fn reject_marks(&self, line: &Pair) -> Built<()> {
+    pub fn reject_marks(&self, line: &Pair) -> Parsed<()> {
         match first_mark(line) {
             Some((mark, parent)) => Err(self.describe(&mark, &parent, line)),
             None => Ok(()),

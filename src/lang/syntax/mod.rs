@@ -25,7 +25,7 @@ mod tests;
 mod walk;
 
 use crate::lang::diagnostic::{Diagnostic, Source};
-use parser::{Builder, Rule};
+use parser::{Rule, TreeBuilder};
 
 pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
 #[cfg(feature = "cli")]
@@ -41,7 +41,7 @@ pub const MAX_NESTING: usize = 1000;
 
 /// Parses a puzzle file. What cannot be read is reported, and stands in the tree as `Broken`.
 pub fn parse_file(source: &Source) -> (ast::File, Vec<Diagnostic>) {
-    let mut builder = Builder::new(source);
+    let mut builder = TreeBuilder::new(source);
     let file = match builder.parse(Rule::file) {
         Ok(pair) => builder.file(pair),
         Err(refusal) => return (ast::File::default(), vec![refusal]),
@@ -51,7 +51,7 @@ pub fn parse_file(source: &Source) -> (ast::File, Vec<Diagnostic>) {
 
 /// Parses a text that is one expression, such as the value of a flag.
 pub fn parse_expression(source: &Source) -> Result<ast::Expr, Diagnostic> {
-    let mut builder = Builder::new(source);
+    let mut builder = TreeBuilder::new(source);
     let pair = builder.parse(Rule::lone_expression)?;
     builder.reject_marks(&pair)?;
     builder.expr(parser::Parts::of(pair).expect(Rule::expr))

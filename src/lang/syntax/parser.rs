@@ -15,12 +15,12 @@ use crate::lang::diagnostic::{Diagnostic, Source, Span};
 pub struct Grammar;
 
 pub type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-pub type Built<T> = Result<T, Diagnostic>;
+pub type Parsed<T> = Result<T, Diagnostic>;
 
 /// Past this many mistakes the text is hardly a puzzle, and more would not help.
 const MAX_MISTAKES: usize = 100;
 
-pub struct Builder<'a> {
+pub struct TreeBuilder<'a> {
     pub source: &'a Source,
     diagnostics: Vec<Diagnostic>,
     depth: usize,
@@ -28,7 +28,7 @@ pub struct Builder<'a> {
     misused_words: FxHashSet<&'a str>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> TreeBuilder<'a> {
     pub fn new(source: &'a Source) -> Self {
         Self {
             source,
@@ -38,7 +38,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn parse(&self, rule: Rule) -> Built<Pair<'a>> {
+    pub fn parse(&self, rule: Rule) -> Parsed<Pair<'a>> {
         let text = &self.source.text;
         if text.len() > MAX_FILE_BYTES {
             let message = format!(
@@ -96,8 +96,8 @@ impl<'a> Builder<'a> {
         &mut self,
         levels: usize,
         at: &Pair,
-        build: impl FnOnce(&mut Self) -> Built<T>,
-    ) -> Built<T> {
+        build: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         if self.depth + levels > MAX_NESTING {
             let start = at.as_span().start();
             return Err(too_deep(

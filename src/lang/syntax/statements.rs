@@ -5,11 +5,11 @@ use super::ast::{
 };
 use super::codes;
 use super::expressions::binary_op;
-use super::parser::{Builder, Built, Pair, Parts, Rule};
+use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
 use crate::lang::diagnostic::Diagnostic;
 
-impl Builder<'_> {
-    pub fn block(&mut self, pair: Pair) -> Built<Block> {
+impl TreeBuilder<'_> {
+    pub fn block(&mut self, pair: Pair) -> Parsed<Block> {
         let span = self.span(&pair);
         let statements = self.nested(1, &pair.clone(), |builder| {
             Ok(
@@ -22,7 +22,7 @@ impl Builder<'_> {
         Ok(Block { statements, span })
     }
 
-    fn statement(&mut self, pair: Pair) -> Built<StatementKind> {
+    fn statement(&mut self, pair: Pair) -> Parsed<StatementKind> {
         match pair.as_rule() {
             Rule::BREAK => return Ok(StatementKind::Break),
             Rule::assignment => return self.assignment(pair),
@@ -61,7 +61,7 @@ impl Builder<'_> {
         })
     }
 
-    fn otherwise(&mut self, pair: Pair) -> Built<Block> {
+    fn otherwise(&mut self, pair: Pair) -> Parsed<Block> {
         if pair.as_rule() == Rule::block {
             return self.block(pair);
         }
@@ -73,7 +73,7 @@ impl Builder<'_> {
         })
     }
 
-    fn assignment(&mut self, pair: Pair) -> Built<StatementKind> {
+    fn assignment(&mut self, pair: Pair) -> Parsed<StatementKind> {
         let mut parts = Parts::of(pair);
         let mut places = Vec::new();
         while let Some(place) = parts.accept(Rule::place) {
@@ -83,7 +83,7 @@ impl Builder<'_> {
         let span = self.span(&sign);
         let operator =
             binary_op(sign.as_str().trim_end_matches('=')).map(|kind| Operator { kind, span });
-        let values: Vec<_> = parts.map(|value| self.expr(value)).collect::<Built<_>>()?;
+        let values: Vec<_> = parts.map(|value| self.expr(value)).collect::<Parsed<_>>()?;
 
         let extent = |exprs: &[Expr]| exprs[0].span.to(exprs[exprs.len() - 1].span);
         if places.len() != values.len() {
@@ -110,7 +110,7 @@ impl Builder<'_> {
         })
     }
 
-    fn run(&mut self, pair: Pair) -> Built<StatementKind> {
+    fn run(&mut self, pair: Pair) -> Parsed<StatementKind> {
         let Expr { kind, span } = self.expr(pair)?;
         match kind {
             ExprKind::Call(action, arguments) => Ok(StatementKind::Run { action, arguments }),
@@ -126,7 +126,7 @@ impl Builder<'_> {
         }
     }
 
-    pub fn binding(&mut self, pair: Pair) -> Built<Binding> {
+    pub fn binding(&mut self, pair: Pair) -> Parsed<Binding> {
         let mut parts = Parts::of(pair);
         Ok(Binding {
             pattern: self.pattern(parts.any())?,
@@ -134,7 +134,7 @@ impl Builder<'_> {
         })
     }
 
-    pub fn pattern(&mut self, pair: Pair) -> Built<Pattern> {
+    pub fn pattern(&mut self, pair: Pair) -> Parsed<Pattern> {
         if pair.as_rule() == Rule::name {
             return Ok(Pattern::Name(self.name(&pair)));
         }

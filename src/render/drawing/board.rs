@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Script;
 use super::film::{Camera, Film, Item, Sliding, Sprite};
-use super::floor::{Floor, Ground};
-use super::looks::{Looks, Role};
+use super::floor::{Floor, FloorTile};
+use super::looks::{Looks, SpriteRole};
 use super::markup::{Point, circle, group};
 use super::sprites;
 use crate::lang::eval::Fault;
 use crate::lang::model::{Instance, State, Type};
-use crate::render::painter::{Painter, Token};
+use crate::render::painter::{Painter, PieceCell};
 use crate::render::picture::Picture;
 
 pub const MOST_SQUARES: u64 = 1200 * 1200;
@@ -28,17 +28,17 @@ const CHESSMEN: [(&str, &str); 6] = [
 ];
 
 /// A board with its looks worked out, for some states.
-pub struct Stage<'a> {
+pub struct BoardView<'a> {
     pub floor: Floor<'a>,
     pub painter: Painter<'a>,
     /// Where a `draw` or a grid gives the looks of the squares.
     looks: Looks<'a>,
-    roles: Vec<Role>,
+    roles: Vec<SpriteRole>,
 }
 
 /// Gives `None` if there is no board, nothing on it, or too much to draw.
 pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
-    let Some(stage) = Stage::new(script.instance, script.states)? else {
+    let Some(stage) = BoardView::new(script.instance, script.states)? else {
         return Ok(None);
     };
     let (floor, mut camera) = (&stage.floor, Camera::default());
@@ -46,7 +46,7 @@ pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
     let mut of_tokens = BTreeMap::new();
     for (frame, state) in script.states.iter().enumerate() {
         let mut items = stage.items_of_looks(frame, &of_looks);
-        for Token {
+        for PieceCell {
             variable,
             cell,
             text,
@@ -85,7 +85,7 @@ pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
     Ok(Some(film))
 }
 
-impl<'a> Stage<'a> {
+impl<'a> BoardView<'a> {
     pub fn new(instance: &'a Instance, states: &[State]) -> Result<Option<Self>, (usize, Fault)> {
         let Some(start) = states.first() else {
             return Ok(None);
@@ -112,7 +112,7 @@ impl<'a> Stage<'a> {
         }
         let roles = looks.roles(instance.program.draw.is_some());
         if painter.has_changing_ground() {
-            lay_grounds(&mut floor, &looks, &roles);
+            lay_evidence(&mut floor, &looks, &roles);
         }
         Ok(Some(Self {
             floor,
@@ -124,9 +124,12 @@ impl<'a> Stage<'a> {
 
     /// Blocks are coloured by their shapes, numbers not at all, and other pieces by their looks.
     fn sprites_of_looks(&self, camera: &mut Camera) -> Vec<Option<usize>> {
-        let has_blocks = self.roles.iter().any(|it| matches!(it, Role::Block(_)));
+        let has_blocks = self
+            .roles
+            .iter()
+            .any(|it| matches!(it, SpriteRole::Block(_)));
         let mut kinds = Vec::new();
-        let sprite = |(text, role): (&String, &'_ Role)| {
+        let sprite = |(text, role): (&String, &'_ SpriteRole)| {
             let mut colour = || {
                 let kind = (role.clone(), (!has_blocks).then(|| text.clone()));
                 kinds.iter().position(|it| *it == kind).unwrap_or_else(|| {
@@ -135,10 +138,10 @@ impl<'a> Stage<'a> {
                 })
             };
             Some(camera.number(match role {
-                Role::Ground(_) => return None,
-                Role::Block(shape) => sprites::block(text, shape, Some(colour())),
-                Role::Piece if text.parse::<i64>().is_ok() => sprites::piece(text, None),
-                Role::Piece => sprites::piece(text, Some(colour())),
+                SpriteRole::Ground(_) => return None,
+                SpriteRole::Block(shape) => sprites::block(text, shape, Some(colour())),
+                SpriteRole::Piece if text.parse::<i64>().is_ok() => sprites::piece(text, None),
+                SpriteRole::Piece => sprites::piece(text, Some(colour())),
             }))
         };
         self.looks
@@ -155,7 +158,7 @@ impl<'a> Stage<'a> {
             let look = look as usize;
             if let Some(sprite) = sprites[look].filter(|_| !is_placed[look]) {
                 items.push((sprite, self.floor.middle(self.floor.board.nth(place))));
-                is_placed[look] = matches!(self.roles[look], Role::Block(_));
+                is_placed[look] = matches!(self.roles[look], SpriteRole::Block(_));
             }
         }
         items
@@ -202,7 +205,7 @@ impl<'a> Stage<'a> {
         };
         let end = states[states.len() - 1][walker].cell();
         let ground = &self.floor.squares[(end.row * self.floor.board.cols + end.col) as usize];
-        let is_marked = matches!(ground, Ground::Mark(_)) && film.magnification() == 1;
+        let is_marked = matches!(ground, FloorTile::Mark(_)) && film.magnification() == 1;
         let ring = (!is_marked).then(|| circle("target", Point::ORIGIN, 18));
         let dot = circle("origin", Point::ORIGIN, 7);
         group("", first, &film.magnified(&dot))
@@ -226,12 +229,12 @@ fn floor_of<'a>(picture: &Picture<'a>, has_numbers: bool) -> Floor<'a> {
         .max_by_key(|&(_, count)| count)
         .map(|(text, _)| text);
     let ground = |(cell, text): (_, &str)| match text {
-        "#" => Ground::Wall,
-        _ if board.position(cell).is_none() => Ground::Void,
-        _ if has_numbers => text.parse().map_or(Ground::Plain, Ground::Number),
-        " " => Ground::Plain,
-        _ if Some(text) == plain => Ground::Plain,
-        _ => Ground::Mark(text.into()),
+        "#" => FloorTile::Wall,
+        _ if board.position(cell).is_none() => FloorTile::Void,
+        _ if has_numbers => text.parse().map_or(FloorTile::Plain, FloorTile::Number),
+        " " => FloorTile::Plain,
+        _ if Some(text) == plain => FloorTile::Plain,
+        _ => FloorTile::Mark(text.into()),
     };
     let squares = squares()
         .map(|(cell, it)| ground((cell, &it.text)))
@@ -240,16 +243,16 @@ fn floor_of<'a>(picture: &Picture<'a>, has_numbers: bool) -> Floor<'a> {
 }
 
 /// Under a piece that never leaves, the floor is plain.
-fn lay_grounds(floor: &mut Floor, looks: &Looks, roles: &[Role]) {
+fn lay_evidence(floor: &mut Floor, looks: &Looks, roles: &[SpriteRole]) {
     for (place, history) in (0..).zip(looks.histories()) {
         let ground = history
             .iter()
             .find_map(|&look| match &roles[look as usize] {
-                Role::Ground(ground) => Some(ground.clone()),
+                SpriteRole::Ground(ground) => Some(ground.clone()),
                 _ => None,
             });
         let cell = floor.board.nth(place);
         floor.squares[(cell.row * floor.board.cols + cell.col) as usize] =
-            ground.unwrap_or(Ground::Plain);
+            ground.unwrap_or(FloorTile::Plain);
     }
 }

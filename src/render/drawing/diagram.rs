@@ -21,13 +21,13 @@ const HEADING: i32 = 22;
 const PITCH: i32 = CHIP_HEIGHT + 4;
 const GAUGE_HEIGHT: i32 = 130;
 
-pub type Placed = Vec<(Sprite, Point)>;
+pub type PlacedSprites = Vec<(Sprite, Point)>;
 
 /// A part of the picture, with its top left at the origin.
 pub trait Panel {
     fn size(&self) -> Point;
     fn backdrop(&self, script: &Script) -> String;
-    fn place(&self, script: &Script, state: &[Value], placed: &mut Placed);
+    fn place(&self, script: &Script, state: &[Value], placed: &mut PlacedSprites);
 }
 
 pub fn film(script: &Script) -> Film {
@@ -40,7 +40,7 @@ pub fn film(script: &Script) -> Film {
     for variable in 0..script.instance.program.variables.len() {
         if panels.len() < MOST_PANELS
             && !drawn.contains(&variable)
-            && let Some(shelf) = Shelf::new(script, variable)
+            && let Some(shelf) = CollectionPanel::new(script, variable)
         {
             drawn.insert(variable);
             panels.push(Box::new(shelf));
@@ -58,7 +58,7 @@ pub fn film(script: &Script) -> Film {
     }
     let mut camera = Camera::default();
     for state in script.states {
-        let (mut items, mut placed) = (Vec::new(), Placed::new());
+        let (mut items, mut placed) = (Vec::new(), PlacedSprites::new());
         for (panel, corner) in panels.iter().zip(&corners) {
             panel.place(script, state, &mut placed);
             items.extend(placed.drain(..).map(|(sprite, at)| {
@@ -87,9 +87,9 @@ pub fn chip_width(labels: &[String]) -> i32 {
 }
 
 /// A list or a map under its name, as columns side by side or as one row.
-struct Shelf {
+struct CollectionPanel {
     variable: usize,
-    kind: Kind,
+    kind: CollectionLook,
     /// Written under the columns.
     feet: Vec<String>,
     /// Everything that is ever on a chip, in order, and how each is written.
@@ -101,7 +101,7 @@ struct Shelf {
     abreast: i32,
 }
 
-enum Kind {
+enum CollectionLook {
     /// A list, as tiles in reading order.
     Row,
     /// Lists, each standing on its first element.
@@ -112,7 +112,7 @@ enum Kind {
     Gauges(i64),
 }
 
-impl Shelf {
+impl CollectionPanel {
     fn new(script: &Script, variable: usize) -> Option<Self> {
         let ty = &script.instance.program.variables[variable].ty;
         let values = || script.states.iter().map(|state| &state[variable]);
@@ -120,7 +120,7 @@ impl Shelf {
             values().next()?,
             values().map(|it| it.elements().len()).max()?,
         );
-        let kind = Kind::of(script, variable, longest)?;
+        let kind = CollectionLook::of(script, variable, longest)?;
         let inner = || values().flat_map(|it| it.items().iter());
         let key_type = if let Type::Map(key, _) = ty {
             key
@@ -134,13 +134,13 @@ impl Shelf {
         };
         let (things, thing_type, feet, tallest): (BTreeSet<Value>, _, Vec<String>, _) = match &kind
         {
-            Kind::Row => (
+            CollectionLook::Row => (
                 inner().collect(),
                 ty.item(),
                 Vec::new(),
                 longest.div_ceil(TILES_ABREAST as u64),
             ),
-            Kind::Stacks => {
+            CollectionLook::Stacks => {
                 let things = inner().flat_map(|it| it.elements().iter().collect::<Vec<_>>());
                 (
                     things.collect(),
@@ -149,22 +149,22 @@ impl Shelf {
                     inner().map(|it| it.elements().len()).max()?,
                 )
             }
-            Kind::Piles(places) => {
+            CollectionLook::Piles(places) => {
                 let feet = places
                     .iter()
                     .map(|it| name_of(script, it, ty.item()))
                     .collect();
                 (start.elements().iter().collect(), key_type, feet, longest)
             }
-            Kind::Gauges(_) => (BTreeSet::new(), ty.item(), keys(), 0),
+            CollectionLook::Gauges(_) => (BTreeSet::new(), ty.item(), keys(), 0),
         };
         let labels: Vec<_> = things
             .iter()
             .map(|it| name_of(script, it, thing_type))
             .collect();
         let (chip, height) = match kind {
-            Kind::Gauges(_) => (48, GAUGE_HEIGHT),
-            Kind::Piles(_) if *key_type == Type::Int => (
+            CollectionLook::Gauges(_) => (48, GAUGE_HEIGHT),
+            CollectionLook::Piles(_) if *key_type == Type::Int => (
                 chip_width(&labels) + 12 * longest as i32,
                 tallest as i32 * PITCH,
             ),
@@ -209,14 +209,16 @@ impl Shelf {
         let colour: Colour = (self.things.len() <= 12).then_some(place);
         // Numbered things in a pile grow with their numbers.
         let narrower = match (&self.kind, thing) {
-            (Kind::Piles(_), Value::Int(_)) => 12 * (self.things.len() - 1 - place) as i32,
+            (CollectionLook::Piles(_), Value::Int(_)) => {
+                12 * (self.things.len() - 1 - place) as i32
+            }
             _ => 0,
         };
         sprites::chip(&self.labels[place], self.chip - narrower, colour)
     }
 }
 
-impl Kind {
+impl CollectionLook {
     fn of(script: &Script, variable: usize, longest: u64) -> Option<Self> {
         let is_small = |ty: &Type| !matches!(ty, Type::List(_) | Type::Set(_) | Type::Map(..));
         let ty = &script.instance.program.variables[variable].ty;
@@ -256,7 +258,7 @@ impl Kind {
     }
 }
 
-impl Panel for Shelf {
+impl Panel for CollectionPanel {
     fn size(&self) -> Point {
         let feet = if self.feet.is_empty() { 0 } else { HEADING };
         let width = self.middle_of_column(self.abreast - 1) + self.chip / 2 + 6;
@@ -291,18 +293,18 @@ impl Panel for Shelf {
         markup
     }
 
-    fn place(&self, _: &Script, state: &[Value], placed: &mut Placed) {
+    fn place(&self, _: &Script, state: &[Value], placed: &mut PlacedSprites) {
         let value = &state[self.variable];
         let items = (0..).zip(value.items().iter());
         match &self.kind {
-            Kind::Row => placed.extend(items.map(|(place, item): (i32, _)| {
+            CollectionLook::Row => placed.extend(items.map(|(place, item): (i32, _)| {
                 let y = HEADING + 4 + PITCH / 2 + place / self.abreast * PITCH;
                 (
                     self.chip(&item),
                     Point::new(self.middle_of_column(place % self.abreast), y),
                 )
             })),
-            Kind::Stacks => {
+            CollectionLook::Stacks => {
                 for (column, stack) in items {
                     let levels = (0..).zip(stack.elements().iter());
                     placed.extend(
@@ -310,7 +312,7 @@ impl Panel for Shelf {
                     );
                 }
             }
-            Kind::Piles(places) => {
+            CollectionLook::Piles(places) => {
                 for (column, place) in (0..).zip(places) {
                     let entries = value
                         .elements()
@@ -325,7 +327,7 @@ impl Panel for Shelf {
                     );
                 }
             }
-            Kind::Gauges(most) => placed.extend(items.map(|(column, amount)| {
+            CollectionLook::Gauges(most) => placed.extend(items.map(|(column, amount)| {
                 let height =
                     (amount.int() as f64 / *most as f64 * f64::from(GAUGE_HEIGHT - 4)) as i32;
                 let foot = Point::new(self.middle_of_column(column), HEADING + self.height - 6);

@@ -4,7 +4,7 @@ use super::markup::SIGNATURE;
 use crate::lang::model::Instance;
 use crate::render::clean;
 use crate::render::words::number;
-use crate::solve::{Network, Place};
+use crate::solve::{Network, NetworkNode};
 
 /// In characters. Graphviz refuses a text of more than 16 KB.
 const LONGEST_TEXT: usize = 2000;
@@ -62,7 +62,7 @@ pub fn dot(instance: &Instance, title: &str, network: &Network) -> String {
     lines.join("\n") + "\n}\n"
 }
 
-fn style(place: &Place) -> String {
+fn style(place: &NetworkNode) -> String {
     let styles = [
         (place.parent.is_none(), ", peripheries=2"),
         (place.is_optimal, ", color=\"#0072b2\", penwidth=2.5"),

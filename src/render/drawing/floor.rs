@@ -12,7 +12,7 @@ const MARGIN: i32 = 4;
 const CHESS_MARGIN: i32 = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum FloorTile {
     /// No part of the board.
     Void,
     Wall,
@@ -24,7 +24,7 @@ pub enum Ground {
 pub struct Floor<'a> {
     pub board: &'a Board,
     /// Row by row, holes included.
-    pub squares: Vec<Ground>,
+    pub squares: Vec<FloorTile>,
 }
 
 impl Floor<'_> {
@@ -65,15 +65,15 @@ impl Floor<'_> {
     pub fn tiles(&self) -> String {
         let is_dark = |cell: Cell| (self.board.rows - cell.row + cell.col) % 2 == 1;
         let is_chequered = self.board.options.chess;
-        path("floor", &self.outline(|_, it| *it != Ground::Void))
+        path("floor", &self.outline(|_, it| *it != FloorTile::Void))
             + &path(
                 "dark",
-                &self.outline(|cell, it| is_chequered && is_dark(cell) && *it != Ground::Void),
+                &self.outline(|cell, it| is_chequered && is_dark(cell) && *it != FloorTile::Void),
             )
     }
 
     pub fn walls(&self) -> String {
-        path("wall", &self.outline(|_, it| *it == Ground::Wall))
+        path("wall", &self.outline(|_, it| *it == FloorTile::Wall))
     }
 
     pub fn seams(&self) -> String {
@@ -106,8 +106,8 @@ impl Floor<'_> {
     /// The greater a square's number, the darker it is.
     fn shading(&self) -> String {
         const SHADES: i128 = 8;
-        let number = |ground: &Ground| match ground {
-            Ground::Number(number) => Some(i128::from(*number)),
+        let number = |ground: &FloorTile| match ground {
+            FloorTile::Number(number) => Some(i128::from(*number)),
             _ => None,
         };
         let numbers = || self.squares.iter().filter_map(number);
@@ -115,7 +115,7 @@ impl Floor<'_> {
             return String::new();
         };
         let shade_of =
-            |ground: &Ground| Some((number(ground)? - least) * SHADES / (most - least).max(1));
+            |ground: &FloorTile| Some((number(ground)? - least) * SHADES / (most - least).max(1));
         let layer = |shade| {
             let area = path("shade", &self.outline(|_, it| shade_of(it) == Some(shade)));
             format!(r#"<g opacity="0.{:02}">{area}</g>"#, 6 * shade)
@@ -124,15 +124,15 @@ impl Floor<'_> {
     }
 
     fn marks(&self) -> String {
-        let mark = |(cell, ground): (Cell, &Ground)| {
+        let mark = |(cell, ground): (Cell, &FloorTile)| {
             let at = self.middle(cell);
             let lettered = |class, it: &str, room| text(class, at, fitting_size(it, 16, room), it);
             match ground {
-                Ground::Mark(mark) if mark == "." => {
+                FloorTile::Mark(mark) if mark == "." => {
                     circle("target", at, 18) + &circle("spot", at, 4)
                 }
-                Ground::Mark(mark) => circle("target", at, 18) + &lettered("spot", mark, 26),
-                Ground::Number(number) if self.is_in_detail() => {
+                FloorTile::Mark(mark) => circle("target", at, 18) + &lettered("spot", mark, 26),
+                FloorTile::Number(number) if self.is_in_detail() => {
                     lettered("figure", &number.to_string(), 32)
                 }
                 _ => String::new(),
@@ -141,7 +141,7 @@ impl Floor<'_> {
         self.board.squares().zip(&self.squares).map(mark).collect()
     }
 
-    fn outline(&self, is_chosen: impl Fn(Cell, &Ground) -> bool) -> String {
+    fn outline(&self, is_chosen: impl Fn(Cell, &FloorTile) -> bool) -> String {
         let squares = self.board.squares().zip(&self.squares);
         self.outline_of(squares.filter_map(|(cell, it)| is_chosen(cell, it).then_some(cell)))
     }

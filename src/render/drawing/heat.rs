@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::board::{MOST_SQUARES, Stage};
+use super::board::{BoardView, MOST_SQUARES};
 use super::floor::Floor;
 use super::markup::{escape, fitting_size, text};
 use super::page::picture;
@@ -44,7 +44,7 @@ pub fn heat_map(
     sample: Option<&Network>,
 ) -> Option<String> {
     let starts = instance.starts.get(..1)?;
-    let mut stage = Stage::new(instance, starts).ok()??;
+    let mut stage = BoardView::new(instance, starts).ok()??;
     let (rings, meaning) = match &exploration.distances {
         Some(distances) => {
             let walker = instance

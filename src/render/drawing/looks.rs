@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::floor::Ground;
+use super::floor::FloorTile;
 use crate::lang::model::{Board, Cell};
 use crate::render::picture::Picture;
 
@@ -24,8 +24,8 @@ pub struct Looks<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
-    Ground(Ground),
+pub enum SpriteRole {
+    Ground(FloorTile),
     /// Each square that has the look is a piece.
     Piece,
     /// All its squares move as one. They are given as rows and columns from the first.
@@ -55,37 +55,40 @@ impl<'a> Looks<'a> {
     }
 
     /// The role of each look. Only a `draw` has marks on the ground: a grid holds just pieces.
-    pub fn roles(&self, may_have_marks: bool) -> Vec<Role> {
+    pub fn roles(&self, may_have_marks: bool) -> Vec<SpriteRole> {
         let floor = BLANKS.iter().find_map(|&it| self.numbers.get(it)).copied();
         let histories = self.histories();
         let is_ground = |look: u32| match self.texts[look as usize].as_str() {
-            _ if Some(look) == floor => Some(Ground::Plain),
+            _ if Some(look) == floor => Some(FloorTile::Plain),
             "#" | "█" | "x"
                 if histories
                     .iter()
                     .all(|it| it.len() == 1 || !it.contains(&look)) =>
             {
-                Some(Ground::Wall)
+                Some(FloorTile::Wall)
             }
-            mark if may_have_marks && is_a_mark(mark) => Some(Ground::Mark(mark.into())),
+            mark if may_have_marks && is_a_mark(mark) => Some(FloorTile::Mark(mark.into())),
             _ => None,
         };
-        let mut grounds: Vec<_> = (0..self.texts.len() as u32).map(is_ground).collect();
+        let mut evidence: Vec<_> = (0..self.texts.len() as u32).map(is_ground).collect();
         // A square has one ground. Where it shows two, they are pieces that come and go.
         for history in &histories {
             if history
                 .iter()
-                .filter(|&&it| grounds[it as usize].is_some())
+                .filter(|&&it| evidence[it as usize].is_some())
                 .count()
                 > 1
             {
                 let others = history.iter().filter(|&&it| Some(it) != floor);
-                others.for_each(|&it| grounds[it as usize] = None);
+                others.for_each(|&it| evidence[it as usize] = None);
             }
         }
-        (grounds.into_iter().zip(self.rigid_shapes()))
+        (evidence.into_iter().zip(self.rigid_shapes()))
             .map(|(ground, shape)| {
-                (ground.map(Role::Ground).or(shape.map(Role::Block))).unwrap_or(Role::Piece)
+                (ground
+                    .map(SpriteRole::Ground)
+                    .or(shape.map(SpriteRole::Block)))
+                .unwrap_or(SpriteRole::Piece)
             })
             .collect()
     }

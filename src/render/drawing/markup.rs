@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::render::look::tame;
+use crate::render::theme::tame;
 
 /// Stands near the top of every file that is drawn.
 pub const SIGNATURE: &str = "Drawn by Wend";

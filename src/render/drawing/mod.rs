@@ -24,18 +24,18 @@ mod strip;
 pub use dot::dot;
 pub use heat::has_distances;
 pub use markup::SIGNATURE;
-pub use space::{MOST_STATES_DRAWN, MOST_STATES_SAMPLED, Survey};
+pub use space::{MOST_STATES_DRAWN, MOST_STATES_SAMPLED, SpaceSummary};
 
 use film::Film;
 
 use crate::lang::model::{Cell, Instance, State, Value};
-use crate::solve::{Mistake, Trail};
+use crate::solve::{ActionPath, RuntimeError};
 
 /// A longer solution is too much for a browser.
 pub const MOST_STEPS: usize = 200_000;
 
 /// A solution made ready to draw, or a start from which there is none.
-pub struct Story<'a> {
+pub struct Animation<'a> {
     instance: &'a Instance,
     title: &'a str,
     verdict: &'a str,
@@ -60,14 +60,14 @@ struct Script<'a> {
     is_path: bool,
 }
 
-impl<'a> Story<'a> {
+impl<'a> Animation<'a> {
     pub fn new(
         instance: &'a Instance,
-        trail: Option<&Trail>,
+        path: Option<&ActionPath>,
         title: &'a str,
         verdict: &'a str,
-    ) -> Result<Self, Mistake> {
-        let mut story = Self {
+    ) -> Result<Self, RuntimeError> {
+        let mut animation = Self {
             instance,
             title,
             verdict,
@@ -77,34 +77,34 @@ impl<'a> Story<'a> {
             shown: None,
             film: Film::default(),
         };
-        let Some(trail) = trail else {
-            return Ok(story);
+        let Some(path) = path else {
+            return Ok(animation);
         };
         let program = &instance.program;
-        story.states = trail.states(instance).collect();
-        story.labels = trail.labels(instance)?;
-        story.costs =
-            (program.has_costs()).then(|| trail.steps(instance).map(|it| it.cost).collect());
-        story.shown = (program.show.is_some().then(|| trail.shown(instance))).transpose()?;
+        animation.states = path.states(instance).collect();
+        animation.labels = path.labels(instance)?;
+        animation.costs =
+            (program.has_costs()).then(|| path.steps(instance).map(|it| it.cost).collect());
+        animation.shown = (program.show.is_some().then(|| path.shown(instance))).transpose()?;
         let cells_in = |arguments: &[Value]| {
             let cells = arguments.iter().filter(|it| matches!(it, Value::Cell(_)));
             cells.map(Value::cell).collect()
         };
         let script = Script {
             instance,
-            states: &story.states,
+            states: &animation.states,
             before: &|frame| frame.checked_sub(1),
-            named_cells: trail
+            named_cells: path
                 .moves
                 .iter()
                 .map(|it| cells_in(&it.arguments))
                 .collect(),
             is_path: true,
         };
-        story.film = script.film().map_err(|(frame, fault)| {
-            Mistake::of_fault(&fault, instance, trail.prefix(frame, instance), None)
+        animation.film = script.film().map_err(|(frame, fault)| {
+            RuntimeError::of_fault(&fault, instance, path.prefix(frame, instance), None)
         })?;
-        Ok(story)
+        Ok(animation)
     }
 }
 

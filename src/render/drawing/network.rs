@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::markup::{Point, circle, escape, path, text};
 use crate::render::words::brief;
-use crate::solve::{Network, Place};
+use crate::solve::{Network, NetworkNode};
 
 const MARGIN: i32 = 26;
 const TOP: i32 = 44;
@@ -17,14 +17,14 @@ pub const LEGEND: [(&str, &str); 5] = [
     ("plain", "any other state"),
 ];
 
-struct Layout {
+struct GraphLayout {
     size: Point,
     pitch: i32,
     points: Vec<Point>,
 }
 
 pub fn graph(network: &Network) -> String {
-    let layout = Layout::new(network);
+    let layout = GraphLayout::new(network);
     let mut markup = String::from(
         r#"<defs><marker id="head" viewBox="0 -4 8 8" refX="17" markerWidth="8" markerHeight="8" markerUnits="userSpaceOnUse" orient="auto"><path class="head" d="M0-3.5L8 0L0 3.5z"/></marker></defs>"#,
     );
@@ -53,7 +53,7 @@ pub fn graph(network: &Network) -> String {
     )
 }
 
-pub fn kinds(place: &Place) -> Vec<&'static str> {
+pub fn kinds(place: &NetworkNode) -> Vec<&'static str> {
     let holds = [
         place.parent.is_none(),
         place.is_goal,
@@ -81,7 +81,7 @@ pub fn shape(kinds: &[&str]) -> String {
 }
 
 /// One line for each pair of states, with an arrowhead if it cannot be gone back along.
-fn edges(network: &Network, layout: &Layout) -> String {
+fn edges(network: &Network, layout: &GraphLayout) -> String {
     let mut pairs = BTreeMap::<(usize, usize), bool>::new();
     for (from, place) in network.places.iter().enumerate() {
         for link in place.links.iter().filter(|link| link.to != from) {
@@ -115,9 +115,10 @@ fn edges(network: &Network, layout: &Layout) -> String {
     layers.concat()
 }
 
-impl Layout {
+impl GraphLayout {
     fn new(network: &Network) -> Self {
-        let layers: Vec<&[Place]> = network.places.chunk_by(|a, b| a.depth == b.depth).collect();
+        let layers: Vec<&[NetworkNode]> =
+            network.places.chunk_by(|a, b| a.depth == b.depth).collect();
         let widest = layers.iter().map(|it| it.len() as i32).max().unwrap_or(1);
         let gaps = layers.len().saturating_sub(1) as i32;
         let pitch = (660 / gaps.max(1)).clamp(28, 130);

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::markup::{escape, escape_lines};
 use super::page::{Page, Reel};
-use super::{Story, readout};
+use super::{Animation, readout};
 use crate::lang::model::Type;
 use crate::render::clean;
 
@@ -12,7 +12,7 @@ const CONTROLS: &str = include_str!("assets/controls.html");
 const SCRIPT: &str = include_str!("assets/player.js");
 
 #[derive(Serialize)]
-struct Data<'a> {
+struct PlayerData<'a> {
     film: Reel<'a>,
     labels: Vec<String>,
     /// As texts, since a script's numbers have fewer than 64 bits.
@@ -21,7 +21,7 @@ struct Data<'a> {
     rows: Vec<Vec<(usize, String)>>,
 }
 
-impl Story<'_> {
+impl Animation<'_> {
     pub fn page(&self) -> String {
         let (names, rows): (Vec<_>, Vec<_>) = self.rows().into_iter().unzip();
         let row = |name: &&str| format!("<dt>{}</dt><dd></dd>", escape(name));
@@ -50,7 +50,7 @@ impl Story<'_> {
             body: &body,
             script: SCRIPT,
         };
-        page.write(&Data {
+        page.write(&PlayerData {
             film: self.film.reel(),
             labels: self.labels.iter().map(|it| clean(it)).collect(),
             costs: (self.costs.as_ref()).map(|costs| costs.iter().map(u64::to_string).collect()),

@@ -2,7 +2,7 @@
 //! boat does, the line between them is a river.
 
 use super::Script;
-use super::diagram::{Panel, Placed, chip_width, name_of};
+use super::diagram::{Panel, PlacedSprites, chip_width, name_of};
 use super::markup::{Point, path, rect, text, text_width};
 use super::sprites::{self, CHIP_HEIGHT};
 use crate::lang::model::{Domain, Type, Value};
@@ -16,13 +16,13 @@ const HEADING: i32 = 26;
 const BEAD_PITCH: i32 = 26;
 
 /// One variable, laid out from the top of its row.
-struct Row {
+struct RiverRow {
     variable: usize,
-    kind: Kind,
+    kind: RowKind,
     top: i32,
 }
 
-enum Kind {
+enum RowKind {
     /// A bool, a set, or a map to bools: things of which it is true or false.
     Things {
         things: Vec<Value>,
@@ -37,7 +37,7 @@ enum Kind {
 }
 
 pub struct Banks {
-    rows: Vec<Row>,
+    rows: Vec<RiverRow>,
     is_river: bool,
     /// The width of one bank.
     bank: i32,
@@ -63,7 +63,7 @@ impl Banks {
                 &script.instance.program.variables[variable].name,
             );
             bank = bank.max(size.x).max(text_width(&format!("not {name}"), 12));
-            rows.push(Row {
+            rows.push(RiverRow {
                 variable,
                 kind,
                 top,
@@ -137,7 +137,7 @@ impl Panel for Banks {
             );
             for row in &self.rows {
                 let name = &script.instance.program.variables[row.variable].name;
-                if let Kind::Things { left, things, .. } = &row.kind {
+                if let RowKind::Things { left, things, .. } = &row.kind {
                     let heading = &match (*left == is_left, &things[..]) {
                         // A bool's name is on its chip.
                         (holds, [Value::Undefined]) => holds.to_string(),
@@ -156,11 +156,11 @@ impl Panel for Banks {
         markup
     }
 
-    fn place(&self, script: &Script, state: &[Value], placed: &mut Placed) {
+    fn place(&self, script: &Script, state: &[Value], placed: &mut PlacedSprites) {
         for (number, row) in self.rows.iter().enumerate() {
             let (value, top) = (&state[row.variable], row.top + HEADING);
             match &row.kind {
-                Kind::Things {
+                RowKind::Things {
                     things,
                     labels,
                     left,
@@ -176,7 +176,7 @@ impl Panel for Banks {
                         placed.push((sprites::chip(label, *width, colour), middle));
                     }
                 }
-                Kind::Beads { total, counts_left } => {
+                RowKind::Beads { total, counts_left } => {
                     let name = &script.instance.program.variables[row.variable].name;
                     let caption = sprites::caption(&format!("{name} {}", value.int()));
                     placed.push((
@@ -198,7 +198,7 @@ impl Panel for Banks {
     }
 }
 
-impl Kind {
+impl RowKind {
     fn size(&self) -> Point {
         match self {
             Self::Things {
@@ -235,7 +235,7 @@ fn holds(value: &Value, thing: &Value) -> bool {
     }
 }
 
-fn things(script: &Script, variable: usize) -> Option<Kind> {
+fn things(script: &Script, variable: usize) -> Option<RowKind> {
     let (declared, start) = (
         &script.instance.program.variables[variable],
         &script.states[0][variable],
@@ -265,7 +265,7 @@ fn things(script: &Script, variable: usize) -> Option<Kind> {
         _ => name_of(script, thing, declared.ty.element()),
     };
     let labels: Vec<String> = things.iter().map(label).collect();
-    (!things.is_empty()).then(|| Kind::Things {
+    (!things.is_empty()).then(|| RowKind::Things {
         left: 2 * things.iter().filter(|it| holds(start, it)).count() > things.len(),
         width: chip_width(&labels),
         abreast: things.len().div_ceil(MOST_IN_A_COLUMN) as i32,
@@ -274,14 +274,14 @@ fn things(script: &Script, variable: usize) -> Option<Kind> {
     })
 }
 
-fn beads(script: &Script, variable: usize) -> Option<Kind> {
+fn beads(script: &Script, variable: usize) -> Option<RowKind> {
     let Some(Domain::Members(members)) = &script.instance.domains[variable] else {
         return None;
     };
     let total = members.len() as i64 - 1;
     let is_a_count =
         (1..=MOST_BEADS).contains(&total) && members.iter().eq((0..=total).map(Value::Int));
-    is_a_count.then(|| Kind::Beads {
+    is_a_count.then(|| RowKind::Beads {
         total,
         counts_left: script.states[0][variable].int() > 0,
     })

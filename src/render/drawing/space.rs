@@ -10,9 +10,9 @@ use super::markup::prose;
 use super::network::{LEGEND, graph, kinds, shape};
 use super::page::{Page, Reel};
 use crate::lang::model::{Instance, State};
-use crate::render::look::{clean, clean_lines};
+use crate::render::theme::{clean, clean_lines};
 use crate::render::words::{brief, counted, number};
-use crate::solve::{Exploration, Mistake, Network, Place};
+use crate::solve::{Exploration, Network, NetworkNode, RuntimeError};
 
 pub const MOST_STATES_DRAWN: u64 = 1_000;
 const MOST_MOVES_DRAWN: usize = 10_000;
@@ -22,7 +22,7 @@ pub const MOST_STATES_SAMPLED: u64 = 30_000;
 const SCRIPT: &str = include_str!("assets/space.js");
 
 /// What is known of a space.
-pub struct Survey<'a> {
+pub struct SpaceSummary<'a> {
     pub instance: &'a Instance,
     pub title: &'a str,
     pub summary: &'a str,
@@ -32,21 +32,21 @@ pub struct Survey<'a> {
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
+struct SpaceData<'a> {
     film: Reel<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<DrawnNode>,
 }
 
 #[derive(Serialize)]
-struct Node {
+struct DrawnNode {
     shown: String,
     about: String,
     /// Each move's label, where it leads, and whether it is on an optimal path.
     moves: Vec<(String, usize, bool)>,
 }
 
-impl Survey<'_> {
-    pub fn page(&self) -> Result<String, Mistake> {
+impl SpaceSummary<'_> {
+    pub fn page(&self) -> Result<String, RuntimeError> {
         let (exploration, network) = (self.exploration, self.drawn_network());
         let mut body = String::from(r#"<main class="space">"#);
         if !exploration.layers.is_empty() {
@@ -75,7 +75,7 @@ impl Survey<'_> {
             script: SCRIPT,
         };
         let places = network.iter().flat_map(|it| &it.places);
-        Ok(page.write(&Data {
+        Ok(page.write(&SpaceData {
             film: film.reel(),
             nodes: places.map(|it| self.node(it)).collect(),
         }))
@@ -113,7 +113,7 @@ impl Survey<'_> {
             .filter(|it| is_small && moves(it) <= MOST_MOVES_DRAWN)
     }
 
-    fn film(&self, network: &Network) -> Result<Film, Mistake> {
+    fn film(&self, network: &Network) -> Result<Film, RuntimeError> {
         let states: Vec<State> = network.places.iter().map(|it| it.state.clone()).collect();
         let script = Script {
             instance: self.instance,
@@ -131,7 +131,7 @@ impl Survey<'_> {
         })
     }
 
-    fn node(&self, place: &Place) -> Node {
+    fn node(&self, place: &NetworkNode) -> DrawnNode {
         let mut about = match place.depth {
             0 => "A start.".into(),
             depth => format!("{} from the start.", counted(depth, "move")),
@@ -153,7 +153,7 @@ impl Survey<'_> {
             .links
             .iter()
             .map(|it| (clean(&brief(&it.label, 80)), it.to, it.is_optimal));
-        Node {
+        DrawnNode {
             shown: clean_lines(&place.shown),
             about,
             moves: moves.collect(),

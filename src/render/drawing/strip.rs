@@ -1,6 +1,6 @@
 //! A solution as one still picture, a frame for each step.
 
-use super::Story;
+use super::Animation;
 use super::markup::{Point, SCENE_STYLE, SIGNATURE, escape, fitting_size, group, text, text_width};
 use crate::render::changes;
 use crate::render::words::{brief, number};
@@ -33,7 +33,7 @@ impl Grid {
     }
 }
 
-impl Story<'_> {
+impl Animation<'_> {
     pub fn strip(&self) -> String {
         let (frames, grid) = self.frames_and_grid();
         let mut body = text(

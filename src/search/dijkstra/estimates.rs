@@ -1,9 +1,9 @@
-//! What a guide says of each node, asked once.
+//! What a heuristic says of each node, asked once.
 
 use crate::search::Stop;
-use crate::search::guide::{DEAD, Estimator, FAILED, Guide};
+use crate::search::heuristic::{DEAD, Estimator, FAILED, Heuristic};
 use crate::search::memory::{Budget, List};
-use crate::search::nodes::Label;
+use crate::search::nodes::PathLength;
 
 pub struct Estimates<'g> {
     estimator: Box<dyn Estimator + 'g>,
@@ -14,9 +14,9 @@ pub struct Estimates<'g> {
 }
 
 impl<'g> Estimates<'g> {
-    pub fn new(guide: &'g dyn Guide, width: usize, budget: &Budget) -> Self {
+    pub fn new(heuristic: &'g dyn Heuristic, width: usize, budget: &Budget) -> Self {
         Self {
-            estimator: guide.estimator(),
+            estimator: heuristic.estimator(),
             width,
             by_node: List::new(budget),
             new_states: Vec::new(),
@@ -45,28 +45,28 @@ impl<'g> Estimates<'g> {
 
     /// A label with the node's estimate, unless the node is dead.
     #[inline]
-    pub fn added(&self, label: Label, node: u32) -> Option<Label> {
+    pub fn added(&self, label: PathLength, node: u32) -> Option<PathLength> {
         let cost = match self.by_node[node as usize] {
             DEAD => return None,
             FAILED => label.cost,
             bound => label.cost.saturating_add(bound).min(DEAD),
         };
-        Some(Label { cost, ..label })
+        Some(PathLength { cost, ..label })
     }
 
     #[inline]
-    pub fn taken(&self, label: Label, node: u32) -> Label {
+    pub fn taken(&self, label: PathLength, node: u32) -> PathLength {
         match self.by_node[node as usize] {
             DEAD | FAILED => label,
-            bound => Label {
+            bound => PathLength {
                 cost: label.cost - bound,
                 ..label
             },
         }
     }
 
-    pub fn take_from(&self, labels: &mut [Label]) {
-        for (node, label) in (0..).zip(labels).filter(|it| *it.1 != Label::NONE) {
+    pub fn take_from(&self, labels: &mut [PathLength]) {
+        for (node, label) in (0..).zip(labels).filter(|it| *it.1 != PathLength::NONE) {
             *label = self.taken(*label, node);
         }
     }

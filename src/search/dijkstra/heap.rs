@@ -2,23 +2,23 @@
 
 use crate::search::Stop;
 use crate::search::memory::{Budget, List};
-use crate::search::nodes::Label;
+use crate::search::nodes::PathLength;
 
 /// A node with the label that it had when it was queued.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct HeapEntry {
     pub cost: u64,
     pub moves: u32,
     pub node: u32,
 }
 
-impl Entry {
-    pub fn new(Label { cost, moves }: Label, node: u32) -> Self {
+impl HeapEntry {
+    pub fn new(PathLength { cost, moves }: PathLength, node: u32) -> Self {
         Self { cost, moves, node }
     }
 
-    pub fn label(self) -> Label {
-        Label {
+    pub fn label(self) -> PathLength {
+        PathLength {
             cost: self.cost,
             moves: self.moves,
         }
@@ -34,7 +34,7 @@ pub struct Heap {
     floor: u64,
     /// By the highest digit in which a cost differs from the floor, and then by that digit.
     /// So the buckets are in order of cost, and those of the lowest digit hold one cost each.
-    buckets: Vec<List<Entry>>,
+    buckets: Vec<List<HeapEntry>>,
     occupied: [u64; BUCKETS / 64],
     budget: Budget,
 }
@@ -50,7 +50,7 @@ impl Heap {
     }
 
     #[inline]
-    pub fn push(&mut self, entry: Entry) -> Result<(), Stop> {
+    pub fn push(&mut self, entry: HeapEntry) -> Result<(), Stop> {
         let position = ((entry.cost ^ self.floor) | 1).ilog2() / DIGIT_BITS;
         let digit = (entry.cost >> (position * DIGIT_BITS)) as usize % DIGIT_VALUES;
         let bucket = position as usize * DIGIT_VALUES + digit;
@@ -63,7 +63,7 @@ impl Heap {
     }
 
     /// Replaces `level` with all the entries of the least cost, if there are any.
-    pub fn pop_level(&mut self, level: &mut List<Entry>) -> Result<bool, Stop> {
+    pub fn pop_level(&mut self, level: &mut List<HeapEntry>) -> Result<bool, Stop> {
         while let Some(word) = self.occupied.iter().position(|&word| word != 0) {
             let bucket = 64 * word + self.occupied[word].trailing_zeros() as usize;
             self.occupied[word] &= self.occupied[word] - 1;

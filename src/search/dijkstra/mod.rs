@@ -4,30 +4,30 @@
 //! cost. While no move is free, the states of a level cannot improve each other, so the
 //! whole level is settled in large batches. After the first free move, it goes by layers.
 //!
-//! With a guide this is A*. A label's cost then includes the node's estimate, and a move that
+//! With a heuristic this is A*. A label's cost then includes the node's estimate, and a move that
 //! does not raise that sum counts as free.
 
 mod estimates;
 mod heap;
+mod relaxations;
 mod targets;
-mod trail;
 
 use std::cmp::Reverse;
 
 use super::batch::{Expander, STARTS_PER_BATCH, nth};
-use super::corridor::Corridor;
 use super::cpu::prefetch;
-use super::guide::Guide;
+use super::heuristic::Heuristic;
 use super::memory::{Budget, List};
-use super::nodes::{Label, Nodes};
-use super::{Aim, Control, Finding, Space, Stats, Stop, Verdict};
+use super::nodes::{Nodes, PathLength};
+use super::shortest_paths::ShortestPathDag;
+use super::{Aim, Control, Judgement, Space, Stats, Stop, Verdict};
 use estimates::Estimates;
-pub use heap::{Entry, Heap};
+pub use heap::{Heap, HeapEntry};
+use relaxations::RelaxationLog;
 use targets::Targets;
-use trail::Trail;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Found {
+pub enum Settled {
     Goal,
     Fault,
     Nothing,
@@ -36,26 +36,26 @@ pub enum Found {
 pub struct Dijkstra<'a, 'g> {
     aim: Aim,
     estimates: Option<Estimates<'g>>,
-    /// Another search has found the goal, so no fault or want of patience ends this one.
+    /// Another search has found the goal, so no fault or want of node budget ends this one.
     is_rerun: bool,
     nodes: Nodes<'a>,
     /// For each node, the state that gave it its label.
     states: List<u64>,
     heap: Heap,
-    trail: Trail,
+    trail: RelaxationLog,
     pub goals: Targets,
     faults: Targets,
     /// The first layer that has too many moves.
-    beyond: Label,
+    beyond: PathLength,
     /// Every cheaper state is settled.
     pub cost: u64,
     by_layers: bool,
     /// What free moves have reached from the layer in hand.
-    freed: List<Entry>,
+    freed: List<HeapEntry>,
     expander: Expander<'a>,
-    batch: Vec<Entry>,
+    batch: Vec<HeapEntry>,
     parents: Vec<u64>,
-    findings: Vec<Finding>,
+    findings: Vec<Judgement>,
     numbers: Vec<u32>,
 }
 
@@ -69,10 +69,10 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
             nodes: Nodes::new(space, control, &budget),
             states: List::new(&budget),
             heap: Heap::new(&budget),
-            trail: Trail::new(&budget),
+            trail: RelaxationLog::new(&budget),
             goals: Targets::new(&budget),
             faults: Targets::new(&budget),
-            beyond: Label::NONE,
+            beyond: PathLength::NONE,
             cost: 0,
             by_layers: false,
             freed: List::new(&budget),
@@ -84,25 +84,33 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
         }
     }
 
-    pub fn guided(space: &'a dyn Space, guide: &'g dyn Guide, control: &'a Control) -> Self {
+    pub fn guided(
+        space: &'a dyn Space,
+        heuristic: &'g dyn Heuristic,
+        control: &'a Control,
+    ) -> Self {
         let plain = Self::new(space, control, Aim::Nearest);
         Self {
-            estimates: Some(Estimates::new(guide, space.width(), &plain.nodes.budget)),
+            estimates: Some(Estimates::new(
+                heuristic,
+                space.width(),
+                &plain.nodes.budget,
+            )),
             by_layers: true,
             ..plain
         }
     }
 
     /// The optimal paths to a goal that is known to be there.
-    pub fn rerun(mut self) -> Result<Corridor<'a>, Stop> {
+    pub fn rerun(mut self) -> Result<ShortestPathDag<'a>, Stop> {
         self.is_rerun = true;
         match self.run()? {
-            Found::Goal => self.into_corridor(Found::Goal),
+            Settled::Goal => self.into_dag(Settled::Goal),
             _ => Err(Stop::Inconsistent),
         }
     }
 
-    pub fn run(&mut self) -> Result<Found, Stop> {
+    pub fn run(&mut self) -> Result<Settled, Stop> {
         self.enter_starts()?;
         let mut level = List::new(&self.nodes.budget);
         while self.heap.pop_level(&mut level)? {
@@ -133,7 +141,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
                 return found;
             }
         }
-        Ok(self.goals.best.map_or(Found::Nothing, |_| Found::Goal))
+        Ok(self.goals.best.map_or(Settled::Nothing, |_| Settled::Goal))
     }
 
     pub fn stats(&self) -> Stats {
@@ -146,9 +154,9 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     }
 
     /// The optimal paths to what was found.
-    pub fn into_corridor(mut self, found: Found) -> Result<Corridor<'a>, Stop> {
+    pub fn into_dag(mut self, found: Settled) -> Result<ShortestPathDag<'a>, Stop> {
         drop((self.states, self.heap));
-        let mut targets = if found == Found::Goal {
+        let mut targets = if found == Settled::Goal {
             self.goals.nodes
         } else {
             self.faults.nodes
@@ -160,17 +168,17 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
         let is_in_order = self.estimates.is_none();
         self.trail.narrow(&mut self.nodes, &targets, is_in_order)?;
         let moves = least.ok_or(Stop::Inconsistent)?.moves;
-        Ok(Corridor::new(self.nodes, moves as usize))
+        Ok(ShortestPathDag::new(self.nodes, moves as usize))
     }
 
     /// The first layer known to end the search.
-    fn last_layer(&self) -> Label {
+    fn last_layer(&self) -> PathLength {
         let goal = match self.aim {
             Aim::Nearest => self.goals.label(),
-            Aim::Best => Label::NONE,
+            Aim::Best => PathLength::NONE,
         };
         let fault = if self.is_rerun {
-            Label::NONE
+            PathLength::NONE
         } else {
             self.faults.label()
         };
@@ -178,11 +186,13 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     }
 
     /// How the search ends, given that all the layers up to the last one are settled.
-    fn decision(&self) -> Option<Result<Found, Stop>> {
+    fn decision(&self) -> Option<Result<Settled, Stop>> {
         match self.last_layer() {
-            Label::NONE => None,
-            last if self.aim == Aim::Nearest && last == self.goals.label() => Some(Ok(Found::Goal)),
-            last if last == self.faults.label() => Some(Ok(Found::Fault)),
+            PathLength::NONE => None,
+            last if self.aim == Aim::Nearest && last == self.goals.label() => {
+                Some(Ok(Settled::Goal))
+            }
+            last if last == self.faults.label() => Some(Ok(Settled::Fault)),
             _ => Some(Err(Stop::Moves)),
         }
     }
@@ -199,22 +209,23 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
             self.states
                 .lengthen(self.nodes.labels.len() * space.width(), 0)?;
             for (start, &node) in starts.chunks(space.width()).zip(&self.numbers) {
-                let label = (self.estimates.as_ref())
-                    .map_or(Some(Label::START), |it| it.added(Label::START, node));
+                let label = (self.estimates.as_ref()).map_or(Some(PathLength::START), |it| {
+                    it.added(PathLength::START, node)
+                });
                 if let Some(label) =
-                    label.filter(|_| self.nodes.labels[node as usize] == Label::NONE)
+                    label.filter(|_| self.nodes.labels[node as usize] == PathLength::NONE)
                 {
                     self.nodes.labels[node as usize] = label;
                     self.states[node as usize * start.len()..][..start.len()]
                         .copy_from_slice(start);
-                    self.heap.push(Entry::new(label, node))?;
+                    self.heap.push(HeapEntry::new(label, node))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn settle_by_layers(&mut self, level: &mut List<Entry>) -> Result<(), Stop> {
+    fn settle_by_layers(&mut self, level: &mut List<HeapEntry>) -> Result<(), Stop> {
         level.sort_unstable_by_key(|entry| Reverse(entry.moves));
         while let Some(&next) = level.last() {
             let layer = level
@@ -232,7 +243,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     }
 
     /// Judges and expands the entries. Gives up on meeting the first free move.
-    fn settle(&mut self, mut entries: &[Entry]) -> Result<(), Stop> {
+    fn settle(&mut self, mut entries: &[HeapEntry]) -> Result<(), Stop> {
         let (control, has_costs) = (self.nodes.control, self.nodes.space.has_costs());
         while !entries.is_empty() {
             control.check()?;
@@ -248,7 +259,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
             if !self.by_layers && has_costs && successors.costs.contains(&0) {
                 self.by_layers = true;
                 // A free move may yet bring that state within the bound.
-                self.beyond = Label::NONE;
+                self.beyond = PathLength::NONE;
                 return Ok(());
             }
             control.trace_batch(&self.parents, successors);
@@ -257,7 +268,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
             }
             self.relax()?;
             let within_limit = control.report(self.nodes.labels.len() as u64, self.cost);
-            if self.last_layer() == Label::NONE {
+            if self.last_layer() == PathLength::NONE {
                 within_limit?;
             }
         }
@@ -265,7 +276,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     }
 
     /// Makes the batch of those entries that are current, still matter and are within the bound on moves.
-    fn load(&mut self, entries: &[Entry]) {
+    fn load(&mut self, entries: &[HeapEntry]) {
         let (width, last) = (self.nodes.space.width(), self.last_layer());
         self.batch.clear();
         self.parents.clear();
@@ -347,7 +358,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
                     continue;
                 }
                 labels[node as usize] = label;
-                if has_keys || held == Label::NONE {
+                if has_keys || held == PathLength::NONE {
                     let state = nth(&successors.states, width, place);
                     match state {
                         &[word] => self.states[node as usize] = word,
@@ -355,8 +366,8 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
                     }
                 }
                 match label.cost <= self.cost {
-                    true => self.freed.push(Entry::new(label, node))?,
-                    false => self.heap.push(Entry::new(label, node))?,
+                    true => self.freed.push(HeapEntry::new(label, node))?,
+                    false => self.heap.push(HeapEntry::new(label, node))?,
                 }
             }
         }

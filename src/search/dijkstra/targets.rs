@@ -1,13 +1,13 @@
 //! The nodes that a search may end at.
 
-use super::Entry;
+use super::HeapEntry;
 use crate::search::Stop;
 use crate::search::memory::{Budget, List};
-use crate::search::nodes::Label;
+use crate::search::nodes::PathLength;
 
 /// The nodes that share the lowest score, and then the lowest label, of all offered.
 pub struct Targets {
-    pub best: Option<(i64, Label)>,
+    pub best: Option<(i64, PathLength)>,
     pub(super) nodes: List<u32>,
 }
 
@@ -19,7 +19,7 @@ impl Targets {
         }
     }
 
-    pub(super) fn offer(&mut self, score: i64, entry: Entry) -> Result<(), Stop> {
+    pub(super) fn offer(&mut self, score: i64, entry: HeapEntry) -> Result<(), Stop> {
         let merit = (score, entry.label());
         if self.best.is_none_or(|best| merit < best) {
             self.best = Some(merit);
@@ -31,7 +31,7 @@ impl Targets {
         Ok(())
     }
 
-    pub(super) fn label(&self) -> Label {
-        self.best.map_or(Label::NONE, |(_, label)| label)
+    pub(super) fn label(&self) -> PathLength {
+        self.best.map_or(PathLength::NONE, |(_, label)| label)
     }
 }

@@ -1,7 +1,7 @@
 //! Moves the columns of a row one at a time, by a table. A row's summary is its count.
 
-use super::layout::Layout;
-use super::rows::{Edge, Layer, Tally};
+use super::layout::BitLayout;
+use super::rows::{Layer, RowCounts, RowEdge};
 use super::{ILLEGAL, Product, legal_entries, ones};
 use crate::search::memory::{Budget, List};
 use crate::search::{Control, Stop};
@@ -23,13 +23,13 @@ pub struct BitMoves {
 }
 
 impl BitMoves {
-    pub fn bytes(layout: &Layout, rules: usize) -> u64 {
+    pub fn bytes(layout: &BitLayout, rules: usize) -> u64 {
         (8 * layout.bit.size as u64).saturating_mul(rules as u64)
     }
 
     pub fn new(
         product: &Product,
-        layout: &Layout,
+        layout: &BitLayout,
         allow_backward: bool,
         control: &Control,
         budget: &Budget,
@@ -56,13 +56,13 @@ impl BitMoves {
     #[inline(always)]
     pub fn gather(
         &self,
-        edges: &[Edge],
+        edges: &[RowEdge],
         frontier: &Layer<'_>,
         seen: &mut [u64],
         next: &mut [u64],
-        tally: &mut Tally,
+        tally: &mut RowCounts,
     ) -> u64 {
-        let parents = |edge: &Edge| frontier.summaries[edge.source as usize] as usize;
+        let parents = |edge: &RowEdge| frontier.summaries[edge.source as usize] as usize;
         let forward_moves: usize = edges.iter().map(parents).sum();
         if forward_moves == 0 {
             return 0;

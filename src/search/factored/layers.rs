@@ -1,12 +1,12 @@
 //! Takes a product layer by layer, each in the way that is cheapest for its size.
 
-use super::layout::{Layout, Place};
+use super::layout::{BitLayout, BitPlace};
 use super::rows::Rows;
 use super::thin::{Thin, admit};
 use super::{Product, Reached, Sweep, Techniques};
 use crate::search::cpu::{has_wide_instructions, with_wide_instructions};
-use crate::search::crew::Crew;
 use crate::search::memory::{Budget, List, Words, footprint};
+use crate::search::pool::LazyThreadPool;
 use crate::search::{Control, Stats, Stop, StoreKind};
 
 /// Parents expanded between two looks at the limits.
@@ -39,17 +39,17 @@ pub fn sweep(product: &Product, allowed: Techniques, control: &Control) -> Sweep
         sweep.used = sweeper.used();
         sweep.stats.visited = sweeper.counter.states;
         sweep.stats.peak_bytes = budget.peak();
-        sweep.stats.threads = sweeper.crew.size();
+        sweep.stats.threads = sweeper.pool.size();
         sweep.layers = sweeper.layers.into_vec();
         sweep.reached = Reached::new(sweeper.layout, sweeper.seen);
     }
     sweep
 }
 
-pub fn most_bytes(product: &Product, layout: &Layout) -> u64 {
+pub fn most_bytes(product: &Product, layout: &BitLayout) -> u64 {
     let array = footprint(layout.words()).map_or(u64::MAX, |bytes| bytes as u64);
     // Two lists, each with room to grow. The last may outgrow the bound several times over.
-    let list = thin_bound(product, layout).saturating_mul(3 * size_of::<Place>() as u64 / 2);
+    let list = thin_bound(product, layout).saturating_mul(3 * size_of::<BitPlace>() as u64 / 2);
     let parts = [
         array.saturating_mul(3),
         list.saturating_mul(2 + branching(product, layout) as u64),
@@ -60,11 +60,11 @@ pub fn most_bytes(product: &Product, layout: &Layout) -> u64 {
 }
 
 /// The rules that apply in a state picked at random.
-fn branching(product: &Product, layout: &Layout) -> f64 {
+fn branching(product: &Product, layout: &BitLayout) -> f64 {
     product.rules.iter().map(|rule| layout.chance(rule)).sum()
 }
 
-fn row_edges(product: &Product, layout: &Layout) -> u64 {
+fn row_edges(product: &Product, layout: &BitLayout) -> u64 {
     product
         .rules
         .iter()
@@ -73,7 +73,7 @@ fn row_edges(product: &Product, layout: &Layout) -> u64 {
 }
 
 /// A frontier smaller than this is expanded sooner from a list than by visiting every row.
-fn thin_bound(product: &Product, layout: &Layout) -> u64 {
+fn thin_bound(product: &Product, layout: &BitLayout) -> u64 {
     let words = layout.words() as u64;
     if layout.whole_words {
         let cost_per_state = 4.0 * (2.0 + branching(product, layout));
@@ -85,13 +85,13 @@ fn thin_bound(product: &Product, layout: &Layout) -> u64 {
 }
 
 /// Counts states as they are found, and holds them against the limits.
-struct Counter<'a> {
+struct StateCounter<'a> {
     control: &'a Control,
     states: u64,
     depth: u64,
 }
 
-impl Counter<'_> {
+impl StateCounter<'_> {
     fn add(&mut self, states: u64) -> Result<(), Stop> {
         if states > 0 && !self.control.allows_moves(self.depth) {
             return Err(Stop::Moves);
@@ -107,16 +107,16 @@ struct Sweeper<'a> {
     control: &'a Control,
     budget: &'a Budget,
     allowed: Techniques,
-    layout: Layout,
+    layout: BitLayout,
     branching: f64,
     thin_bound: u64,
     seen: Words,
     layers: List<u64>,
-    counter: Counter<'a>,
-    crew: Crew,
+    counter: StateCounter<'a>,
+    pool: LazyThreadPool,
     /// The frontier while it is thin. While this is empty, `rows` has it.
-    list: List<Place>,
-    next: List<Place>,
+    list: List<BitPlace>,
+    next: List<BitPlace>,
     /// Each is set up when first needed.
     thin: Option<Thin>,
     rows: Option<Rows>,
@@ -129,7 +129,7 @@ impl<'a> Sweeper<'a> {
         control: &'a Control,
         budget: &'a Budget,
     ) -> Option<Self> {
-        let layout = Layout::new(&product.sizes, allowed.whole_words)?;
+        let layout = BitLayout::new(&product.sizes, allowed.whole_words)?;
         Some(Self {
             product,
             control,
@@ -144,12 +144,12 @@ impl<'a> Sweeper<'a> {
             seen: Words::zeroed(layout.words(), budget).ok()?,
             layout,
             layers: List::new(budget),
-            counter: Counter {
+            counter: StateCounter {
                 control,
                 states: 0,
                 depth: 0,
             },
-            crew: Crew::new(control.threads),
+            pool: LazyThreadPool::new(control.threads),
             list: List::new(budget),
             next: List::new(budget),
             thin: None,
@@ -252,6 +252,6 @@ impl<'a> Sweeper<'a> {
         self.list.clear();
         let moves = size as f64 * self.branching;
         let count = |states| self.counter.add(states);
-        rows.step(self.seen.plain(), moves, control, &mut self.crew, count)
+        rows.step(self.seen.plain(), moves, control, &mut self.pool, count)
     }
 }

@@ -1,6 +1,6 @@
 //! Decides where in the bit array each state lies.
 
-use super::{ILLEGAL, Rule};
+use super::{ILLEGAL, ProductRule};
 use crate::search::Stop;
 use crate::search::memory::{Budget, List};
 
@@ -16,13 +16,13 @@ const MOST_VALUES: usize = 1 << 31;
 
 /// Factors merged into one, the first varying fastest.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub struct FactorGroup {
     /// Each one's place in the product, and its size.
     pub factors: Vec<(usize, usize)>,
     pub size: usize,
 }
 
-impl Group {
+impl FactorGroup {
     /// Takes factors from `rest`, which is in ascending order, while they fit.
     fn take(rest: &mut Vec<(usize, usize)>, most: usize) -> Self {
         let mut group = Self {
@@ -60,7 +60,7 @@ impl Group {
     }
 
     /// The rule's table for the merged factor.
-    pub fn table(&self, rule: &Rule, budget: &Budget) -> Result<List<u32>, Stop> {
+    pub fn table(&self, rule: &ProductRule, budget: &Budget) -> Result<List<u32>, Stop> {
         let mut merged = List::filled(self.size, 0, budget)?;
         let mut len = 1;
         for &(factor, size) in &self.factors {
@@ -84,7 +84,7 @@ impl Group {
     }
 
     /// How many of the group's values allow the rule.
-    pub fn legal_values(&self, rule: &Rule) -> usize {
+    pub fn legal_values(&self, rule: &ProductRule) -> usize {
         let legal = |&(factor, size): &(usize, usize)| match &rule.tables[factor] {
             Some(table) => table.iter().filter(|&&to| to != ILLEGAL).count(),
             None => size,
@@ -95,16 +95,16 @@ impl Group {
 
 /// A state's column is `64 * word + bit`, by the values of those two groups.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct BitLayout {
     /// With whole words, at most 64 values. Otherwise it is the column, and `word` is empty.
-    pub bit: Group,
+    pub bit: FactorGroup,
     /// At most 64 values.
-    pub word: Group,
-    pub row: Group,
+    pub word: FactorGroup,
+    pub row: FactorGroup,
     pub whole_words: bool,
 }
 
-impl Layout {
+impl BitLayout {
     /// Gives nothing for a product that is too large to number.
     pub fn new(sizes: &[u32], allow_whole_words: bool) -> Option<Self> {
         let mut factors: Vec<_> = sizes
@@ -118,9 +118,12 @@ impl Layout {
     }
 
     fn by_words(mut rest: Vec<(usize, usize)>) -> Option<Self> {
-        let (bit, word) = (Group::take(&mut rest, 64), Group::take(&mut rest, 64));
+        let (bit, word) = (
+            FactorGroup::take(&mut rest, 64),
+            FactorGroup::take(&mut rest, 64),
+        );
         let pays = bit.size >= LEAST_BITS && (word.size >= LEAST_WORDS || rest.is_empty());
-        let row = Group::take(&mut rest, MOST_VALUES);
+        let row = FactorGroup::take(&mut rest, MOST_VALUES);
         (pays && rest.is_empty()).then_some(Self {
             bit,
             word,
@@ -130,7 +133,7 @@ impl Layout {
     }
 
     fn by_bits(mut rest: Vec<(usize, usize)>) -> Option<Self> {
-        let mut bit = Group::take(&mut rest, USUAL_COLUMNS);
+        let mut bit = FactorGroup::take(&mut rest, USUAL_COLUMNS);
         if bit.size < LEAST_COLUMNS && !rest.is_empty() {
             let next = rest.remove(0);
             if bit.size.saturating_mul(next.1) > MOST_COLUMNS {
@@ -139,10 +142,10 @@ impl Layout {
             }
             bit.add(next);
         }
-        let row = Group::take(&mut rest, MOST_VALUES);
+        let row = FactorGroup::take(&mut rest, MOST_VALUES);
         (rest.is_empty() && bit.size <= MOST_VALUES).then_some(Self {
             bit,
-            word: Group::take(&mut rest, 1),
+            word: FactorGroup::take(&mut rest, 1),
             row,
             whole_words: false,
         })
@@ -156,27 +159,27 @@ impl Layout {
         self.row.size * self.row_words()
     }
 
-    pub fn place(&self, coordinates: &[u32]) -> Place {
-        Place {
+    pub fn place(&self, coordinates: &[u32]) -> BitPlace {
+        BitPlace {
             row: self.row.value(coordinates) as u32,
             column: (64 * self.word.value(coordinates) + self.bit.value(coordinates)) as u32,
         }
     }
 
     /// The chance that the rule applies in a state picked at random.
-    pub fn chance(&self, rule: &Rule) -> f64 {
-        let share = |group: &Group| group.legal_values(rule) as f64 / group.size as f64;
+    pub fn chance(&self, rule: &ProductRule) -> f64 {
+        let share = |group: &FactorGroup| group.legal_values(rule) as f64 / group.size as f64;
         share(&self.bit) * share(&self.word) * share(&self.row)
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct BitPlace {
     pub row: u32,
     pub column: u32,
 }
 
-impl Place {
+impl BitPlace {
     /// The state's word in the array, and its bit in that word.
     #[inline(always)]
     pub fn locate(self, row_words: usize) -> (usize, u64) {

@@ -21,7 +21,7 @@ mod word_moves;
 
 use super::{Control, Stats, Stop};
 pub use layers::sweep;
-use layout::Layout;
+use layout::BitLayout;
 pub use reached::Reached;
 
 /// In a table, marks a value in which the rule does not apply.
@@ -34,12 +34,12 @@ pub struct Product {
     pub sizes: Vec<u32>,
     /// The coordinates of each start.
     pub starts: Vec<Vec<u32>>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ProductRule>,
 }
 
 /// Applies where all its factors allow it. It may be one-way, or many-to-one.
 #[derive(Clone, Debug, Default)]
-pub struct Rule {
+pub struct ProductRule {
     /// For each factor, the new value of each of its values, or [`ILLEGAL`].
     /// Without a table, every value is allowed and stays as it is.
     pub tables: Vec<Option<Vec<u32>>>,
@@ -103,7 +103,7 @@ pub fn appraise(product: &Product, allowed: Techniques, control: &Control) -> Op
     /// For the small lists, and the tables that are held only while setting up.
     const SLACK: u64 = 64 << 10;
 
-    let layout = Layout::new(&product.sizes, allowed.whole_words)?;
+    let layout = BitLayout::new(&product.sizes, allowed.whole_words)?;
     let bytes = layers::most_bytes(product, &layout).saturating_add(SLACK);
     let appraisal = Appraisal {
         states: product.sizes.iter().map(|&size| u64::from(size)).product(),
@@ -123,7 +123,7 @@ impl Product {
                 table.len() == size as usize && table.iter().all(|&to| to < size || to == ILLEGAL)
             })
         };
-        let is_rule = |rule: &Rule| {
+        let is_rule = |rule: &ProductRule| {
             rule.tables.len() == self.sizes.len() && rule.tables.iter().zip(&self.sizes).all(fits)
         };
         let is_state = |state: &Vec<u32>| {

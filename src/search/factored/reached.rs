@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::layout::Layout;
+use super::layout::BitLayout;
 use super::ones;
 use crate::search::memory::Words;
 
@@ -10,10 +10,10 @@ use crate::search::memory::Words;
 const BATCH_LEN: usize = 8192;
 
 /// Empty if the sweep could not begin.
-pub struct Reached(Option<(Layout, Words)>);
+pub struct Reached(Option<(BitLayout, Words)>);
 
 impl Reached {
-    pub(super) fn new(layout: Layout, bits: Words) -> Self {
+    pub(super) fn new(layout: BitLayout, bits: Words) -> Self {
         Self(Some((layout, bits)))
     }
 

@@ -4,17 +4,17 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::bit_moves::BitMoves;
-use super::layout::{Layout, Place};
+use super::layout::{BitLayout, BitPlace};
 use super::word_moves::WordMoves;
-use super::{Product, Rule, Techniques, legal_entries, ones};
+use super::{Product, ProductRule, Techniques, legal_entries, ones};
 use crate::search::cpu::with_wide_instructions;
-use crate::search::crew::{Crew, unpoisoned};
 use crate::search::memory::{Budget, List, Words};
+use crate::search::pool::{LazyThreadPool, unpoisoned};
 use crate::search::{Control, Stop};
 
 /// One way into a row.
 #[derive(Clone, Copy, Default)]
-pub struct Edge {
+pub struct RowEdge {
     pub source: u32,
     pub column_move: u32,
 }
@@ -35,7 +35,7 @@ impl Layer<'_> {
 
 /// What one thread has done with its rows.
 #[derive(Default)]
-pub struct Tally {
+pub struct RowCounts {
     pub states: u64,
     pub went_backward: bool,
     /// Scratch: the unseen columns of a row that have no parent yet.
@@ -53,16 +53,16 @@ struct Plane {
 }
 
 /// The edges into each row.
-struct Inflow {
-    edges: List<Edge>,
+struct IncomingRows {
+    edges: List<RowEdge>,
     /// Where each row's edges begin, and where the last row's end.
     bounds: List<usize>,
 }
 
-impl Inflow {
+impl IncomingRows {
     fn new(
-        rules: &[&Rule],
-        layout: &Layout,
+        rules: &[&ProductRule],
+        layout: &BitLayout,
         control: &Control,
         budget: &Budget,
     ) -> Result<Self, Stop> {
@@ -79,12 +79,12 @@ impl Inflow {
             *bound = total;
         }
         // Each row's edges are filled in from its end, which leaves the bound at its beginning.
-        let mut edges = List::filled(total, Edge::default(), budget)?;
+        let mut edges = List::filled(total, RowEdge::default(), budget)?;
         for (column_move, rule) in (0..).zip(rules) {
             control.check()?;
             for (source, target) in legal_entries(&layout.row.table(rule, budget)?) {
                 bounds[target as usize] -= 1;
-                edges[bounds[target as usize]] = Edge {
+                edges[bounds[target as usize]] = RowEdge {
                     source: source as u32,
                     column_move,
                 };
@@ -95,7 +95,7 @@ impl Inflow {
 }
 
 pub struct Rows {
-    inflow: Inflow,
+    incoming: IncomingRows,
     moves: ColumnMoves,
     frontier: Plane,
     next: Plane,
@@ -106,7 +106,7 @@ pub struct Rows {
 
 impl Rows {
     /// Besides the two planes' bits.
-    pub fn bytes(layout: &Layout, rules: usize, edges: u64) -> u64 {
+    pub fn bytes(layout: &BitLayout, rules: usize, edges: u64) -> u64 {
         let moves = if layout.whole_words {
             0
         } else {
@@ -120,7 +120,7 @@ impl Rows {
 
     pub fn new(
         product: &Product,
-        layout: &Layout,
+        layout: &BitLayout,
         allowed: Techniques,
         control: &Control,
         budget: &Budget,
@@ -141,7 +141,7 @@ impl Rows {
         Ok(Self {
             frontier: plane()?,
             next: plane()?,
-            inflow: Inflow::new(&rules, layout, control, budget)?,
+            incoming: IncomingRows::new(&rules, layout, control, budget)?,
             moves,
             row_words: layout.row_words(),
             wide_instructions: allowed.wide_instructions,
@@ -150,7 +150,7 @@ impl Rows {
     }
 
     /// Makes these states the frontier, which must be empty.
-    pub fn load(&mut self, places: &[Place]) {
+    pub fn load(&mut self, places: &[BitPlace]) {
         for place in places {
             let (word, bit) = place.locate(self.row_words);
             self.frontier.bits.plain()[word] |= bit;
@@ -163,7 +163,7 @@ impl Rows {
     }
 
     /// Empties the frontier into a list.
-    pub fn unload(&mut self, places: &mut List<Place>) -> Result<(), Stop> {
+    pub fn unload(&mut self, places: &mut List<BitPlace>) -> Result<(), Stop> {
         let rows = self.frontier.bits.plain().chunks_mut(self.row_words);
         for (row, (words, summary)) in (0..).zip(rows.zip(self.frontier.summaries.iter_mut())) {
             if std::mem::take(summary) == 0 {
@@ -172,7 +172,7 @@ impl Rows {
             for (index, word) in words.iter_mut().enumerate() {
                 for bit in ones(std::mem::take(word)) {
                     let column = (64 * index + bit) as u32;
-                    places.push(Place { row, column })?;
+                    places.push(BitPlace { row, column })?;
                 }
             }
         }
@@ -186,13 +186,13 @@ impl Rows {
         seen: &mut [u64],
         moves: f64,
         control: &Control,
-        crew: &mut Crew,
+        pool: &mut LazyThreadPool,
         count: impl FnMut(u64) -> Result<(), Stop> + Send,
     ) -> Result<(), Stop> {
         // Any of these takes about a nanosecond.
-        let work = (seen.len() + self.inflow.edges.len()) as f64 + moves;
+        let work = (seen.len() + self.incoming.edges.len()) as f64 + moves;
         let is_long = Duration::from_nanos(work as u64) >= control.tuning.shared_time;
-        let threads = if is_long { crew.muster() } else { 1 };
+        let threads = if is_long { pool.muster() } else { 1 };
         let rows_per_piece = (4 * control.tuning.batch_words)
             .div_ceil(self.row_words)
             .max(1);
@@ -206,31 +206,31 @@ impl Rows {
             .zip(self.next.bits.plain().chunks_mut(words_per_piece))
             .zip(self.next.summaries.chunks_mut(rows_per_piece))
             .zip((0..).step_by(rows_per_piece))
-            .map(|(((seen, next), summaries), first_row)| Piece {
+            .map(|(((seen, next), summaries), first_row)| RowChunk {
                 first_row,
                 seen,
                 next,
                 summaries,
             });
-        let desk = Mutex::new(Desk {
+        let desk = Mutex::new(RowQueue {
             pieces,
             count,
             rows_taken: 0,
             went_backward: false,
             outcome: Ok(()),
         });
-        crew.run(0..threads, |_| {
-            let mut tally = Tally::default();
-            let exchange = |tally: &mut Tally| unpoisoned(desk.lock()).exchange(tally);
+        pool.run(0..threads, |_| {
+            let mut tally = RowCounts::default();
+            let exchange = |tally: &mut RowCounts| unpoisoned(desk.lock()).exchange(tally);
             while let Some(piece) = exchange(&mut tally) {
                 with_wide_instructions(
                     self.wide_instructions,
                     #[inline(always)]
-                    || piece.fill(&self.inflow, &self.moves, &frontier, &mut tally),
+                    || piece.fill(&self.incoming, &self.moves, &frontier, &mut tally),
                 );
             }
         });
-        let Desk {
+        let RowQueue {
             rows_taken,
             went_backward,
             outcome,
@@ -249,7 +249,7 @@ impl Rows {
 }
 
 /// Hands out the pieces in order. Every piece that is taken gets finished.
-struct Desk<Pieces, Count> {
+struct RowQueue<Pieces, Count> {
     pieces: Pieces,
     count: Count,
     rows_taken: usize,
@@ -257,13 +257,13 @@ struct Desk<Pieces, Count> {
     outcome: Result<(), Stop>,
 }
 
-impl<'a, Pieces, Count> Desk<Pieces, Count>
+impl<'a, Pieces, Count> RowQueue<Pieces, Count>
 where
-    Pieces: Iterator<Item = Piece<'a>>,
+    Pieces: Iterator<Item = RowChunk<'a>>,
     Count: FnMut(u64) -> Result<(), Stop>,
 {
     /// Takes in the work on one piece and gives the next.
-    fn exchange(&mut self, tally: &mut Tally) -> Option<Piece<'a>> {
+    fn exchange(&mut self, tally: &mut RowCounts) -> Option<RowChunk<'a>> {
         self.went_backward |= tally.went_backward;
         self.outcome = self
             .outcome
@@ -276,16 +276,22 @@ where
 }
 
 /// Rows that one thread has to itself.
-struct Piece<'a> {
+struct RowChunk<'a> {
     first_row: usize,
     seen: &'a mut [u64],
     next: &'a mut [u64],
     summaries: &'a mut [u64],
 }
 
-impl Piece<'_> {
+impl RowChunk<'_> {
     #[inline(always)]
-    fn fill(self, inflow: &Inflow, moves: &ColumnMoves, frontier: &Layer, tally: &mut Tally) {
+    fn fill(
+        self,
+        incoming: &IncomingRows,
+        moves: &ColumnMoves,
+        frontier: &Layer,
+        tally: &mut RowCounts,
+    ) {
         let row_words = frontier.row_words;
         let rows = self
             .seen
@@ -295,7 +301,7 @@ impl Piece<'_> {
             if *summary != 0 {
                 next.fill(0);
             }
-            let edges = &inflow.edges[inflow.bounds[row]..inflow.bounds[row + 1]];
+            let edges = &incoming.edges[incoming.bounds[row]..incoming.bounds[row + 1]];
             *summary = match moves {
                 ColumnMoves::Words(moves) => moves.gather(edges, frontier, seen, next, tally),
                 ColumnMoves::Bits(moves) => moves.gather(edges, frontier, seen, next, tally),

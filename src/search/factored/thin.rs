@@ -1,18 +1,18 @@
 //! Builds a layer from a list of parents, at a cost that depends only on their number.
 
-use super::layout::{Layout, Place};
+use super::layout::{BitLayout, BitPlace};
 use super::{Product, legal_entries, ones};
 use crate::search::memory::{Budget, List};
 use crate::search::{Control, Stop};
 
 /// A value's record has a bit for each rule that it allows, and then each rule's target.
 #[derive(Clone, Copy)]
-struct Shape {
+struct RecordShape {
     mask_len: usize,
     record_len: usize,
 }
 
-impl Shape {
+impl RecordShape {
     fn new(rules: usize) -> Self {
         let mask_len = rules.div_ceil(32);
         Self {
@@ -38,23 +38,23 @@ pub struct Thin {
     /// A record for each row, and for each column.
     rows: List<u32>,
     columns: List<u32>,
-    shape: Shape,
+    shape: RecordShape,
     row_words: usize,
 }
 
 impl Thin {
-    pub fn bytes(layout: &Layout, rules: usize) -> u64 {
+    pub fn bytes(layout: &BitLayout, rules: usize) -> u64 {
         let values = (layout.row.size + 64 * layout.row_words()) as u64;
-        values.saturating_mul(4 * Shape::new(rules).record_len as u64)
+        values.saturating_mul(4 * RecordShape::new(rules).record_len as u64)
     }
 
     pub fn new(
         product: &Product,
-        layout: &Layout,
+        layout: &BitLayout,
         control: &Control,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let (row_words, shape) = (layout.row_words(), Shape::new(product.rules.len()));
+        let (row_words, shape) = (layout.row_words(), RecordShape::new(product.rules.len()));
         let records =
             |values: usize| List::filled(values.saturating_mul(shape.record_len), 0, budget);
         let (mut rows, mut columns) = (records(layout.row.size)?, records(64 * row_words)?);
@@ -87,9 +87,9 @@ impl Thin {
     #[inline(always)]
     pub fn expand(
         &self,
-        parents: &[Place],
+        parents: &[BitPlace],
         seen: &mut [u64],
-        next: &mut List<Place>,
+        next: &mut List<BitPlace>,
     ) -> Result<(), Stop> {
         let (shape, row_words) = (self.shape, self.row_words);
         let (row_records, column_records) = (&*self.rows, &*self.columns);
@@ -101,14 +101,14 @@ impl Thin {
             {
                 // Every rule applies, which is usual where there are few.
                 for (&row, &column) in rows.iter().zip(columns) {
-                    admit(Place { row, column }, row_words, seen, next)?;
+                    admit(BitPlace { row, column }, row_words, seen, next)?;
                 }
                 continue;
             }
             for (index, (by_row, by_column)) in by_row.iter().zip(by_column).enumerate() {
                 for rule in ones(u64::from(by_row & by_column)).map(|bit| 32 * index + bit) {
                     let (row, column) = (rows[rule], columns[rule]);
-                    admit(Place { row, column }, row_words, seen, next)?;
+                    admit(BitPlace { row, column }, row_words, seen, next)?;
                 }
             }
         }
@@ -118,10 +118,10 @@ impl Thin {
 
 #[inline(always)]
 pub fn admit(
-    place: Place,
+    place: BitPlace,
     row_words: usize,
     seen: &mut [u64],
-    next: &mut List<Place>,
+    next: &mut List<BitPlace>,
 ) -> Result<(), Stop> {
     let (word, bit) = place.locate(row_words);
     if seen[word] & bit == 0 {

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::layout::Layout;
-use super::rows::{Edge, Layer, Tally};
-use super::{ILLEGAL, Product, Rule, legal_entries, ones};
+use super::layout::BitLayout;
+use super::rows::{Layer, RowCounts, RowEdge};
+use super::{ILLEGAL, Product, ProductRule, legal_entries, ones};
 use crate::search::Stop;
 use crate::search::memory::Budget;
 
@@ -46,9 +46,9 @@ impl WordMoves {
     /// Also gives, for each move, a rule that says what it does to rows.
     pub fn new<'a>(
         product: &'a Product,
-        layout: &Layout,
+        layout: &BitLayout,
         budget: &Budget,
-    ) -> Result<(Self, Vec<&'a Rule>), Stop> {
+    ) -> Result<(Self, Vec<&'a ProductRule>), Stop> {
         let (mut moves, mut examples) = (Vec::new(), Vec::new());
         let mut by_effect = FxHashMap::default();
         for rule in &product.rules {
@@ -68,11 +68,11 @@ impl WordMoves {
     #[inline(always)]
     pub fn gather(
         &self,
-        edges: &[Edge],
+        edges: &[RowEdge],
         frontier: &Layer<'_>,
         seen: &mut [u64],
         next: &mut [u64],
-        tally: &mut Tally,
+        tally: &mut RowCounts,
     ) -> u64 {
         let mut touched = 0;
         for edge in edges {

@@ -1,32 +1,32 @@
 //! Walks a space a layer at a time, and keeps what it meets.
 
-use super::agenda::Agenda;
-use super::{Distance, Graph, NOWHERE, Node, Reach, Unfinished};
+use super::open_list::OpenList;
+use super::{Distance, ExplicitGraph, GraphNode, GraphScope, NOWHERE, Unfinished};
 use crate::search::batch::{Expander, STARTS_PER_BATCH, gather, nth};
 use crate::search::memory::{Budget, List};
 use crate::search::nodes::Nodes;
-use crate::search::{Control, Fault, FaultKind, Space, Stats, Stop, Verdict};
+use crate::search::{Control, FaultKind, SearchFault, Space, Stats, Stop, Verdict};
 
-struct Builder<'a> {
-    graph: Graph,
-    reach: Reach,
+struct GraphBuilder<'a> {
+    graph: ExplicitGraph,
+    reach: GraphScope,
     /// Whether layers go by cost, and not by moves alone.
     by_cost: bool,
     index: Nodes<'a>,
     expander: Expander<'a>,
-    agenda: Agenda,
+    open_list: OpenList,
     /// The first in move order. It is reported once no goal can come before it.
     fault: Option<(u32, FaultKind)>,
 }
 
 pub fn chart(
     space: &dyn Space,
-    reach: Reach,
+    reach: GraphScope,
     control: &Control,
-) -> (Result<Graph, Unfinished>, Stats) {
+) -> (Result<ExplicitGraph, Unfinished>, Stats) {
     let budget = Budget::new(control.max_memory);
-    let mut builder = Builder {
-        graph: Graph {
+    let mut builder = GraphBuilder {
+        graph: ExplicitGraph {
             starts: Vec::new(),
             goals: List::new(&budget),
             width: space.width(),
@@ -38,10 +38,10 @@ pub fn chart(
             budget: budget.clone(),
         },
         reach,
-        by_cost: reach == Reach::NearestGoals && space.has_costs(),
+        by_cost: reach == GraphScope::NearestGoals && space.has_costs(),
         index: Nodes::new(space, control, &budget),
         expander: Expander::new(space, &control.tuning),
-        agenda: Agenda::new(&budget),
+        open_list: OpenList::new(&budget),
         fault: None,
     };
     let finished = builder.run();
@@ -54,15 +54,15 @@ pub fn chart(
     (finished.map(|()| builder.graph), stats)
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     fn run(&mut self) -> Result<(), Unfinished> {
         self.add_starts()?;
-        while let Some((distance, layer)) = self.agenda.next(&self.index.labels)? {
+        while let Some((distance, layer)) = self.open_list.next(&self.index.labels)? {
             if !self.index.control.allows_moves(distance.moves.into()) {
                 return Err(Stop::Moves.into());
             }
             self.judge(&layer)?;
-            if self.reach == Reach::NearestGoals && !self.graph.goals.is_empty() {
+            if self.reach == GraphScope::NearestGoals && !self.graph.goals.is_empty() {
                 return Ok(());
             }
             self.report_fault()?;
@@ -82,7 +82,7 @@ impl Builder<'_> {
     fn report_fault(&self) -> Result<(), Unfinished> {
         self.fault.map_or(Ok(()), |(node, kind)| {
             let path = self.graph.path_to(node);
-            Err(Unfinished::Failed(Fault { path, kind }))
+            Err(Unfinished::Failed(SearchFault { path, kind }))
         })
     }
 
@@ -94,7 +94,7 @@ impl Builder<'_> {
             if self.index.labels[node as usize] == Distance::NONE {
                 self.index.labels[node as usize] = Distance::START;
                 self.graph.settle(node, state, NOWHERE, 0)?;
-                self.agenda.add(node, Distance::START)?;
+                self.open_list.add(node, Distance::START)?;
             }
         }
         self.index.control.report(self.index.labels.len() as u64, 0)
@@ -120,7 +120,7 @@ impl Builder<'_> {
     fn expand(&mut self, parents: &[u32], distance: Distance) -> Result<(), Stop> {
         self.index.control.check()?;
         self.expander.expand(&self.graph.states_of(parents))?;
-        let is_rim = self.reach == Reach::Within(distance.moves.into());
+        let is_rim = self.reach == GraphScope::Within(distance.moves.into());
         let targets = self.number_successors(is_rim)?;
         let (graph, successors) = (&mut self.graph, &self.expander.successors);
         if let Some(failure) = successors.failures.first().filter(|_| !is_rim) {
@@ -147,7 +147,7 @@ impl Builder<'_> {
                     self.index.labels[target as usize] = through;
                     let state = nth(&successors.states, graph.width, place);
                     graph.settle(target, state, parent, choice)?;
-                    self.agenda.add(target, through)?;
+                    self.open_list.add(target, through)?;
                 }
             }
         }
@@ -167,7 +167,7 @@ impl Builder<'_> {
     }
 }
 
-impl Graph {
+impl ExplicitGraph {
     fn states_of(&self, nodes: &[u32]) -> Vec<u64> {
         let mut states = Vec::new();
         gather(&self.states, self.width, nodes, &mut states);
@@ -177,7 +177,7 @@ impl Graph {
     /// Notes the best way so far to a node that is yet to be expanded.
     fn settle(&mut self, node: u32, state: &[u64], parent: u32, choice: u32) -> Result<(), Stop> {
         let (place, width) = (node as usize, self.width);
-        let entry = Node {
+        let entry = GraphNode {
             first_edge: 0,
             edge_count: 0,
             parent,

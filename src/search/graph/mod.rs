@@ -1,25 +1,25 @@
 //! A space held whole, with every move, for questions that look backward from the goals.
 
-mod agenda;
 mod builder;
-mod outlook;
+mod goal_distances;
+mod open_list;
 
 use std::ops::Range;
 
 use super::batch::nth;
 use super::memory::{Budget, List};
-use super::{Fault, Path, Stop};
+use super::{Path, SearchFault, Stop};
 pub use builder::chart;
-pub use outlook::Outlook;
+pub use goal_distances::GoalDistances;
 
-pub use super::nodes::Label as Distance;
+pub use super::nodes::PathLength as Distance;
 
 /// Stands for no node: the parent of a start, or the end of a move that leaves the graph.
 const NOWHERE: u32 = u32::MAX;
 
 /// How much of a space a graph holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum GraphScope {
     Whole,
     /// The states within this many moves of a start.
     Within(u64),
@@ -30,12 +30,12 @@ pub enum Reach {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unfinished {
     Stopped(Stop),
-    Failed(Fault),
+    Failed(SearchFault),
 }
 
-/// Nodes are numbered as they are met, which but for `Reach::NearestGoals` is breadth-first.
+/// Nodes are numbered as they are met, which but for `GraphScope::NearestGoals` is breadth-first.
 /// Of the states that share a key, a node holds the one that its path leads to.
-pub struct Graph {
+pub struct ExplicitGraph {
     /// The node of each of the space's starts.
     pub starts: Vec<u32>,
     /// Each with its score.
@@ -43,14 +43,14 @@ pub struct Graph {
     width: usize,
     has_costs: bool,
     states: List<u64>,
-    nodes: List<Node>,
+    nodes: List<GraphNode>,
     targets: List<u32>,
     costs: List<u64>,
     budget: Budget,
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct GraphNode {
     first_edge: u32,
     edge_count: u32,
     parent: u32,
@@ -66,7 +66,7 @@ pub struct Edge {
     pub cost: u64,
 }
 
-impl Graph {
+impl ExplicitGraph {
     pub fn nodes(&self) -> Range<u32> {
         0..self.nodes.len() as u32
     }

@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use super::{grow_to_hold, scale, scramble, select};
 use crate::search::Stop;
 use crate::search::cpu::prefetch;
-use crate::search::crew::unpoisoned;
 use crate::search::memory::{Budget, Words};
+use crate::search::pool::unpoisoned;
 
 const SLOTS: usize = 8;
 /// The most keys for each bucket, on average.

@@ -109,7 +109,7 @@ fn solving_agrees(aim: Aim) {
             let found = solve(&graph, SolveOptions { aim, dijkstra }, control);
             coverage.note_stats(found.stats);
             match (found.answer, &expected) {
-                (Answer::Solved(mut solution), Expected::Solved { route, score }) => {
+                (SearchAnswer::Solved(mut solution), Expected::Solved { route, score }) => {
                     assert_eq!(solution.path, route.path(&graph), "seed {seed}");
                     assert_eq!(u128::from(solution.cost), route.cost, "seed {seed}");
                     assert_eq!(solution.score, (aim == Aim::Best).then_some(*score));
@@ -122,16 +122,16 @@ fn solving_agrees(aim: Aim) {
                     coverage.note("several with keys", all.len() > 1 && graph.has_keys());
                     coverage.note("several with costs", all.len() > 1 && graph.has_costs());
                 }
-                (Answer::Failed(fault), Expected::Failed(first)) => {
+                (SearchAnswer::Failed(fault), Expected::Failed(first)) => {
                     assert_eq!(&fault, first, "seed {seed}");
                     coverage.note("judging fails", fault.kind == FaultKind::Judging);
                     coverage.note("a move fails", fault.kind != FaultKind::Judging);
                 }
-                (Answer::Stopped(Stop::Moves, proven), Expected::TooManyMoves)
-                | (Answer::Stopped(Stop::CostOverflow, proven), Expected::Overflow) => {
+                (SearchAnswer::Stopped(Stop::Moves, proven), Expected::TooManyMoves)
+                | (SearchAnswer::Stopped(Stop::CostOverflow, proven), Expected::Overflow) => {
                     assert!(bound_holds(&graph, &layers, proven), "seed {seed}");
                 }
-                (Answer::Unsolvable, Expected::Unsolvable) => {}
+                (SearchAnswer::Unsolvable, Expected::Unsolvable) => {}
                 (answer, _) => panic!("seed {seed}: {answer:?} is not {expected:?}"),
             }
             coverage.note("unsolvable", matches!(expected, Expected::Unsolvable));
@@ -142,7 +142,7 @@ fn solving_agrees(aim: Aim) {
     coverage.confirm();
 }
 
-fn listed(solution: &mut Solution) -> Vec<Path> {
+fn listed(solution: &mut OptimalPaths) -> Vec<Path> {
     let mut paths = Vec::new();
     let listing = solution.list(|path| {
         paths.push(path.clone());
@@ -187,7 +187,7 @@ fn a_limit_never_changes_an_answer() {
                 .is_none_or(|most| found.stats.peak_bytes <= most)
         );
         match found.answer {
-            Answer::Stopped(stop @ (Stop::States | Stop::Memory), proven) => {
+            SearchAnswer::Stopped(stop @ (Stop::States | Stop::Memory), proven) => {
                 let layers = reference::layers_by_cost(&graph);
                 assert!(bound_holds(&graph, &layers, proven), "seed {seed}");
                 coverage.note("states", stop == Stop::States && proven.lower_bound > 1);

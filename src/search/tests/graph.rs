@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use crate::search::{Abandoned, Failure, Finding, Space, Successors, Verdict, Worker};
+use crate::search::{Abandoned, Failure, Judgement, Space, Successors, Verdict, Worker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
@@ -187,10 +187,10 @@ impl Worker for &Graph {
         Ok(())
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         for (index, state) in (0..).zip(self.decode_all(states)) {
-            out.extend(self.verdicts[state.vertex].map(|verdict| Finding { index, verdict }));
+            out.extend(self.verdicts[state.vertex].map(|verdict| Judgement { index, verdict }));
         }
         Ok(())
     }

@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use super::Coverage;
 use super::graph::{Graph, Move, State};
-use crate::search::deepening::General;
-use crate::search::guide::{DEAD, Formula, GREATEST_BOUND, Pruned};
+use crate::search::heuristic::{DEAD, GREATEST_BOUND, HeuristicFn, Pruned};
+use crate::search::ida_star::General;
 use crate::search::*;
 
 const GRAPHS: u64 = 1000;
@@ -17,7 +17,7 @@ const MOST_LISTED: usize = 20;
 /// By vertex, whatever the guise.
 struct Bounds<'a>(&'a Graph, Vec<u64>);
 
-impl Formula for Bounds<'_> {
+impl HeuristicFn for Bounds<'_> {
     fn bound(&self, state: &[u64]) -> u64 {
         self.1[self.0.decode_all(state)[0].vertex]
     }
@@ -78,7 +78,7 @@ impl Worker for &Reversed<'_> {
         Ok(())
     }
 
-    fn judge(&mut self, _: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, _: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         Ok(())
     }
@@ -132,9 +132,9 @@ enum Summary {
     Failed,
 }
 
-fn summary(solving: Solving, least_cost: u64) -> Summary {
+fn summary(solving: SearchResult, least_cost: u64) -> Summary {
     match solving.answer {
-        Answer::Solved(mut solution) => {
+        SearchAnswer::Solved(mut solution) => {
             let (count, mut paths) = (solution.count().unwrap().to_string(), Vec::new());
             let keep = |path: &Path| {
                 paths.push(path.clone());
@@ -147,12 +147,12 @@ fn summary(solving: Solving, least_cost: u64) -> Summary {
             solution.list(keep).unwrap();
             Summary::Solved(solution.path, solution.cost, count, paths)
         }
-        Answer::Unsolvable => Summary::Unsolvable,
-        Answer::Stopped(stop, proven) => {
+        SearchAnswer::Unsolvable => Summary::Unsolvable,
+        SearchAnswer::Stopped(stop, proven) => {
             assert!(proven.lower_bound <= least_cost || stop == Stop::CostOverflow);
             Summary::Stopped(stop)
         }
-        Answer::Failed(_) => Summary::Failed,
+        SearchAnswer::Failed(_) => Summary::Failed,
     }
 }
 
@@ -189,7 +189,7 @@ fn informed_searches_give_the_plain_answer() {
             (1, DEAD) => rng.u64(..9),
             _ => rng.u64(..=cost.min(1 << 20)),
         };
-        let guide = &Bounds(graph, truth.iter().map(&mut weaken).collect());
+        let heuristic = &Bounds(graph, truth.iter().map(&mut weaken).collect());
         let (plain, control) = (&Control::default(), &mut control(rng));
         let expected = summary(solve(graph, SolveOptions::default(), plain), least_cost);
         if !is_faultless(graph) || expected == Summary::Stopped(Stop::CostOverflow) {
@@ -200,17 +200,17 @@ fn informed_searches_give_the_plain_answer() {
         let (tree, pruned) = (
             General {
                 space: graph,
-                guide,
+                heuristic,
                 control,
             },
             Pruned {
                 space: graph,
-                guide,
+                heuristic,
             },
         );
         let mut found = vec![
-            a_star(graph, guide, control),
-            deepen(graph, &tree, guide, 0, control),
+            a_star(graph, heuristic, control),
+            deepen(graph, &tree, heuristic, 0, control),
             solve(&pruned, SolveOptions::default(), control),
         ];
         if !graph.has_costs() {
@@ -284,12 +284,12 @@ fn depth_first_search_gives_the_first_simple_path() {
         let expected =
             starts.find_map(|(start, &state)| Some((start, first_simple_path(graph, state, met)?)));
         match dive(graph, &control).answer {
-            Answer::Solved(Solution { path, .. }) => {
+            SearchAnswer::Solved(OptimalPaths { path, .. }) => {
                 assert_eq!(Some((path.start, path.choices)), expected, "seed {seed}")
             }
-            Answer::Unsolvable => assert_eq!(None, expected, "seed {seed}"),
-            Answer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
-            Answer::Stopped(stop, _) => assert_eq!(stop, Stop::CostOverflow, "seed {seed}"),
+            SearchAnswer::Unsolvable => assert_eq!(None, expected, "seed {seed}"),
+            SearchAnswer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
+            SearchAnswer::Stopped(stop, _) => assert_eq!(stop, Stop::CostOverflow, "seed {seed}"),
         }
         coverage.note("solved", expected.is_some());
     }
@@ -297,12 +297,12 @@ fn depth_first_search_gives_the_first_simple_path() {
 }
 
 #[test]
-fn a_guide_that_overestimates_still_gives_a_real_solution() {
+fn a_heuristic_that_overestimates_still_gives_a_real_solution() {
     let mut coverage = Coverage::default();
     for seed in 0..GRAPHS {
         let rng = &mut Rng::with_seed(seed);
         let (graph, control) = (&Graph::random(rng, false), &control(rng));
-        let guide = &Bounds(
+        let heuristic = &Bounds(
             graph,
             graph.verdicts.iter().map(|_| rng.u64(..12)).collect(),
         );
@@ -310,16 +310,16 @@ fn a_guide_that_overestimates_still_gives_a_real_solution() {
         let is_solvable = graph.starts.iter().any(|it| truth[it.vertex] != DEAD);
         let tree = General {
             space: graph,
-            guide,
+            heuristic,
             control,
         };
         for solving in [
-            a_star(graph, guide, control),
-            deepen(graph, &tree, guide, 0, control),
+            a_star(graph, heuristic, control),
+            deepen(graph, &tree, heuristic, 0, control),
         ] {
-            coverage.note("failed", matches!(solving.answer, Answer::Failed(_)));
+            coverage.note("failed", matches!(solving.answer, SearchAnswer::Failed(_)));
             match solving.answer {
-                Answer::Solved(Solution { path, cost, .. }) => {
+                SearchAnswer::Solved(OptimalPaths { path, cost, .. }) => {
                     let states = graph.decode_all(&path.states);
                     let taken = states
                         .iter()
@@ -333,9 +333,11 @@ fn a_guide_that_overestimates_still_gives_a_real_solution() {
                     );
                     assert!(is_goal(graph, states[path.moves()]), "seed {seed}");
                 }
-                Answer::Unsolvable => assert!(!is_solvable, "seed {seed}"),
-                Answer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
-                Answer::Stopped(stop, _) => assert_eq!(stop, Stop::CostOverflow, "seed {seed}"),
+                SearchAnswer::Unsolvable => assert!(!is_solvable, "seed {seed}"),
+                SearchAnswer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
+                SearchAnswer::Stopped(stop, _) => {
+                    assert_eq!(stop, Stop::CostOverflow, "seed {seed}")
+                }
             }
         }
     }

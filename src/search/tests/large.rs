@@ -7,16 +7,18 @@ use tempfile::TempDir;
 
 use super::Coverage;
 use super::graph::Graph;
-use crate::search::large::disk::{Field, Fingerprint, Packing, Stored};
-use crate::search::large::{self, Found, Outcome, Quest, Site, Trouble};
+use crate::search::external::disk::{Field, Fingerprint, Stored, StoredPacking};
+use crate::search::external::{
+    self, Deployment, ExternalError, ExternalOutcome, LayerAnswer, Query,
+};
 use crate::search::*;
 
 const GRAPHS: u64 = 200;
-const QUESTS: [Quest; 4] = [
-    Quest::Layers,
-    Quest::LayersAndGoals,
-    Quest::NearestGoal,
-    Quest::BestGoal,
+const QUESTS: [Query; 4] = [
+    Query::Layers,
+    Query::LayersAndGoals,
+    Query::NearestGoal,
+    Query::BestGoal,
 ];
 
 /// A random graph in which every move has one back.
@@ -75,10 +77,10 @@ impl Worker for &TwoWay {
         Ok(())
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         for (index, &state) in (0..).zip(states) {
-            out.extend(self.verdicts[state as usize].map(|verdict| Finding { index, verdict }));
+            out.extend(self.verdicts[state as usize].map(|verdict| Judgement { index, verdict }));
         }
         Ok(())
     }
@@ -88,7 +90,7 @@ impl Worker for &TwoWay {
 struct Trial {
     space: Box<dyn Space>,
     reversible: bool,
-    questions: Vec<(Quest, Control)>,
+    questions: Vec<(Query, Control)>,
 }
 
 impl Trial {
@@ -100,9 +102,9 @@ impl Trial {
             false => Box::new(Graph::random(rng, with_scores)),
         };
         let question = |_| {
-            let quest = match QUESTS[rng.usize(..if space.has_costs() { 2 } else { 4 })] {
-                Quest::NearestGoal if with_scores => Quest::BestGoal,
-                quest => quest,
+            let query = match QUESTS[rng.usize(..if space.has_costs() { 2 } else { 4 })] {
+                Query::NearestGoal if with_scores => Query::BestGoal,
+                query => query,
             };
             // Where this strikes within the layer of a goal or a fault is no part of the answer.
             let max_states = (rng.usize(..5) == 0).then(|| rng.u64(..40));
@@ -113,7 +115,7 @@ impl Trial {
                 max_states,
                 ..Control::default()
             };
-            (quest, control)
+            (query, control)
         };
         let questions = (0..3).map(question).collect();
         Self {
@@ -125,34 +127,34 @@ impl Trial {
 
     fn run(
         &self,
-        mut search: impl FnMut(Quest, &Control) -> Outcome,
+        mut search: impl FnMut(Query, &Control) -> ExternalOutcome,
         coverage: &mut Coverage,
         seed: u64,
     ) {
-        for (quest, control) in &self.questions {
-            let outcome = search(*quest, control);
-            let found = outcome.found.clone().map_err(|trouble| match trouble {
-                Trouble::Stop(stop) | Trouble::Elsewhere(stop) => stop,
+        for (query, control) in &self.questions {
+            let outcome = search(*query, control);
+            let found = outcome.found.clone().map_err(|error| match error {
+                ExternalError::Stop(stop) | ExternalError::Elsewhere(stop) => stop,
                 other => panic!("seed {seed}: {other:?}"),
             });
             let limited = Control {
                 max_states: (control.max_states)
-                    .filter(|_| matches!(found, Err(_) | Ok(Found::End))),
+                    .filter(|_| matches!(found, Err(_) | Ok(LayerAnswer::End))),
                 ..control.clone()
             };
             assert_eq!(
                 found,
-                self.in_memory(*quest, &limited, &outcome, seed),
+                self.in_memory(*query, &limited, &outcome, seed),
                 "seed {seed}"
             );
-            coverage.note("end", found == Ok(Found::End));
+            coverage.note("end", found == Ok(LayerAnswer::End));
             coverage.note(
                 "goal",
-                matches!(&found, Ok(Found::Goal(it)) if it.moves() > 1),
+                matches!(&found, Ok(LayerAnswer::Goal(it)) if it.moves() > 1),
             );
             coverage.note("moves", found == Err(Stop::Moves));
             coverage.note("states", found == Err(Stop::States));
-            let is_fault = |kind: fn(FaultKind) -> bool| matches!(&found, Ok(Found::Fault(it)) if kind(it.kind));
+            let is_fault = |kind: fn(FaultKind) -> bool| matches!(&found, Ok(LayerAnswer::Fault(it)) if kind(it.kind));
             coverage.note("failed goal", is_fault(|it| it == FaultKind::Judging));
             coverage.note("failed move", is_fault(|it| it != FaultKind::Judging));
             coverage.note("keys", self.space.has_keys());
@@ -163,16 +165,16 @@ impl Trial {
     /// What the search in memory finds. It must agree with `outcome` on the rest.
     fn in_memory(
         &self,
-        quest: Quest,
+        query: Query,
         control: &Control,
-        outcome: &Outcome,
+        outcome: &ExternalOutcome,
         seed: u64,
-    ) -> Result<Found, Stop> {
-        let aim = match quest {
-            Quest::NearestGoal => Aim::Nearest,
-            Quest::BestGoal => Aim::Best,
-            Quest::Layers | Quest::LayersAndGoals => {
-                let count_goals = quest == Quest::LayersAndGoals;
+    ) -> Result<LayerAnswer, Stop> {
+        let aim = match query {
+            Query::NearestGoal => Aim::Nearest,
+            Query::BestGoal => Aim::Best,
+            Query::Layers | Query::LayersAndGoals => {
+                let count_goals = query == Query::LayersAndGoals;
                 let found = explore(&*self.space, ExploreOptions { count_goals }, control);
                 assert_eq!(outcome.layers, found.layers, "seed {seed}");
                 assert_eq!(
@@ -181,8 +183,8 @@ impl Trial {
                     "seed {seed}"
                 );
                 return match found.ending {
-                    Ending::Complete => Ok(Found::End),
-                    Ending::Failed(fault) => Ok(Found::Fault(fault)),
+                    Ending::Complete => Ok(LayerAnswer::End),
+                    Ending::Failed(fault) => Ok(LayerAnswer::Fault(fault)),
                     Ending::Stopped(stop) => Err(stop),
                 };
             }
@@ -192,16 +194,16 @@ impl Trial {
             ..SolveOptions::default()
         };
         match solve(&*self.space, options, control).answer {
-            Answer::Solved(solution) => {
+            SearchAnswer::Solved(solution) => {
                 assert!(
                     aim == Aim::Nearest || solution.score == outcome.score,
                     "seed {seed}"
                 );
-                Ok(Found::Goal(solution.path))
+                Ok(LayerAnswer::Goal(solution.path))
             }
-            Answer::Unsolvable => Ok(Found::End),
-            Answer::Failed(fault) => Ok(Found::Fault(fault)),
-            Answer::Stopped(stop, proven) => {
+            SearchAnswer::Unsolvable => Ok(LayerAnswer::End),
+            SearchAnswer::Failed(fault) => Ok(LayerAnswer::Fault(fault)),
+            SearchAnswer::Stopped(stop, proven) => {
                 let finished = outcome.layers.len() as u64;
                 assert!(
                     aim == Aim::Best || proven.lower_bound == finished,
@@ -213,7 +215,13 @@ impl Trial {
     }
 
     /// Files of different `release`s count as packed differently, and so are rewritten.
-    fn on_disk(&self, folder: &FilePath, release: u32, quest: Quest, control: &Control) -> Outcome {
+    fn on_disk(
+        &self,
+        folder: &FilePath,
+        release: u32,
+        query: Query,
+        control: &Control,
+    ) -> ExternalOutcome {
         let field = |word| Field {
             word,
             shift: 0,
@@ -226,7 +234,7 @@ impl Trial {
                 puzzle: "graph".into(),
                 settings: String::new(),
             },
-            packing: Packing {
+            packing: StoredPacking {
                 meaning: String::new(),
                 width: self.space.width(),
                 keys: self.space.has_keys(),
@@ -237,11 +245,11 @@ impl Trial {
                 Ok(())
             },
         };
-        large::search(
+        external::search(
             &*self.space,
-            quest,
+            query,
             self.reversible,
-            Site::Disk(&stored),
+            Deployment::Disk(&stored),
             control,
         )
     }
@@ -260,11 +268,11 @@ fn one_folder_answers_question_after_question_though_files_are_lost() {
     for seed in 0..GRAPHS {
         let (trial, folder) = (Trial::random(seed), TempDir::new().unwrap());
         let mut rng = Rng::with_seed(seed);
-        let search = |quest, control: &Control| {
+        let search = |query, control: &Control| {
             let mut files = layer_files(folder.path());
             files.retain(|_| rng.usize(..8) == 0);
             files.iter().try_for_each(std::fs::remove_file).unwrap();
-            trial.on_disk(folder.path(), rng.u32(..2), quest, control)
+            trial.on_disk(folder.path(), rng.u32(..2), query, control)
         };
         trial.run(search, &mut coverage, seed);
     }
@@ -279,8 +287,8 @@ fn exploring_reversible_moves_keeps_two_layers() {
         questions: Vec::new(),
     };
     let folder = TempDir::new().unwrap();
-    let outcome = trial.on_disk(folder.path(), 0, Quest::Layers, &Control::default());
-    assert!(outcome.found == Ok(Found::End) && outcome.layers.len() > 4);
+    let outcome = trial.on_disk(folder.path(), 0, Query::Layers, &Control::default());
+    assert!(outcome.found == Ok(LayerAnswer::End) && outcome.layers.len() > 4);
     assert_eq!(layer_files(folder.path()).len(), 2);
 }
 
@@ -290,7 +298,7 @@ fn every_process_of_a_cluster_has_the_answer() {
     use std::net::TcpListener;
     use std::time::Duration;
 
-    use crate::search::large::cluster::Cluster;
+    use crate::search::external::cluster::Cluster;
 
     let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let addresses = listeners.map(|it| it.local_addr().unwrap().to_string());
@@ -299,9 +307,9 @@ fn every_process_of_a_cluster_has_the_answer() {
         let mut coverage = Coverage::default();
         for seed in 0..GRAPHS {
             let trial = Trial::random(seed);
-            let search = |quest, control: &Control| {
-                let site = Site::Cluster(&cluster, &[]);
-                large::search(&*trial.space, quest, trial.reversible, site, control)
+            let search = |query, control: &Control| {
+                let site = Deployment::Cluster(&cluster, &[]);
+                external::search(&*trial.space, query, trial.reversible, site, control)
             };
             trial.run(search, &mut coverage, seed);
         }

@@ -77,12 +77,12 @@ impl<F: Next> Worker for &Numbers<F> {
             .collect();
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         let verdict = Verdict::Goal { score: 0 };
         let places = (0..).zip(states.chunks(self.width()));
         let goals = places.filter(|(_, state)| Some(state[0]) == self.goal);
-        out.extend(goals.map(|(index, _)| Finding { index, verdict }));
+        out.extend(goals.map(|(index, _)| Judgement { index, verdict }));
         Ok(())
     }
 }
@@ -107,9 +107,9 @@ const BOTH_ALGORITHMS: [SolveOptions; 2] = {
     ]
 };
 
-fn solved(solving: Solving) -> Solution {
+fn solved(solving: SearchResult) -> OptimalPaths {
     match solving.answer {
-        Answer::Solved(solution) => solution,
+        SearchAnswer::Solved(solution) => solution,
         answer => panic!("{answer:?}"),
     }
 }
@@ -244,7 +244,7 @@ fn a_worker_can_abandon_the_search() {
     for options in BOTH_ALGORITHMS {
         let control = threads(3);
         let answer = solve(&space, options, &control).answer;
-        let Answer::Stopped(Stop::Abandoned, proven) = answer else {
+        let SearchAnswer::Stopped(Stop::Abandoned, proven) = answer else {
             panic!("{answer:?}");
         };
         assert!((12..=13).contains(&proven.lower_bound));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::Coverage;
-use crate::search::factored::{ILLEGAL, Product, Rule, Sweep, Techniques, appraise, sweep};
+use crate::search::factored::{ILLEGAL, Product, ProductRule, Sweep, Techniques, appraise, sweep};
 use crate::search::{Control, Stop, Tuning};
 
 const SHAPES: [&[u32]; 12] = [
@@ -45,7 +45,7 @@ fn random_product(rng: &mut Rng) -> Product {
     let rule = |rng: &mut Rng| {
         let touched = rng.usize(1..5);
         let table = |&size| (rng.usize(..sizes.len()) < touched).then(|| random_table(rng, size));
-        Rule {
+        ProductRule {
             tables: sizes.iter().map(table).collect(),
         }
     };
@@ -63,7 +63,7 @@ fn random_product(rng: &mut Rng) -> Product {
 }
 
 fn reference_layers(product: &Product) -> Vec<Vec<Vec<u32>>> {
-    let apply = |rule: &Rule, state: &[u32]| {
+    let apply = |rule: &ProductRule, state: &[u32]| {
         let moved = |(table, &value): (&Option<Vec<u32>>, &u32)| {
             table.as_ref().map_or(value, |table| table[value as usize])
         };

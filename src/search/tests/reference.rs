@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::graph::{Graph, Move, State};
-use crate::search::{Aim, Fault, FaultKind, Path, Verdict};
+use crate::search::{Aim, FaultKind, Path, SearchFault, Verdict};
 
 /// Ordered as solutions are: by cost, by moves, and then in move order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,9 +32,9 @@ impl Route {
         (self.cost, self.moves)
     }
 
-    fn fault(&self, graph: &Graph, kind: FaultKind) -> Fault {
+    fn fault(&self, graph: &Graph, kind: FaultKind) -> SearchFault {
         let path = self.path(graph);
-        Fault { path, kind }
+        SearchFault { path, kind }
     }
 
     fn score(&self, graph: &Graph) -> Option<i64> {
@@ -44,13 +44,13 @@ impl Route {
         }
     }
 
-    fn judging_fault(&self, graph: &Graph) -> Option<Fault> {
+    fn judging_fault(&self, graph: &Graph) -> Option<SearchFault> {
         let fails = graph.verdicts[self.end().vertex] == Some(Verdict::Failed);
         fails.then(|| self.fault(graph, FaultKind::Judging))
     }
 
     /// What each move gives, in order.
-    fn onward(&self, graph: &Graph) -> Vec<Result<Route, Fault>> {
+    fn onward(&self, graph: &Graph) -> Vec<Result<Route, SearchFault>> {
         let mut choice = 0;
         let extend = |step| {
             let Move::To { state, cost } = step else {
@@ -86,7 +86,7 @@ fn starts(graph: &Graph) -> impl Iterator<Item = Route> {
 #[derive(Default)]
 pub struct Layer {
     pub routes: Vec<Route>,
-    pub fault: Option<Fault>,
+    pub fault: Option<SearchFault>,
 }
 
 /// A failing move belongs to the layer that it would have led to.
@@ -147,7 +147,7 @@ pub fn layers_by_cost(graph: &Graph) -> Vec<Layer> {
 pub enum Expected {
     Solved { route: Route, score: i64 },
     Unsolvable,
-    Failed(Fault),
+    Failed(SearchFault),
     TooManyMoves,
     Overflow,
 }

@@ -9,14 +9,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::{
-    Account, Algorithm, Answer, Halt, Limit, Mistake, Planner, Run, Solving, Wanted, codes,
+    Algorithm, Answer, Halt, Limit, Planner, Run, RunStats, RuntimeError, Solving, Wanted, codes,
 };
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Rejection;
 use crate::lang::model::{Instance, Program};
-use crate::search::graph::Reach;
+use crate::search::graph::GraphScope;
 pub use terrain::{Hardest, Terrain};
-pub use usage::{Moves, Usage};
+pub use usage::{MoveUsage, Usage};
 
 /// Without a rule or an `unordered` a space may be far larger, or endless. Unless a limit is given,
 /// such a search stops at this many states, or at `GROWTH` times as many as the puzzle has.
@@ -31,8 +31,8 @@ pub struct Analysis {
     /// Absent where there is no solution or no terrain, or only the figures were wanted.
     pub usage: Option<Result<Usage, Limit>>,
     /// What comes of leaving out each constraint in turn. Empty if only the figures were wanted.
-    pub relaxed: Vec<Result<Answer, Mistake>>,
-    pub accounts: Vec<Account>,
+    pub relaxed: Vec<Result<Answer, RuntimeError>>,
+    pub run_stats: Vec<RunStats>,
     pub broken_starts: Vec<Rejection>,
 }
 
@@ -47,7 +47,7 @@ pub enum Detail {
 struct Analyst<'a, 'p> {
     planner: &'a mut Planner<'p>,
     deadline: Option<Instant>,
-    accounts: Vec<Account>,
+    run_stats: Vec<RunStats>,
 }
 
 impl Analysis {
@@ -75,7 +75,11 @@ impl Algorithm {
 }
 
 impl Planner<'_> {
-    pub fn analyze(&mut self, instance: &Instance, detail: Detail) -> Result<Analysis, Mistake> {
+    pub fn analyze(
+        &mut self,
+        instance: &Instance,
+        detail: Detail,
+    ) -> Result<Analysis, RuntimeError> {
         // The figures are found by looking at every state, so they need rest on no estimate.
         let instance = &match instance.program.estimate {
             Some(_) => varied(instance, |program| program.estimate = None),
@@ -84,13 +88,13 @@ impl Planner<'_> {
         let mut analyst = Analyst {
             deadline: self.run(instance).control.deadline,
             planner: self,
-            accounts: Vec::new(),
+            run_stats: Vec::new(),
         };
         let mut analysis = analyst.figures(instance, detail)?;
         if detail == Detail::Everything {
             analyst.add_variants(instance, &mut analysis)?;
         }
-        analysis.accounts = analyst.accounts;
+        analysis.run_stats = analyst.run_stats;
         Ok(analysis)
     }
 }
@@ -107,11 +111,11 @@ impl Analyst<'_, '_> {
         run.control.deadline = self.deadline;
         run.control.max_states = run.control.max_states.or(most_states);
         let found = search(&mut run);
-        self.accounts.append(&mut run.accounts);
+        self.run_stats.append(&mut run.run_stats);
         found
     }
 
-    fn figures(&mut self, instance: &Instance, detail: Detail) -> Result<Analysis, Mistake> {
+    fn figures(&mut self, instance: &Instance, detail: Detail) -> Result<Analysis, RuntimeError> {
         // With `unordered`, the graph's moves are not those of the real pieces.
         let wants_usage = detail == Detail::Everything && instance.program.unordered.is_empty();
         self.search(instance, None, |run| {
@@ -119,16 +123,16 @@ impl Analyst<'_, '_> {
             let solving = run.solve(Wanted { count, each })?;
             let surveyed = match solving.answer {
                 Answer::Stopped { limit, .. } => Err(Halt::Limit(limit)),
-                _ => run.with_atlas(Reach::Whole, |atlas| {
-                    let usage = (wants_usage && atlas.outlook.optimum.is_some())
-                        .then(|| Usage::new(atlas))
+                _ => run.with_state_graph(GraphScope::Whole, |state_graph| {
+                    let usage = (wants_usage && state_graph.goal_distances.optimum.is_some())
+                        .then(|| Usage::new(state_graph))
                         .transpose()?;
-                    Ok((Terrain::new(atlas)?, usage))
+                    Ok((Terrain::new(state_graph)?, usage))
                 }),
             };
             let (terrain, usage) = match surveyed {
                 Ok((terrain, _)) if !terrain.agrees_with(&solving.answer) => {
-                    return Err(Mistake::inconsistent(&run.trusted()));
+                    return Err(RuntimeError::inconsistent(&run.trusted()));
                 }
                 Ok((terrain, usage)) => (Ok(terrain), usage.map(Ok)),
                 Err(halt) => (Err(halt.into_limit()?), None),
@@ -138,7 +142,7 @@ impl Analyst<'_, '_> {
                 terrain,
                 usage,
                 relaxed: Vec::new(),
-                accounts: Vec::new(),
+                run_stats: Vec::new(),
                 broken_starts: std::mem::take(&mut run.broken_starts),
             })
         })
@@ -148,7 +152,7 @@ impl Analyst<'_, '_> {
         &mut self,
         instance: &Instance,
         analysis: &mut Analysis,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), RuntimeError> {
         if matches!(analysis.solving.answer, Answer::Stopped { .. }) {
             return Ok(());
         }
@@ -170,7 +174,9 @@ impl Analyst<'_, '_> {
         if is_solvable && analysis.usage.is_none() {
             let unfolded = varied(instance, |program| program.unordered.clear());
             let usage = self.search(&unfolded, most_states, |run| {
-                run.with_atlas(Reach::Whole, |atlas| Ok(Usage::new(atlas)?))
+                run.with_state_graph(GraphScope::Whole, |state_graph| {
+                    Ok(Usage::new(state_graph)?)
+                })
             });
             analysis.usage = Some(match usage {
                 Ok(usage) => Ok(usage),

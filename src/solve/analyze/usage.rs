@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{FunctionBody, Move, Statement, StatementKind};
-use crate::solve::atlas::Atlas;
-use crate::solve::{Halt, Mistake};
+use crate::solve::state_graph::StateGraph;
+use crate::solve::{Halt, RuntimeError};
 
 /// For each of the two questions, in `Interpreter::work`: some seconds. A time limit replaces it.
 const BUDGET: u64 = 10_000_000;
@@ -23,13 +23,13 @@ const BYTES_PER_EDGE: u64 = 64;
 #[derive(Debug)]
 pub struct Usage {
     /// No solution, however long, does without these.
-    pub needed: Moves,
+    pub needed: MoveUsage,
     /// A label is here only if it is legal in some reachable state.
-    pub unused: Moves,
+    pub unused: MoveUsage,
 }
 
 #[derive(Debug, Default)]
-pub struct Moves {
+pub struct MoveUsage {
     /// Whole declarations, as places in `Program::moves`.
     pub declared: Vec<usize>,
     /// Each with the place of a declaration that gives it.
@@ -40,7 +40,7 @@ pub struct Moves {
 
 /// The two ways to name the move of an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Name {
+enum MoveNaming {
     Declared(usize),
     /// A place in `Namer::labels`.
     Label(usize),
@@ -53,14 +53,14 @@ enum Open {
 }
 
 struct Namer<'a> {
-    atlas: &'a Atlas<'a>,
+    state_graph: &'a StateGraph<'a>,
     interpreter: Interpreter<'a>,
     /// For each declaration, whether its labels are the default ones.
     is_plain: Vec<bool>,
     labels: Vec<(usize, String)>,
     places: FxHashMap<String, usize>,
     /// For the nodes that were asked about, the names of each successor's move.
-    names: FxHashMap<u32, Vec<[Name; 2]>>,
+    names: FxHashMap<u32, Vec<[MoveNaming; 2]>>,
     edges_named: u64,
     edges_walked: u64,
     /// The work at which the question in hand is given up.
@@ -69,11 +69,11 @@ struct Namer<'a> {
 
 impl Usage {
     /// There must be a solution.
-    pub(super) fn new(atlas: &Atlas) -> Result<Self, Mistake> {
-        let moves = &atlas.stage.instance.program.moves;
+    pub(super) fn new(state_graph: &StateGraph) -> Result<Self, RuntimeError> {
+        let moves = &state_graph.stage.instance.program.moves;
         let mut namer = Namer {
-            atlas,
-            interpreter: atlas.stage.interpreter(),
+            state_graph,
+            interpreter: state_graph.stage.interpreter(),
             is_plain: moves.iter().map(|it| !has_label(&it.body)).collect(),
             labels: Vec::new(),
             places: FxHashMap::default(),
@@ -92,13 +92,13 @@ impl Usage {
 impl Namer<'_> {
     fn answer(
         &mut self,
-        find: fn(&mut Self, &mut Vec<Name>) -> Result<(), Open>,
-    ) -> Result<Moves, Mistake> {
-        self.limit = match self.atlas.stage.control.deadline {
+        find: fn(&mut Self, &mut Vec<MoveNaming>) -> Result<(), Open>,
+    ) -> Result<MoveUsage, RuntimeError> {
+        self.limit = match self.state_graph.stage.control.deadline {
             Some(_) => u64::MAX,
             None => self.work() + BUDGET,
         };
-        let (mut found, mut moves) = (Vec::new(), Moves::default());
+        let (mut found, mut moves) = (Vec::new(), MoveUsage::default());
         match find(self, &mut found) {
             Ok(()) => moves.is_complete = true,
             Err(Open::OutOfWork) => {}
@@ -106,23 +106,32 @@ impl Namer<'_> {
         }
         for name in found {
             match name {
-                Name::Declared(index) => moves.declared.push(index),
-                Name::Label(place) => moves.labels.push(self.labels[place].clone()),
+                MoveNaming::Declared(index) => moves.declared.push(index),
+                MoveNaming::Label(place) => moves.labels.push(self.labels[place].clone()),
             }
         }
         moves.labels.sort();
         Ok(moves)
     }
 
-    fn find_unused(&mut self, unused: &mut Vec<Name>) -> Result<(), Open> {
-        let Atlas { graph, outlook, .. } = self.atlas;
+    fn find_unused(&mut self, unused: &mut Vec<MoveNaming>) -> Result<(), Open> {
+        let StateGraph {
+            graph,
+            goal_distances,
+            ..
+        } = self.state_graph;
         let mut seen = FxHashSet::default();
-        for node in graph.nodes().filter(|&it| outlook.is_on_optimal_path(it)) {
+        for node in graph
+            .nodes()
+            .filter(|&it| goal_distances.is_on_optimal_path(it))
+        {
             let names = self.names_at(node)?;
-            let best = graph.edges(node).filter(|edge| outlook.is_best(node, edge));
+            let best = graph
+                .edges(node)
+                .filter(|edge| goal_distances.is_best(node, edge));
             seen.extend(best.flat_map(|edge| names[edge.choice as usize]));
         }
-        let declared = (0..self.is_plain.len()).map(Name::Declared);
+        let declared = (0..self.is_plain.len()).map(MoveNaming::Declared);
         unused.extend(declared.filter(|&name| seen.insert(name)));
         let all_labels = self.count_labels();
         for node in graph.nodes() {
@@ -137,7 +146,7 @@ impl Namer<'_> {
 
     /// How many labels there can be, where that does not depend on the state.
     fn count_labels(&mut self) -> Option<usize> {
-        let instance = self.atlas.stage.instance;
+        let instance = self.state_graph.stage.instance;
         let is_fixed = |it: &Move| {
             it.parameters
                 .iter()
@@ -147,7 +156,7 @@ impl Namer<'_> {
             return None;
         }
         let (namer, mut labels) = (Interpreter::new(instance), FxHashSet::default());
-        let _ = self.interpreter.attempts(&self.atlas.state(0), |it| {
+        let _ = self.interpreter.attempts(&self.state_graph.state(0), |it| {
             labels.insert(namer.default_label(it.move_index, &it.arguments));
             ControlFlow::<()>::Continue(())
         });
@@ -155,7 +164,7 @@ impl Namer<'_> {
     }
 
     /// Whatever one solution lacks is not needed, so each one found clears many suspects.
-    fn find_needed(&mut self, needed: &mut Vec<Name>) -> Result<(), Open> {
+    fn find_needed(&mut self, needed: &mut Vec<MoveNaming>) -> Result<(), Open> {
         let mut suspects = self.solution_without(None)?.unwrap_or_default();
         while let Some(name) = suspects.pop_first() {
             match self.solution_without(Some(name))? {
@@ -168,14 +177,21 @@ impl Namer<'_> {
 
     /// The moves of some solution that avoids one. The search heads for the goal, so it is
     /// long only where there is none.
-    fn solution_without(&mut self, avoided: Option<Name>) -> Result<Option<BTreeSet<Name>>, Open> {
-        let Atlas { graph, outlook, .. } = self.atlas;
-        let entry = |node| Some(Reverse((outlook.remaining(node)?, node)));
+    fn solution_without(
+        &mut self,
+        avoided: Option<MoveNaming>,
+    ) -> Result<Option<BTreeSet<MoveNaming>>, Open> {
+        let StateGraph {
+            graph,
+            goal_distances,
+            ..
+        } = self.state_graph;
+        let entry = |node| Some(Reverse((goal_distances.remaining(node)?, node)));
         let mut waiting: BinaryHeap<_> = graph.starts.iter().copied().filter_map(entry).collect();
-        let mut ways_in: FxHashMap<u32, Option<(u32, [Name; 2])>> =
+        let mut ways_in: FxHashMap<u32, Option<(u32, [MoveNaming; 2])>> =
             graph.starts.iter().map(|&start| (start, None)).collect();
         while let Some(Reverse((_, node))) = waiting.pop() {
-            if outlook.is_goal(node) {
+            if goal_distances.is_goal(node) {
                 let way = std::iter::successors(ways_in[&node], |(from, _)| ways_in[from]);
                 return Ok(Some(way.flat_map(|(_, names)| names).collect()));
             }
@@ -193,8 +209,8 @@ impl Namer<'_> {
         Ok(None)
     }
 
-    fn names_at(&mut self, node: u32) -> Result<&[[Name; 2]], Open> {
-        let stage = self.atlas.stage;
+    fn names_at(&mut self, node: u32) -> Result<&[[MoveNaming; 2]], Open> {
+        let stage = self.state_graph.stage;
         if self.work() > self.limit {
             return Err(Open::OutOfWork);
         }
@@ -210,23 +226,25 @@ impl Namer<'_> {
         Ok(names)
     }
 
-    fn work_out_names(&mut self, node: u32) -> Result<Vec<[Name; 2]>, Halt> {
-        let (state, mut names) = (self.atlas.state(node), Vec::new());
-        for played in self.atlas.moves(&state, &mut self.interpreter)? {
-            let index = played.move_index;
+    fn work_out_names(&mut self, node: u32) -> Result<Vec<[MoveNaming; 2]>, Halt> {
+        let (state, mut names) = (self.state_graph.state(node), Vec::new());
+        for action in self.state_graph.moves(&state, &mut self.interpreter)? {
+            let index = action.move_index;
             let label = match self.is_plain[index] {
-                true => self.interpreter.default_label(index, &played.arguments),
-                false => self.atlas.label(&state, &played, &mut self.interpreter)?,
+                true => self.interpreter.default_label(index, &action.arguments),
+                false => self
+                    .state_graph
+                    .label(&state, &action, &mut self.interpreter)?,
             };
             let place = *self.places.entry(label).or_insert_with_key(|label| {
                 self.labels.push((index, label.clone()));
                 self.labels.len() - 1
             });
-            names.push([Name::Declared(index), Name::Label(place)]);
+            names.push([MoveNaming::Declared(index), MoveNaming::Label(place)]);
         }
         self.edges_named += 1 + names.len() as u64;
         // The graph has its share of the memory already.
-        (self.atlas.stage).afford(4 * self.edges_named * BYTES_PER_EDGE)?;
+        (self.state_graph.stage).afford(4 * self.edges_named * BYTES_PER_EDGE)?;
         Ok(names)
     }
 

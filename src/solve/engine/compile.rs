@@ -2,35 +2,35 @@
 
 use std::sync::Arc;
 
-use super::insight::Theories;
 use super::shortcuts::Shortcut;
+use super::task_analysis::DomainAnalyses;
 use super::{Abandonment, Engine, Refusal, Shortcuts};
 use crate::analysis;
 use crate::compile::layout::{Layout, Permutation};
 use crate::compile::lower::{self, Abort, Part, Rules};
-use crate::compile::{Compiler, Function, Functions, Idiom, Uncompilable};
+use crate::compile::{Compiler, Functions, Idiom, NativeFunction, Uncompilable};
 use crate::lang::model::{Board, ConstantId, Program, Value};
 use crate::search::Space;
 
 /// Rules together with their machine code.
-pub struct Code {
+pub struct CompiledRules {
     pub rules: Rules,
-    pub function: Arc<Function>,
+    pub function: Arc<NativeFunction>,
 }
 
 /// Everything that is compiled but the goal.
-pub struct Moves {
-    pub expand: Code,
+pub struct CompiledMoves {
+    pub expand: CompiledRules,
     /// Absent where there are no keys, or the items are too wide or many to sort in line.
-    pub keys: Option<Arc<Function>>,
+    pub keys: Option<Arc<NativeFunction>>,
     /// With the number of ranks.
-    pub rank: Option<(Arc<Function>, u64)>,
+    pub rank: Option<(Arc<NativeFunction>, u64)>,
     pub layout: Layout,
     pub permutations: Vec<Permutation>,
     pub shortcuts: Shortcuts,
     /// What a state took before narrowing.
     pub declared_bits: u64,
-    pub theories: Theories,
+    pub domain_analyses: DomainAnalyses,
     basis: Basis,
 }
 
@@ -42,17 +42,17 @@ struct Basis {
 }
 
 pub struct Compiled {
-    pub moves: Arc<Moves>,
-    pub goal: Code,
+    pub moves: Arc<CompiledMoves>,
+    pub goal: CompiledRules,
     /// Absent until it is asked for, or if it cannot be compiled.
-    pub estimate: Option<Code>,
+    pub estimate: Option<CompiledRules>,
 }
 
 /// What is kept from one instance for the next.
 #[derive(Default)]
 pub struct CodeCache {
     functions: Functions,
-    latest: Option<Arc<Moves>>,
+    latest: Option<Arc<CompiledMoves>>,
 }
 
 impl CodeCache {
@@ -62,7 +62,7 @@ impl CodeCache {
     }
 
     /// What was proved from other starts holds from these too, if they are states that it allows.
-    fn moves_of(&self, engine: &Engine) -> Option<&Arc<Moves>> {
+    fn moves_of(&self, engine: &Engine) -> Option<&Arc<CompiledMoves>> {
         self.latest.as_ref().filter(|moves| {
             let (
                 Basis {
@@ -95,7 +95,7 @@ impl Compiled {
     }
 }
 
-impl Moves {
+impl CompiledMoves {
     /// Appends a state's words, unless it is not as the code expects states to be.
     #[must_use]
     pub fn pack(&self, fields: &[u64], words: &mut Vec<u64>) -> bool {
@@ -122,7 +122,7 @@ impl Engine<'_> {
             .compiler(shortcuts, cache)
             .goal(&rules, &moves.layout)?;
         let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
-        let goal = Code { rules, function };
+        let goal = CompiledRules { rules, function };
         let estimate = None;
         engine.compiled = Some(Compiled {
             moves,
@@ -147,7 +147,7 @@ impl Engine<'_> {
                 let function = self
                     .compiler(shortcuts, cache)
                     .goal(&rules, &compiled.moves.layout)?;
-                Ok(Code { rules, function })
+                Ok(CompiledRules { rules, function })
             });
             compiled.estimate = code.ok();
         }
@@ -177,7 +177,7 @@ impl Engine<'_> {
         starts: &[Vec<u64>],
         shortcuts: Shortcuts,
         compiler: &mut Compiler,
-    ) -> Result<Moves, Refusal> {
+    ) -> Result<CompiledMoves, Refusal> {
         let rules = self.lower(Part::Moves, shortcuts)?;
         let mut layout = self.layout.clone();
         if shortcuts.allows(Shortcut::Narrowing) {
@@ -189,15 +189,15 @@ impl Engine<'_> {
         };
         let function = compiler.moves(&rules, &layout, self.has_costs())?;
         let constants = self.instance.program.constants_of_moves().into_iter();
-        Ok(Moves {
-            expand: Code { rules, function },
+        Ok(CompiledMoves {
+            expand: CompiledRules { rules, function },
             keys: compiler.keys(&layout)?,
             rank: compiler.rank(&layout, &permutations)?,
             layout,
             permutations,
             shortcuts,
             declared_bits: self.bits_per_state(),
-            theories: Theories::default(),
+            domain_analyses: DomainAnalyses::default(),
             basis: Basis {
                 program: Arc::clone(&self.instance.program),
                 board: self.instance.board.clone(),

@@ -1,25 +1,25 @@
-//! The puzzle's `estimate` as a guide.
+//! The puzzle's `estimate` as a heuristic.
 
-use super::compile::Code;
+use super::compile::CompiledRules;
 use super::{Abandonment, Engine};
 use crate::analysis::ground::{Slots, as_sums};
-use crate::compile::lower::Boxes;
+use crate::compile::lower::HandleTable;
 use crate::compile::{Pause, Sink};
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Expr, Value};
 use crate::search::Abandoned;
-use crate::search::guide::{Estimator, FAILED, Guide};
+use crate::search::heuristic::{Estimator, FAILED, Heuristic};
 
 pub struct Estimate<'a> {
     engine: &'a Engine<'a>,
     expr: &'a Expr,
-    code: Option<&'a Code>,
+    code: Option<&'a CompiledRules>,
 }
 
-struct Reckoner<'a> {
+struct EstimateEvaluator<'a> {
     estimate: &'a Estimate<'a>,
     interpreter: Interpreter<'a>,
-    boxes: Boxes<'a>,
+    handles: HandleTable<'a>,
     values: Vec<u64>,
     places: Vec<u64>,
 }
@@ -44,24 +44,24 @@ impl Estimate<'_> {
     }
 }
 
-impl Guide for Estimate<'_> {
+impl Heuristic for Estimate<'_> {
     fn estimator(&self) -> Box<dyn Estimator + '_> {
         let Engine {
             instance,
             interrupt,
             ..
         } = *self.engine;
-        Box::new(Reckoner {
+        Box::new(EstimateEvaluator {
             estimate: self,
             interpreter: Interpreter::new(instance).with_interrupt(interrupt),
-            boxes: Boxes::new(instance.board.as_ref()),
+            handles: HandleTable::new(instance.board.as_ref()),
             values: Vec::new(),
             places: Vec::new(),
         })
     }
 }
 
-impl Reckoner<'_> {
+impl EstimateEvaluator<'_> {
     fn interpret(&mut self, words: &[u64]) -> Result<u64, Abandoned> {
         let Estimate { engine, expr, .. } = *self.estimate;
         match self.interpreter.evaluate(expr, &engine.decode(words)) {
@@ -73,7 +73,7 @@ impl Reckoner<'_> {
     }
 }
 
-impl Estimator for Reckoner<'_> {
+impl Estimator for EstimateEvaluator<'_> {
     fn raise(&mut self, states: &[u64], bounds: &mut [u64]) -> Result<(), Abandoned> {
         let Estimate { engine, code, .. } = *self.estimate;
         let (width, mut next) = (engine.layout.width(), 0);
@@ -84,7 +84,7 @@ impl Estimator for Reckoner<'_> {
                     notes: &mut self.places,
                     ends: &mut Vec::new(),
                 };
-                let ran = code.run(states, next, sink, &mut self.boxes);
+                let ran = code.run(states, next, sink, &mut self.handles);
                 for (place, value) in self.places.drain(..).zip(self.values.drain(..)) {
                     let bound = &mut bounds[place as usize];
                     *bound = (*bound).max((value as i64).max(0) as u64);

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Abandonment, Engine};
 use crate::lang::eval::{Interpreter, Outcome};
-use crate::search::{Abandoned, Failure, Finding, Space, Successors, Verdict, Worker};
+use crate::search::{Abandoned, Failure, Judgement, Space, Successors, Verdict, Worker};
 
 pub struct InterpretedWorker<'a> {
     engine: &'a Engine<'a>,
@@ -89,12 +89,12 @@ impl Worker for InterpretedWorker<'_> {
         (states.chunks(self.engine.width())).try_for_each(|words| self.expand_one(words, out))
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         for (index, words) in (0..).zip(states.chunks(self.engine.width())) {
             out.extend(
                 self.judge_one(words)?
-                    .map(|verdict| Finding { index, verdict }),
+                    .map(|verdict| Judgement { index, verdict }),
             );
         }
         Ok(())

@@ -1,16 +1,16 @@
 //! An instance as a `Space`, on either engine.
 
-mod aids;
 mod compile;
 mod derivations;
 mod estimate;
-mod insight;
 mod interpreted;
 mod native;
+mod optimisations;
 mod shortcuts;
 #[cfg(feature = "cli")]
 mod stored;
 mod sweep;
+mod task_analysis;
 #[cfg(test)]
 pub mod tests;
 
@@ -18,14 +18,16 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use aids::{Aid, Aids};
 pub use compile::CodeCache;
 use compile::Compiled;
 pub use estimate::Estimate;
-pub use insight::{Effort, Heuristic, Insight, NoWayBack, Reason, Term, Theory};
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
+pub use optimisations::{Optimisation, Optimisations};
 pub use shortcuts::Shortcuts;
+pub use task_analysis::{
+    DerivedHeuristic, DomainAnalysis, Effort, NoWayBack, Quantity, Reason, TaskAnalysis,
+};
 
 use crate::compile::layout::Layout;
 use crate::lang::diagnostic::{Diagnostic, Span};

@@ -3,16 +3,16 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Engine;
-use super::compile::{Code, Compiled};
+use super::compile::{Compiled, CompiledRules};
 use super::interpreted::InterpretedWorker;
-use crate::compile::lower::Boxes;
-use crate::compile::{Function, Pause, Sink};
-use crate::search::{Abandoned, Finding, Space, Successors, Verdict, Worker};
+use crate::compile::lower::HandleTable;
+use crate::compile::{NativeFunction, Pause, Sink};
+use crate::search::{Abandoned, Judgement, Space, Successors, Verdict, Worker};
 
 pub struct NativeWorker<'a> {
     engine: &'a Engine<'a>,
     compiled: &'a Compiled,
-    boxes: Boxes<'a>,
+    handles: HandleTable<'a>,
     fallback: InterpretedWorker<'a>,
     scores: Vec<u64>,
     places: Vec<u64>,
@@ -23,7 +23,7 @@ impl<'a> NativeWorker<'a> {
         Self {
             engine,
             compiled,
-            boxes: Boxes::new(engine.instance.board.as_ref()),
+            handles: HandleTable::new(engine.instance.board.as_ref()),
             fallback: InterpretedWorker::new(engine),
             scores: Vec::new(),
             places: Vec::new(),
@@ -36,7 +36,7 @@ impl<'a> NativeWorker<'a> {
     }
 
     /// Runs a function that gives one output for each state.
-    fn map(&mut self, function: &Function, states: &[u64], outputs: &mut Vec<u64>) {
+    fn map(&mut self, function: &NativeFunction, states: &[u64], outputs: &mut Vec<u64>) {
         outputs.clear();
         let (notes, ends) = (&mut Vec::new(), &mut Vec::new());
         let ran = function.run(
@@ -48,7 +48,7 @@ impl<'a> NativeWorker<'a> {
                 ends,
             },
             &[],
-            &mut self.boxes,
+            &mut self.handles,
         );
         assert!(
             ran.is_ok(),
@@ -57,16 +57,16 @@ impl<'a> NativeWorker<'a> {
     }
 }
 
-impl Code {
+impl CompiledRules {
     pub(super) fn run(
         &self,
         states: &[u64],
         first: usize,
         sink: Sink,
-        boxes: &mut Boxes,
+        handles: &mut HandleTable,
     ) -> Result<(), Pause> {
         self.function
-            .run(states, first, sink, &self.rules.sites, boxes)
+            .run(states, first, sink, &self.rules.sites, handles)
     }
 }
 
@@ -84,7 +84,7 @@ impl Worker for NativeWorker<'_> {
                 .compiled
                 .moves
                 .expand
-                .run(states, first, sink, &mut self.boxes)
+                .run(states, first, sink, &mut self.handles)
             {
                 Ok(()) => return Ok(()),
                 Err(Pause(index)) => self
@@ -94,7 +94,7 @@ impl Worker for NativeWorker<'_> {
         }
     }
 
-    fn judge(&mut self, states: &[u64], out: &mut Vec<Finding>) -> Result<(), Abandoned> {
+    fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
         out.clear();
         let mut first = 0;
         loop {
@@ -103,12 +103,15 @@ impl Worker for NativeWorker<'_> {
                 notes: &mut self.places,
                 ends: &mut Vec::new(),
             };
-            let ran = self.compiled.goal.run(states, first, sink, &mut self.boxes);
+            let ran = self
+                .compiled
+                .goal
+                .run(states, first, sink, &mut self.handles);
             out.extend(
                 self.places
                     .drain(..)
                     .zip(self.scores.drain(..))
-                    .map(|(index, score)| Finding {
+                    .map(|(index, score)| Judgement {
                         index: index as u32,
                         verdict: Verdict::Goal {
                             score: score as i64,
@@ -119,7 +122,7 @@ impl Worker for NativeWorker<'_> {
                 return Ok(());
             };
             let verdict = self.fallback.judge_one(self.bailed_state(states, index))?;
-            out.extend(verdict.map(|verdict| Finding {
+            out.extend(verdict.map(|verdict| Judgement {
                 index: index as u32,
                 verdict,
             }));

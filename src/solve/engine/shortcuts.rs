@@ -1,6 +1,6 @@
 //! The off switches of native code's shortcuts.
 
-use super::Aids;
+use super::Optimisations;
 use crate::compile::{Idiom, Idioms};
 use crate::search::factored::Techniques;
 
@@ -9,7 +9,7 @@ use crate::search::factored::Techniques;
 pub struct Shortcuts {
     /// A bit for each `Shortcut` that is switched off.
     off: u32,
-    pub aids: Aids,
+    pub optimisations: Optimisations,
 }
 
 /// In the order of `Shortcuts::NAMES`.
@@ -62,7 +62,7 @@ impl Shortcuts {
                 ..self
             },
             None => Self {
-                aids: self.aids.without(name)?,
+                optimisations: self.optimisations.without(name)?,
                 ..self
             },
         })

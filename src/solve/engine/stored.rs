@@ -1,7 +1,7 @@
 //! What a search needs of an engine to keep its states beyond this process.
 
 use super::{Abandonment, Engine};
-use crate::search::large::disk::{Field, Packing, digest};
+use crate::search::external::disk::{Field, StoredPacking, digest};
 use crate::search::{Abandoned, Space};
 
 impl Engine<'_> {
@@ -9,7 +9,7 @@ impl Engine<'_> {
     ///
     /// Files hold fields, so a release that spells values in other fields must translate those
     /// of old files. The digest is to catch one that does not.
-    pub fn stored_packing(&self) -> Packing {
+    pub fn stored_packing(&self) -> StoredPacking {
         let layout = &self.layout;
         let starts = self.starts.chunks(self.width());
         let numbers = (layout.maxima.iter().copied())
@@ -20,7 +20,7 @@ impl Engine<'_> {
             bits: place.bits(),
             values: place.values.as_deref().map(Vec::from),
         });
-        Packing {
+        StoredPacking {
             meaning: digest(numbers.map(u64::to_le_bytes)),
             width: self.width(),
             keys: self.has_keys(),

@@ -5,7 +5,7 @@ use super::compile::Compiled;
 use super::shortcuts::Shortcut;
 use crate::analysis::{self, Factored};
 use crate::search::factored::{self, Reached, Techniques};
-use crate::search::{self, Control, Ending, Exploration, ExploreOptions, Space, Stop, Verdict};
+use crate::search::{self, Control, Ending, ExploreOptions, LayerCounts, Space, Stop, Verdict};
 
 /// An ordinary search meets this many states in about the time that finding the groups takes.
 const FEW_STATES: u64 = 1 << 14;
@@ -21,7 +21,7 @@ pub struct Swept {
 
 impl Engine<'_> {
     /// For when no state need be seen, so that they may come in any order.
-    pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> Exploration {
+    pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> LayerCounts {
         let may_sweep =
             |it: &&Compiled| it.moves.shortcuts.allows(Shortcut::Products) && control.dense;
         (self.compiled.as_ref().filter(may_sweep))
@@ -36,7 +36,7 @@ impl Engine<'_> {
         compiled: &Compiled,
         options: ExploreOptions,
         control: &Control,
-    ) -> Option<Exploration> {
+    ) -> Option<LayerCounts> {
         let if_at_most = |states: u64| {
             let max_states = Some(states.min(control.max_states.unwrap_or(u64::MAX)));
             let found = search::explore(
@@ -76,7 +76,7 @@ impl Engine<'_> {
         factored: &Factored,
         options: ExploreOptions,
         control: &Control,
-    ) -> Option<Exploration> {
+    ) -> Option<LayerCounts> {
         let techniques = self.compiled.as_ref()?.moves.shortcuts.techniques();
         let sweep = factored::sweep(&factored.product, techniques, control);
         let goals = match options.count_goals {
@@ -91,7 +91,7 @@ impl Engine<'_> {
             rules: factored.product.rules.len(),
             used: sweep.used,
         });
-        Some(Exploration {
+        Some(LayerCounts {
             layers: sweep.layers,
             goals,
             ending: sweep.stop.map_or(Ending::Complete, Ending::Stopped),

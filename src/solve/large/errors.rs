@@ -2,8 +2,8 @@
 
 use crate::lang::diagnostic::Diagnostic;
 #[cfg(feature = "cluster")]
-use crate::search::large::ClusterError;
-use crate::search::large::FolderError;
+use crate::search::external::ClusterError;
+use crate::search::external::FolderError;
 use crate::solve::codes;
 
 const ANOTHER_FOLDER: &str = "give `--work-dir` another folder; nothing here was changed";

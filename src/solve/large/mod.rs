@@ -10,29 +10,31 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::answer::stopped;
 use super::replay::Stage;
 use super::{
-    Algorithm, Answer, Exploration, Gather, Grounds, Halt, Limit, Method, Mistake, Question, Run,
-    Solution, Solving, codes,
+    Algorithm, Answer, Evidence, Exploration, Gather, Halt, Limit, Method, Question, Run,
+    RuntimeError, Solution, Solving, codes,
 };
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Program, ResultName};
 #[cfg(feature = "cluster")]
-use crate::search::large::cluster::Cluster;
-use crate::search::large::disk::{Fingerprint, Stored};
-use crate::search::large::{self, Found, Outcome, Quest, Site, Trouble};
+use crate::search::external::cluster::Cluster;
+use crate::search::external::disk::{Fingerprint, Stored};
+use crate::search::external::{
+    self, Deployment, ExternalError, ExternalOutcome, LayerAnswer, Query,
+};
 use crate::search::{Path, Stop};
 
 /// Where the states of a large search are kept.
 #[derive(Clone)]
-pub enum Venue {
+pub enum Storage {
     Folder(PathBuf),
     #[cfg(feature = "cluster")]
     Cluster(Arc<Cluster>),
 }
 
-/// One instance's venue.
+/// One instance's storage.
 #[derive(Clone)]
 pub struct Large {
-    pub venue: Venue,
+    pub storage: Storage,
     pub fingerprint: Fingerprint,
 }
 
@@ -45,7 +47,7 @@ pub struct Demand<'a> {
     pub extra: Option<&'static str>,
 }
 
-impl Venue {
+impl Storage {
     /// Refuses what cannot be done here, before any search has taken its time.
     pub fn admit(&self, program: &Program, demand: &Demand) -> Result<(), Diagnostic> {
         let flag = match self {
@@ -91,17 +93,17 @@ impl Run<'_> {
         &mut self,
         large: &Large,
         gather: Gather,
-    ) -> Result<Exploration, Mistake> {
-        let quest = match gather.goals {
-            true => Quest::LayersAndGoals,
-            false => Quest::Layers,
+    ) -> Result<Exploration, RuntimeError> {
+        let query = match gather.goals {
+            true => Query::LayersAndGoals,
+            false => Query::Layers,
         };
         let searched = self.on_some_engine(Method::LARGE, |stage| {
-            let outcome = large.search(quest, stage);
+            let outcome = large.search(query, stage);
             let halt = match outcome.found {
-                Ok(Found::End | Found::Goal(_)) => None,
-                Ok(Found::Fault(fault)) => Some(stage.diagnose(&fault)),
-                Err(trouble) => Some(large.halt(trouble, stage)),
+                Ok(LayerAnswer::End | LayerAnswer::Goal(_)) => None,
+                Ok(LayerAnswer::Fault(fault)) => Some(stage.diagnose(&fault)),
+                Err(error) => Some(large.halt(error, stage)),
             };
             let exploration = Exploration {
                 layers: outcome.layers,
@@ -116,21 +118,21 @@ impl Run<'_> {
         Ok(exploration)
     }
 
-    pub(super) fn solve_large(&mut self, large: &Large) -> Result<Solving, Mistake> {
-        let quest = match self.instance.program.objective {
-            Some(_) => Quest::BestGoal,
-            None => Quest::NearestGoal,
+    pub(super) fn solve_large(&mut self, large: &Large) -> Result<Solving, RuntimeError> {
+        let query = match self.instance.program.objective {
+            Some(_) => Query::BestGoal,
+            None => Query::NearestGoal,
         };
         let searched = self.on_some_engine(Method::LARGE, |stage| {
-            let outcome = large.search(quest, stage);
+            let outcome = large.search(query, stage);
             let (stats, visited) = (outcome.stats, outcome.stats.visited);
             let answer = large.confirm(outcome, stage);
-            let grounds = Grounds::default();
+            let evidence = Evidence::default();
             (
                 answer.map(|answer| Solving {
                     answer,
                     visited,
-                    grounds,
+                    evidence,
                 }),
                 stats,
             )
@@ -152,19 +154,20 @@ fn place_in(folder: &std::path::Path, stage: &Stage) -> PathBuf {
 }
 
 impl Large {
-    fn search(&self, quest: Quest, stage: &Stage) -> Outcome {
+    fn search(&self, query: Query, stage: &Stage) -> ExternalOutcome {
         let (engine, fingerprint) = (stage.engine, &self.fingerprint);
-        let search =
-            |site: Site| large::search(engine, quest, engine.is_reversible(), site, stage.control);
-        match &self.venue {
-            Venue::Folder(folder) => search(Site::Disk(&Stored {
+        let search = |site: Deployment| {
+            external::search(engine, query, engine.is_reversible(), site, stage.control)
+        };
+        match &self.storage {
+            Storage::Folder(folder) => search(Deployment::Disk(&Stored {
                 folder: &place_in(folder, stage),
                 fingerprint,
                 packing: engine.stored_packing(),
                 pack: &|fields, words| engine.pack_stored(fields, words),
             })),
             #[cfg(feature = "cluster")]
-            Venue::Cluster(cluster) => {
+            Storage::Cluster(cluster) => {
                 let packing = (engine.is_native(), engine.stored_packing());
                 let terms = [
                     ("puzzle file", fingerprint.puzzle.clone()),
@@ -173,55 +176,54 @@ impl Large {
                     ("time limit", format!("{:?}", stage.settings.max_time)),
                     ("`--engine` or `--without`", format!("{packing:?}")),
                 ];
-                search(Site::Cluster(cluster, &terms))
+                search(Deployment::Cluster(cluster, &terms))
             }
         }
     }
 
-    fn confirm(&self, outcome: Outcome, stage: &Stage) -> Result<Answer, Mistake> {
+    fn confirm(&self, outcome: ExternalOutcome, stage: &Stage) -> Result<Answer, RuntimeError> {
         let objective = stage.instance.program.objective.as_ref();
         let score = objective.and(outcome.score);
         let best = objective.zip(score).map(|(it, score)| it.score(score));
         let replay = |path: Path| stage.confirm(&path, path.moves() as u64, score);
-        let trail = match outcome.found {
-            Ok(Found::End) => return Ok(Answer::Unsolvable),
-            Ok(Found::Goal(path)) => replay(path),
-            Ok(Found::Fault(fault)) => Err(stage.diagnose(&fault)),
-            Err(trouble) => Err(self.halt(trouble, stage)),
+        let path = match outcome.found {
+            Ok(LayerAnswer::End) => return Ok(Answer::Unsolvable),
+            Ok(LayerAnswer::Goal(path)) => replay(path),
+            Ok(LayerAnswer::Fault(fault)) => Err(stage.diagnose(&fault)),
+            Err(error) => Err(self.halt(error, stage)),
         };
         // None of the finished layers has a goal.
         let lower_bound = objective.map_or(outcome.layers.len() as u64, |_| 0);
-        let solved = |trail| Answer::Solved {
+        let solved = |path| Answer::Solved {
             solution: Solution {
-                trail,
+                path,
                 best,
                 count: None,
             },
             cut_short: None,
         };
-        trail
-            .map(solved)
+        path.map(solved)
             .or_else(|halt| stopped(halt, lower_bound, best))
     }
 
-    fn halt(&self, trouble: Trouble, stage: &Stage) -> Halt {
-        match trouble {
-            Trouble::Elsewhere(Stop::Interrupted) => {
+    fn halt(&self, error: ExternalError, stage: &Stage) -> Halt {
+        match error {
+            ExternalError::Elsewhere(Stop::Interrupted) => {
                 stage.control.interrupt.store(true, Relaxed);
                 Halt::Limit(Limit::Interrupt)
             }
-            Trouble::Elsewhere(Stop::Time) => {
+            ExternalError::Elsewhere(Stop::Time) => {
                 Halt::Limit(Limit::Time(stage.settings.max_time.unwrap_or_default()))
             }
-            Trouble::Elsewhere(Stop::Memory) => Halt::Limit(Limit::Memory(None)),
-            Trouble::Elsewhere(Stop::Abandoned) => {
+            ExternalError::Elsewhere(Stop::Memory) => Halt::Limit(Limit::Memory(None)),
+            ExternalError::Elsewhere(Stop::Abandoned) => {
                 stage.halt(stage.engine.prove_too_narrow().into())
             }
-            Trouble::Stop(stop) | Trouble::Elsewhere(stop) => stage.halt(stop),
-            Trouble::DiskFull => Halt::Limit(Limit::Disk),
-            Trouble::Folder(error) => errors::of_folder(error).into(),
+            ExternalError::Stop(stop) | ExternalError::Elsewhere(stop) => stage.halt(stop),
+            ExternalError::DiskFull => Halt::Limit(Limit::Disk),
+            ExternalError::Folder(error) => errors::of_folder(error).into(),
             #[cfg(feature = "cluster")]
-            Trouble::Cluster(error) => errors::of_cluster(error).into(),
+            ExternalError::Cluster(error) => errors::of_cluster(error).into(),
         }
     }
 }

@@ -146,7 +146,7 @@ impl Run<'_> {
         }
         let counted = self.on_some_engine(Method::CENSUS, |stage| {
             let census = search::census(stage.engine, stage.control);
-            let halt = |keys: &search::Exploration| match keys.ending {
+            let halt = |keys: &search::LayerCounts| match keys.ending {
                 Ending::Stopped(stop) if stop != Stop::Moves => Some(stage.halt(stop)),
                 _ => None,
             };
@@ -181,11 +181,11 @@ impl Run<'_> {
 
     /// Says what an answer rests on, and keeps what is only trusted out of its proved bound.
     pub(super) fn qualify(&mut self, mut solving: Solving) -> Solving {
-        let grounds = &mut solving.grounds;
+        let evidence = &mut solving.evidence;
         let rests_on_estimate = match solving.answer {
-            Answer::Solved { .. } => grounds.optimality == Optimality::IfTrusted,
+            Answer::Solved { .. } => evidence.optimality == Optimality::IfTrusted,
             Answer::Unsolvable => false,
-            Answer::Stopped { .. } => grounds.trusted_bound.is_some(),
+            Answer::Stopped { .. } => evidence.trusted_bound.is_some(),
         };
         if let Some(Promise { standing, .. }) = &mut self.estimate
             && let Standing::Trusted(doubt) = *standing
@@ -193,19 +193,19 @@ impl Run<'_> {
         {
             *standing = Standing::Unused(doubt);
         }
-        grounds.trusted = self.trusted();
-        if grounds
+        evidence.trusted = self.trusted();
+        if evidence
             .trusted
             .iter()
             .any(|it| it.kind == PromiseKind::Unordered)
         {
-            grounds.proven_bound = Some(0);
-            if grounds.optimality == Optimality::Proven {
-                grounds.optimality = Optimality::IfTrusted;
+            evidence.proven_bound = Some(0);
+            if evidence.optimality == Optimality::Proven {
+                evidence.optimality = Optimality::IfTrusted;
             }
             if let Answer::Stopped { lower_bound, .. } = &mut solving.answer {
                 let bound = Some(std::mem::take(lower_bound)).filter(|&it| it > 0);
-                grounds.trusted_bound = grounds.trusted_bound.max(bound);
+                evidence.trusted_bound = evidence.trusted_bound.max(bound);
             }
         }
         solving

@@ -55,7 +55,7 @@ fn in_a_run<T>(
     };
     let mut planner = Planner::new(settings, &TestHost(1));
     let mut run = planner.run(instance);
-    run.first_patience = 3;
+    run.first_node_budget = 3;
     work(&mut run)
 }
 
@@ -63,11 +63,11 @@ fn in_a_run<T>(
 fn solve(run: &mut Run) -> Found {
     let (count, each) = (true, None);
     let solving = run.solve(Wanted { count, each }).unwrap();
-    assert_eq!(solving.grounds.optimality, Optimality::Proven);
-    assert_eq!(solving.grounds.trusted, []);
+    assert_eq!(solving.evidence.optimality, Optimality::Proven);
+    assert_eq!(solving.evidence.trusted, []);
     match solving.answer {
         Answer::Solved { solution, .. } => Some((
-            solution.trail.labels(run.instance).unwrap(),
+            solution.path.labels(run.instance).unwrap(),
             solution.count.unwrap().to_string(),
         )),
         Answer::Unsolvable => None,

@@ -3,18 +3,18 @@
 //! A move then shifts just one other value, so distances in disjoint sets of values add up, and a
 //! child's bound follows from its parent's by one look-up.
 
+mod manhattan;
 mod on_states;
 mod partition;
 mod table;
 mod tables;
 mod tree;
-mod weights;
 
+pub use manhattan::ManhattanDistance;
 pub use on_states::OnStates;
-pub use tables::Tables;
+pub use tables::AdditiveTables;
 use tree::Word;
-pub use tree::{Gauge, SlidingTree};
-pub use weights::Weights;
+pub use tree::{SlidingTree, TileHeuristic};
 
 /// The bits that a place, or a value, takes among so many places.
 fn bits_for(places: usize) -> u32 {

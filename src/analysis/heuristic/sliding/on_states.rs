@@ -1,15 +1,15 @@
-//! A gauge as a guide to whole states, for the searches that have no nodes of their own.
+//! A tile heuristic over whole states, for the searches that have no nodes of their own.
 
-use super::tree::Gauge;
+use super::tree::TileHeuristic;
 use crate::analysis::Tray;
 use crate::analysis::ground::Slots;
-use crate::compile::layout::Place;
-use crate::search::guide::Formula;
+use crate::compile::layout::BitField;
+use crate::search::heuristic::HeuristicFn;
 
 pub struct OnStates<'a, G> {
     gauge: &'a G,
     /// For each place, its slot, and the value that each number stored there stands for.
-    places: Vec<(Place, Vec<u8>)>,
+    places: Vec<(BitField, Vec<u8>)>,
 }
 
 impl<'a, G> OnStates<'a, G> {
@@ -31,7 +31,7 @@ impl<'a, G> OnStates<'a, G> {
     }
 }
 
-impl<G: Gauge<u64> + Gauge<u128>> Formula for OnStates<'_, G> {
+impl<G: TileHeuristic<u64> + TileHeuristic<u128>> HeuristicFn for OnStates<'_, G> {
     fn bound(&self, state: &[u64]) -> u64 {
         let mut values = [0; 32];
         for (value, (place, by_stored)) in values.iter_mut().zip(&self.places) {
@@ -39,8 +39,8 @@ impl<G: Gauge<u64> + Gauge<u128>> Formula for OnStates<'_, G> {
         }
         let arrangement = &values[..self.places.len()];
         match arrangement.len() {
-            ..=16 => Gauge::<u64>::read(self.gauge, arrangement).1 as u64,
-            _ => Gauge::<u128>::read(self.gauge, arrangement).1 as u64,
+            ..=16 => TileHeuristic::<u64>::read(self.gauge, arrangement).1 as u64,
+            _ => TileHeuristic::<u128>::read(self.gauge, arrangement).1 as u64,
         }
     }
 }

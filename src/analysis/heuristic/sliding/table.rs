@@ -24,7 +24,7 @@ pub struct Table(Words);
 
 /// Some placing, and places of the pivot.
 #[derive(Clone, Copy, Default)]
-struct State {
+struct PatternState {
     index: u32,
     pivots: u32,
     /// The places that the pattern's values leave.
@@ -85,13 +85,13 @@ impl Records {
     /// Keeps the candidates that are new, each with all the places that its pivot can reach.
     fn admit(
         &mut self,
-        candidates: &[State],
+        candidates: &[PatternState],
         distance: u64,
         spread: &Spread,
-        next: &mut List<State>,
+        next: &mut List<PatternState>,
     ) -> Result<(), Stop> {
         let records = self.0.plain();
-        let locate = |state: &State| (state.index as usize / 2, state.index % 2 * 32);
+        let locate = |state: &PatternState| (state.index as usize / 2, state.index % 2 * 32);
         let (mut unseen, mut count) = ([0u16; MOST_CANDIDATES], 0);
         candidates
             .iter()
@@ -115,7 +115,7 @@ impl Records {
                 let pivots = spread.flood(state.pivots, state.free);
                 let first = u64::from(before == 0) * (distance << PLACE_BITS);
                 records[word] |= (first | u64::from(pivots)) << shift;
-                next.push(State { pivots, ..state })?;
+                next.push(PatternState { pivots, ..state })?;
             }
         }
         Ok(())
@@ -147,7 +147,7 @@ impl Table {
             budget,
         )?);
         let (mut layer, mut next) = (List::new(budget), List::new(budget));
-        let home = State {
+        let home = PatternState {
             index: (pattern.iter().rev()).fold(0, |index, &place| index << bits | place as u32),
             pivots: 1 << slides.pivot,
             free: pattern
@@ -156,7 +156,7 @@ impl Table {
         };
         records.admit(&[home], 0, &spread, &mut layer)?;
         let around: [u32; 32] = std::array::from_fn(|place| spread.around(1 << place));
-        let mut candidates = [State::default(); MOST_CANDIDATES];
+        let mut candidates = [PatternState::default(); MOST_CANDIDATES];
         let mut distance = 0;
         while !layer.is_empty() {
             distance = GREATEST_DISTANCE.min(distance + 1);
@@ -193,7 +193,7 @@ impl Table {
     }
 }
 
-impl State {
+impl PatternState {
     /// Writes the states where one value has slid into a place of the pivot, and counts them.
     #[inline(always)]
     fn moves(self, values: u32, bits: u32, around: &[u32; 32], out: &mut [Self]) -> usize {

@@ -3,7 +3,7 @@
 use super::bits_for;
 use super::partition::{mirror, partition};
 use super::table::{Table, footprint, placings};
-use super::tree::{Batch, Gauge, Outlet, Try, Word};
+use super::tree::{NodeBatch, Outlet, TileHeuristic, Try, Word};
 use crate::analysis::Slides;
 use crate::search::memory::Budget;
 use crate::search::{Control, Stop, side_by_side};
@@ -12,17 +12,17 @@ use crate::search::{Control, Stop, side_by_side};
 const MOST_PATTERNS: usize = 8;
 const MOST_INDEX_BITS: usize = 30;
 
-pub struct Tables {
+pub struct AdditiveTables {
     /// The most values in a pattern.
     pub size: usize,
     patterns: Vec<Vec<usize>>,
     tables: Vec<Table>,
-    views: Vec<View>,
+    views: Vec<TableView>,
     pub bytes: u64,
 }
 
 /// One way to read the tables.
-struct View {
+struct TableView {
     /// Where each place seems to be.
     images: [u8; 32],
     /// By value.
@@ -57,7 +57,7 @@ pub struct Pending {
     notes: u32,
 }
 
-impl Tables {
+impl AdditiveTables {
     /// How much building takes, in placings, if patterns of this size are possible within `memory`.
     pub fn work(slides: &Slides, size: usize, memory: u64) -> Option<u64> {
         let patterns = partition(slides, size);
@@ -95,7 +95,7 @@ impl Tables {
         }
         let view = |images: Vec<usize>| {
             let image = |place: usize| images.get(place).copied().unwrap_or(0);
-            View {
+            TableView {
                 images: std::array::from_fn(|place| image(place) as u8),
                 seats: std::array::from_fn(|value| seats[image(value)]),
             }
@@ -135,7 +135,7 @@ impl Tables {
     }
 }
 
-impl View {
+impl TableView {
     /// The places of the values once one has slid, and its seat.
     #[inline(always)]
     fn slid<W: Word>(&self, sight: &Sight<W>, value: u32, [from, to]: [u8; 2]) -> (W, Seat) {
@@ -169,7 +169,7 @@ impl<W> Sight<W> {
     }
 }
 
-impl<W: Word> Gauge<W> for Tables {
+impl<W: Word> TileHeuristic<W> for AdditiveTables {
     type Reading = [Sight<W>; 2];
     type Scratch = Vec<Pending>;
 
@@ -196,7 +196,7 @@ impl<W: Word> Gauge<W> for Tables {
     #[inline(always)]
     fn children(
         &self,
-        batch: Batch<W, Self::Reading>,
+        batch: NodeBatch<W, Self::Reading>,
         most: i32,
         pending: &mut Vec<Pending>,
         out: &mut Outlet<W, Self::Reading>,

@@ -4,7 +4,7 @@ use std::ops::{BitXor, Shl, Shr};
 
 use crate::analysis::Slides;
 use crate::search::Stop;
-use crate::search::deepening::{Brancher, Brood, Link, Tree};
+use crate::search::ida_star::{Brancher, Children, ParentLink, Tree};
 use crate::search::memory::Budget;
 
 const PARENTS_PER_BATCH: usize = 256;
@@ -67,7 +67,7 @@ impl Word for u128 {
 
 /// A move of the pivot.
 #[derive(Clone, Copy)]
-pub struct Slide {
+pub struct PivotMove {
     /// Where the pivot was, and so where the value goes.
     pub from: u8,
     pub to: u8,
@@ -76,7 +76,7 @@ pub struct Slide {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Node<W, R> {
+pub struct TileNode<W, R> {
     /// The value in each place. The pivot's own entry means nothing.
     pub values: W,
     pub reading: R,
@@ -90,7 +90,7 @@ pub struct Node<W, R> {
 pub struct Try(u32);
 
 /// What bounds the moves that a node still needs.
-pub trait Gauge<W>: Sync {
+pub trait TileHeuristic<W>: Sync {
     /// What a node keeps so that its children's bounds are quick to find.
     type Reading: Copy + Default + Send + Sync;
     /// One thread's scratch space.
@@ -101,7 +101,7 @@ pub trait Gauge<W>: Sync {
     /// Appends the children whose bounds are at most `most`, and gives the least of the others.
     fn children(
         &self,
-        batch: Batch<W, Self::Reading>,
+        batch: NodeBatch<W, Self::Reading>,
         most: i32,
         scratch: &mut Self::Scratch,
         out: &mut Outlet<W, Self::Reading>,
@@ -109,16 +109,16 @@ pub trait Gauge<W>: Sync {
 }
 
 #[derive(Clone, Copy)]
-pub struct Batch<'a, W, R> {
-    pub parents: &'a [Node<W, R>],
+pub struct NodeBatch<'a, W, R> {
+    pub parents: &'a [TileNode<W, R>],
     pub tries: &'a [Try],
-    pub slides: &'a [Slide],
+    pub slides: &'a [PivotMove],
 }
 
-impl<'a, W: Word, R: Copy> Batch<'a, W, R> {
+impl<'a, W: Word, R: Copy> NodeBatch<'a, W, R> {
     /// The parent, the slide, and the value that it shifts.
     #[inline(always)]
-    pub fn unpack(self, Try(packed): Try) -> (&'a Node<W, R>, Slide, u32) {
+    pub fn unpack(self, Try(packed): Try) -> (&'a TileNode<W, R>, PivotMove, u32) {
         let (parent, slide) = (
             &self.parents[packed as usize >> 16],
             self.slides[packed as usize & 0xffff],
@@ -137,13 +137,13 @@ impl<'a, W: Word, R: Copy> Batch<'a, W, R> {
     ) {
         let (parent, slide, value) = self.unpack(tried);
         let replaced = parent.values.get(slide.from.into());
-        out.nodes[out.len] = Node {
+        out.nodes[out.len] = TileNode {
             values: parent.values.toggled(slide.from.into(), replaced ^ value),
             reading,
             bound,
             last: tried.0 & 0xffff,
         };
-        out.links[out.len] = Link {
+        out.links[out.len] = ParentLink {
             parent: tried.0 >> 16,
             choice: slide.choice.into(),
         };
@@ -151,16 +151,16 @@ impl<'a, W: Word, R: Copy> Batch<'a, W, R> {
     }
 }
 
-/// A brood's room for children, held in registers while it fills.
+/// Room for children, held in registers while it fills.
 pub struct Outlet<'a, W, R> {
-    nodes: &'a mut [Node<W, R>],
-    links: &'a mut [Link],
+    nodes: &'a mut [TileNode<W, R>],
+    links: &'a mut [ParentLink],
     pub len: usize,
 }
 
 pub struct SlidingTree<'a, W, G> {
     gauge: &'a G,
-    slides: Vec<Slide>,
+    slides: Vec<PivotMove>,
     /// By a node's `last`: how many slides are worth trying, and where the pivot is.
     onward: Vec<(u32, u8)>,
     /// Those slides, in `groups` groups for each.
@@ -172,17 +172,17 @@ pub struct SlidingTree<'a, W, G> {
     goal: W,
 }
 
-impl<'a, W: Word, G: Gauge<W>> SlidingTree<'a, W, G> {
+impl<'a, W: Word, G: TileHeuristic<W>> SlidingTree<'a, W, G> {
     pub fn new(puzzle: &Slides, starts: &'a [(u32, Vec<usize>)], gauge: &'a G) -> Self {
         let from = |(from, neighbours): (usize, &'_ Vec<usize>)| {
-            let slide = move |(choice, &to)| Slide {
+            let slide = move |(choice, &to)| PivotMove {
                 from: from as u8,
                 to: to as u8,
                 choice,
             };
             Vec::from_iter((0..).zip(neighbours).map(slide))
         };
-        let slides: Vec<Slide> = puzzle
+        let slides: Vec<PivotMove> = puzzle
             .neighbours
             .iter()
             .enumerate()
@@ -219,8 +219,8 @@ impl<'a, W: Word, G: Gauge<W>> SlidingTree<'a, W, G> {
     }
 }
 
-impl<W: Word, G: Gauge<W>> Tree for SlidingTree<'_, W, G> {
-    type Part = Node<W, G::Reading>;
+impl<W: Word, G: TileHeuristic<W>> Tree for SlidingTree<'_, W, G> {
+    type Part = TileNode<W, G::Reading>;
 
     fn width(&self) -> usize {
         1
@@ -244,19 +244,19 @@ impl<W: Word, G: Gauge<W>> Tree for SlidingTree<'_, W, G> {
     }
 }
 
-struct Slider<'a, W, G: Gauge<W>> {
+struct Slider<'a, W, G: TileHeuristic<W>> {
     tree: &'a SlidingTree<'a, W, G>,
     bound: u64,
     tries: Vec<Try>,
     scratch: G::Scratch,
 }
 
-impl<W: Word, G: Gauge<W>> Brancher<Node<W, G::Reading>> for Slider<'_, W, G> {
+impl<W: Word, G: TileHeuristic<W>> Brancher<TileNode<W, G::Reading>> for Slider<'_, W, G> {
     fn begin(&mut self, bound: u64) {
         self.bound = bound;
     }
 
-    fn roots(&mut self, out: &mut Brood<Node<W, G::Reading>>) -> Result<(), Stop> {
+    fn roots(&mut self, out: &mut Children<TileNode<W, G::Reading>>) -> Result<(), Stop> {
         let tree = self.tree;
         out.nodes.clear();
         out.links.clear();
@@ -270,13 +270,13 @@ impl<W: Word, G: Gauge<W>> Brancher<Node<W, G::Reading>> for Slider<'_, W, G> {
                 .iter()
                 .take_while(|&&it| it != tree.pivot)
                 .count();
-            out.nodes.push(Node {
+            out.nodes.push(TileNode {
                 values: W::of(arrangement.iter().copied()),
                 reading,
                 bound,
                 last: (tree.slides.len() + place) as u32,
             });
-            out.links.push(Link {
+            out.links.push(ParentLink {
                 parent: 0,
                 choice: *choice,
             });
@@ -287,9 +287,9 @@ impl<W: Word, G: Gauge<W>> Brancher<Node<W, G::Reading>> for Slider<'_, W, G> {
 
     fn branch(
         &mut self,
-        parents: &[Node<W, G::Reading>],
+        parents: &[TileNode<W, G::Reading>],
         moves: u32,
-        out: &mut Brood<Node<W, G::Reading>>,
+        out: &mut Children<TileNode<W, G::Reading>>,
     ) -> Result<(), Stop> {
         let tree = self.tree;
         self.tries.resize(
@@ -318,11 +318,11 @@ impl<W: Word, G: Gauge<W>> Brancher<Node<W, G::Reading>> for Slider<'_, W, G> {
             count += onward as usize;
         }
         if out.nodes.len() <= count {
-            out.nodes.resize(count + 1, Node::default());
+            out.nodes.resize(count + 1, TileNode::default());
         }
         out.links
-            .resize(out.links.len().max(count + 1), Link::default());
-        let batch = Batch {
+            .resize(out.links.len().max(count + 1), ParentLink::default());
+        let batch = NodeBatch {
             parents,
             tries: &tries[..count],
             slides: &tree.slides,

@@ -29,7 +29,7 @@ pub const ONE: NodeId = TRUE;
 
 /// Fields or words at equal distances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Run {
+pub struct Stride {
     pub first: usize,
     pub stride: usize,
     pub count: usize,
@@ -42,7 +42,7 @@ pub enum Node {
     /// A field of the state; once the rules are packed, a word.
     Input(usize),
     /// One of a run of inputs.
-    InputAt(Run, NodeId),
+    InputAt(Stride, NodeId),
     Unary(Unary, NodeId),
     Binary(Binary, NodeId, NodeId),
     /// A bool, and the values where it is true and false.
@@ -116,7 +116,7 @@ impl NodeId {
     }
 }
 
-impl Run {
+impl Stride {
     pub fn single(first: usize) -> Self {
         Self {
             first,
@@ -248,7 +248,7 @@ impl Graph {
     }
 
     /// `at` is kept within the run.
-    pub fn input_at(&mut self, run: Run, at: NodeId, max: u64) -> NodeId {
+    pub fn input_at(&mut self, run: Stride, at: NodeId, max: u64) -> NodeId {
         let at = self.clamp(at, Interval::indices(run.count));
         match self.as_constant(at) {
             Some(at) => self.input(run.first + at as usize * run.stride, max),

@@ -1,6 +1,6 @@
 //! Constructors that simplify as they build.
 
-use super::{Binary, FALSE, Graph, Interval, Node, NodeId, Run, TRUE, Unary, ZERO};
+use super::{Binary, FALSE, Graph, Interval, Node, NodeId, Stride, TRUE, Unary, ZERO};
 
 impl Graph {
     pub fn unary(&mut self, op: Unary, a: NodeId) -> NodeId {
@@ -184,7 +184,7 @@ impl Graph {
         let (first, likeness) = describe(options[0])?;
         let stride = describe(options[1])?.0.checked_sub(first)?;
         let count = options.len();
-        let run = Run {
+        let run = Stride {
             first,
             stride,
             count,

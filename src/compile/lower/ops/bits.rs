@@ -3,21 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Compound, Entry, Form, Kind, Order};
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, ONE, Unary, ZERO};
-use crate::compile::lower::outsource::LARGEST_PRODUCT;
+use crate::compile::lower::runtime_call::LARGEST_PRODUCT;
+use crate::compile::lower::symbolic::{
+    Class, CollectionKind, Compound, GuardedElement, ScalarKind, Symbolic,
+};
 use crate::lang::model::{Sequence, Set, Value};
 
 /// Unless a set is held as bits already.
 const LARGEST_UNIVERSE: u64 = 1024;
 const LARGEST_LOOKUP: usize = 1 << 21;
 
-impl Form {
+impl Symbolic {
     /// Whether a test of a bit is cheaper than going through its members.
     pub fn prefers_bits(&self) -> bool {
         match self {
             Self::Bits(..) | Self::Lookup(..) => true,
-            Self::Guarded(Order::Map, _) => false,
+            Self::Guarded(CollectionKind::Map, _) => false,
             Self::Guarded(_, entries) => {
                 entries.len() > 8 && entries.iter().all(|it| it.1.as_known().is_some())
             }
@@ -27,7 +29,7 @@ impl Form {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn bits(&mut self, collection: &Form) -> Option<(Set, Vec<NodeId>)> {
+    pub(super) fn bits(&mut self, collection: &Symbolic) -> Option<(Set, Vec<NodeId>)> {
         let universe = self.shared_universe(std::slice::from_ref(collection))?;
         let words = self.bits_over(collection, &universe)?;
         Some((universe, words))
@@ -36,10 +38,10 @@ impl Lowerer<'_> {
     /// A universe that holds all the members of all the collections. Sets of cells share the board.
     pub(in crate::compile::lower) fn shared_universe(
         &mut self,
-        collections: &[Form],
+        collections: &[Symbolic],
     ) -> Option<Set> {
-        let held = |form: &Form| match form {
-            Form::Bits(universe, _) => Some(universe.clone()),
+        let held = |form: &Symbolic| match form {
+            Symbolic::Bits(universe, _) => Some(universe.clone()),
             _ => None,
         };
         let largest_held = collections.iter().filter_map(held).max_by_key(Set::len);
@@ -51,7 +53,7 @@ impl Lowerer<'_> {
             return Some(board.clone());
         }
         let mut universe = largest_held.unwrap_or_default();
-        for collection in collections.iter().filter(|form| **form != Form::Absent) {
+        for collection in collections.iter().filter(|form| **form != Symbolic::Absent) {
             let possible = self.possible_members(collection)?;
             if !possible.is_subset(&universe) {
                 let size = universe.len().saturating_add(possible.len());
@@ -68,19 +70,21 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn possible_members(&mut self, collection: &Form) -> Option<Set> {
+    pub(super) fn possible_members(&mut self, collection: &Symbolic) -> Option<Set> {
         let mut possible = BTreeSet::new();
         let mut add = |values: Sequence| {
             (values.len() <= LARGEST_UNIVERSE).then(|| possible.extend(values.iter()))?;
             (possible.len() as u64 <= LARGEST_UNIVERSE).then_some(())
         };
         match collection {
-            Form::Bits(universe, _) | Form::Known(Value::Set(universe)) => {
+            Symbolic::Bits(universe, _) | Symbolic::Known(Value::Set(universe)) => {
                 return Some(universe.clone());
             }
-            Form::Known(value) => add(value.elements())?,
-            Form::Lookup(values, _) => values.iter().try_for_each(|value| add(value.elements()))?,
-            &Form::Range(first, last) => {
+            Symbolic::Known(value) => add(value.elements())?,
+            Symbolic::Lookup(values, _) => {
+                values.iter().try_for_each(|value| add(value.elements()))?
+            }
+            &Symbolic::Range(first, last) => {
                 return Some(Set::range(
                     self.graph.range(first).lo,
                     self.graph.range(last).hi,
@@ -90,7 +94,7 @@ impl Lowerer<'_> {
                 for (_, member) in self.members(collection)? {
                     if matches!(
                         self.class(&member),
-                        Class::Scalar(Kind::Cell) | Class::Parts(Compound::Cell)
+                        Class::Scalar(ScalarKind::Cell) | Class::Parts(Compound::Cell)
                     ) && member.as_known().is_none()
                     {
                         return self.board.map(Set::board);
@@ -109,22 +113,22 @@ impl Lowerer<'_> {
     /// The bits of those members that are in the universe.
     pub(in crate::compile::lower) fn bits_over(
         &mut self,
-        collection: &Form,
+        collection: &Symbolic,
         universe: &Set,
     ) -> Option<Vec<NodeId>> {
         let width = universe.len().div_ceil(64) as usize;
         match collection {
-            Form::Bits(own, words) if own == universe => Some(words.to_vec()),
-            Form::Bits(own, words) => {
+            Symbolic::Bits(own, words) if own == universe => Some(words.to_vec()),
+            Symbolic::Bits(own, words) => {
                 Some(self.moved_bits(words, own, universe, |member| Some(member.clone())))
             }
-            Form::Known(value) => Some(
+            Symbolic::Known(value) => Some(
                 known_bits(value, universe)
                     .into_iter()
                     .map(|it| self.graph.constant(it))
                     .collect(),
             ),
-            Form::Lookup(values, index) if values.len() * width <= LARGEST_LOOKUP => {
+            Symbolic::Lookup(values, index) if values.len() * width <= LARGEST_LOOKUP => {
                 let rows: Vec<Vec<i64>> = values
                     .iter()
                     .map(|value| known_bits(value, universe))
@@ -138,9 +142,9 @@ impl Lowerer<'_> {
                         .collect(),
                 )
             }
-            Form::Range(..) if universe.len() <= LARGEST_UNIVERSE => {
+            Symbolic::Range(..) if universe.len() <= LARGEST_UNIVERSE => {
                 let entry = |member| {
-                    let member = Form::Known(member);
+                    let member = Symbolic::Known(member);
                     Some((self.contains(collection, &member)?, member))
                 };
                 let entries = universe.iter().map(entry).collect::<Option<_>>()?;
@@ -153,7 +157,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bits_of_entries(&mut self, entries: Vec<Entry>, universe: &Set) -> Vec<NodeId> {
+    fn bits_of_entries(&mut self, entries: Vec<GuardedElement>, universe: &Set) -> Vec<NodeId> {
         let mut words = vec![ZERO; universe.len().div_ceil(64) as usize];
         for (guard, member) in entries {
             let (found, position) = match member.as_known().map(|value| universe.position(value)) {
@@ -211,10 +215,10 @@ impl Lowerer<'_> {
         moved
     }
 
-    pub(super) fn bit_entries(&mut self, universe: &Set, words: &[NodeId]) -> Vec<Entry> {
+    pub(super) fn bit_entries(&mut self, universe: &Set, words: &[NodeId]) -> Vec<GuardedElement> {
         let entry = |(position, member)| {
             let position = self.graph.constant(position);
-            Some((self.bit(words, position), Form::Known(member)))
+            Some((self.bit(words, position), Symbolic::Known(member)))
                 .filter(|(guard, _)| *guard != FALSE)
         };
         (0..).zip(universe.iter()).filter_map(entry).collect()

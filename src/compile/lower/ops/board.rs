@@ -2,14 +2,16 @@
 //! arithmetic on them needs no test for overflow.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Compound, Form, Kind, Order, Sym, numbers_its_cells};
 use crate::compile::lower::graph::{Binary, Carry, Interval, Loop, NodeId, TRUE, ZERO};
+use crate::compile::lower::symbolic::{
+    Class, CollectionKind, Compound, ScalarKind, Sym, Symbolic, numbers_its_cells,
+};
 use crate::lang::model::{Offset, Op, Set, Value};
 
 const LARGEST_FLOOD: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum OperandKind {
     Cell,
     Offset,
     Int,
@@ -17,20 +19,20 @@ enum Role {
 }
 
 impl Lowerer<'_> {
-    fn role(&self, form: &Form) -> Role {
+    fn role(&self, form: &Symbolic) -> OperandKind {
         match self.class(form) {
-            Class::Scalar(Kind::Cell) | Class::Parts(Compound::Cell) => Role::Cell,
-            Class::Parts(Compound::Offset) => Role::Offset,
-            Class::Scalar(Kind::Int) => Role::Int,
-            _ => Role::Other,
+            Class::Scalar(ScalarKind::Cell) | Class::Parts(Compound::Cell) => OperandKind::Cell,
+            Class::Parts(Compound::Offset) => OperandKind::Offset,
+            Class::Scalar(ScalarKind::Int) => OperandKind::Int,
+            _ => OperandKind::Other,
         }
     }
 
-    pub(super) fn on_board(&mut self, op: &Op, operands: &[Form]) -> Option<Sym> {
-        use Role::{Cell, Int, Offset, Other};
-        let roles: Vec<Role> = operands.iter().map(|operand| self.role(operand)).collect();
+    pub(super) fn on_board(&mut self, op: &Op, operands: &[Symbolic]) -> Option<Sym> {
+        use OperandKind::{Cell, Int, Offset, Other};
+        let roles: Vec<OperandKind> = operands.iter().map(|operand| self.role(operand)).collect();
         let parts = match (op, operands, roles.as_slice()) {
-            _ if operands.contains(&Form::Absent) => return Some(Sym::UNDEFINED),
+            _ if operands.contains(&Symbolic::Absent) => return Some(Sym::UNDEFINED),
             (Op::Cell, [row, col], _) => return Some(self.numbered_cell(row, col)),
             (Op::Add, [cell, by], [Cell, Offset]) | (Op::Add, [by, cell], [Offset, Cell]) => {
                 return Some(self.step(cell, by));
@@ -58,7 +60,7 @@ impl Lowerer<'_> {
             (Op::Manhattan, [by], _) => {
                 let [down, across] = self.coordinates(by).map(|part| self.absolute(part));
                 let distance = self.checked(Binary::Add, down, across);
-                return Some(self.scalar_form(Kind::Int, distance).into());
+                return Some(self.scalar_form(ScalarKind::Int, distance).into());
             }
             (Op::Offset, [row, col], _) => [self.scalar(row), self.scalar(col)],
             (Op::Negate, [by], _) => self
@@ -90,16 +92,16 @@ impl Lowerer<'_> {
         Some(self.pair(Compound::Offset, parts).into())
     }
 
-    fn pair(&self, compound: Compound, parts: [NodeId; 2]) -> Form {
+    fn pair(&self, compound: Compound, parts: [NodeId; 2]) -> Symbolic {
         self.parts_form(
             compound,
-            parts.map(|id| self.scalar_form(Kind::Int, id)).into(),
+            parts.map(|id| self.scalar_form(ScalarKind::Int, id)).into(),
         )
     }
 
     /// The row and column of an offset, or of a cell counted from 0.
-    pub(in crate::compile::lower) fn coordinates(&mut self, form: &Form) -> [NodeId; 2] {
-        if let &Form::Scalar(_, position) = form {
+    pub(in crate::compile::lower) fn coordinates(&mut self, form: &Symbolic) -> [NodeId; 2] {
+        if let &Symbolic::Scalar(_, position) = form {
             let board = self.the_board();
             let cells = (0..board.cell_count()).map(|at| board.nth(at));
             let rows = self
@@ -116,15 +118,19 @@ impl Lowerer<'_> {
     }
 
     /// A cell's row (0) or column (1) as the author counts them.
-    pub(super) fn cell_number(&mut self, cell: &Form, index: usize) -> Form {
+    pub(super) fn cell_number(&mut self, cell: &Symbolic, index: usize) -> Symbolic {
         let coordinate = self.coordinates(cell)[index];
         let number = self
             .graph
             .with(Binary::Add, coordinate, self.the_board().options.origin);
-        self.scalar_form(Kind::Int, number)
+        self.scalar_form(ScalarKind::Int, number)
     }
 
-    pub(in crate::compile::lower) fn numbered_cell(&mut self, row: &Form, col: &Form) -> Sym {
+    pub(in crate::compile::lower) fn numbered_cell(
+        &mut self,
+        row: &Symbolic,
+        col: &Symbolic,
+    ) -> Sym {
         let [row, col] = [row, col].map(|number| {
             let number = self.scalar(number);
             self.graph
@@ -168,7 +174,7 @@ impl Lowerer<'_> {
             let position = self
                 .graph
                 .clamp(position, Interval::indices(board.cell_count() as usize));
-            self.scalar_form(Kind::Cell, position)
+            self.scalar_form(ScalarKind::Cell, position)
         } else {
             self.pair(Compound::Cell, [row, col])
         };
@@ -178,7 +184,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn step(&mut self, cell: &Form, by: &Form) -> Sym {
+    fn step(&mut self, cell: &Symbolic, by: &Symbolic) -> Sym {
         let (from, by) = (self.coordinates(cell), self.coordinates(by));
         self.step_by_parts(from, by)
     }
@@ -197,8 +203,9 @@ impl Lowerer<'_> {
         self.cell_at(row, col)
     }
 
-    fn move_shape(&mut self, op: &Op, shape: &Form, other: &Form) -> Option<Sym> {
-        if let (Form::Bits(universe, words), &Form::Known(Value::Offset(by))) = (shape, other)
+    fn move_shape(&mut self, op: &Op, shape: &Symbolic, other: &Symbolic) -> Option<Sym> {
+        if let (Symbolic::Bits(universe, words), &Symbolic::Known(Value::Offset(by))) =
+            (shape, other)
             && matches!(universe.iter().next(), Some(Value::Cell(_)))
             && let Some(board) = self
                 .board
@@ -207,10 +214,10 @@ impl Lowerer<'_> {
             let (cells, stepped) = (Set::board(board), |cell: &Value| {
                 board.step(cell.cell(), by).map(Value::Cell)
             });
-            let at_edge = Form::Known(Value::set(
+            let at_edge = Symbolic::Known(Value::set(
                 universe.iter().filter(|cell| stepped(cell).is_none()),
             ));
-            let form = Form::Bits(
+            let form = Symbolic::Bits(
                 cells.clone(),
                 self.moved_bits(words, universe, &cells, stepped).into(),
             );
@@ -220,22 +227,27 @@ impl Lowerer<'_> {
             });
         }
         let members = self.members(shape)?;
-        self.map_entries(Order::Bag, members, |this, member| {
+        self.map_entries(CollectionKind::Bag, members, |this, member| {
             this.on_board(op, &[member.clone(), other.clone()])
         })
     }
 
-    fn neighbours(&mut self, cell: &Form, offsets: Option<&Form>) -> Option<Form> {
+    fn neighbours(&mut self, cell: &Symbolic, offsets: Option<&Symbolic>) -> Option<Symbolic> {
         let mut entries = self.members(offsets.unwrap_or(&orthogonal()))?;
         for (guard, place) in &mut entries {
             let next = self.step(cell, place);
             (*guard, *place) = (self.graph.and(*guard, next.defined), next.form);
         }
-        Some(self.guarded(Order::Bag, entries))
+        Some(self.guarded(CollectionKind::Bag, entries))
     }
 
     /// Spreads all the bits one step at a time, until they stop spreading.
-    fn flood(&mut self, from: &Form, through: &Form, offsets: Option<&Form>) -> Option<Form> {
+    fn flood(
+        &mut self,
+        from: &Symbolic,
+        through: &Symbolic,
+        offsets: Option<&Symbolic>,
+    ) -> Option<Symbolic> {
         let board = self
             .board
             .filter(|it| (1..=LARGEST_FLOOD).contains(&it.cell_count()))?;
@@ -251,7 +263,7 @@ impl Lowerer<'_> {
             .collect();
         let open = self.bits_over(through, &cells)?;
         let first = self.bits_over(
-            &Form::Guarded(Order::Set, [(TRUE, from.clone())].into()),
+            &Symbolic::Guarded(CollectionKind::Set, [(TRUE, from.clone())].into()),
             &cells,
         )?;
         let inside: Vec<NodeId> = first
@@ -285,10 +297,10 @@ impl Lowerer<'_> {
             again: self.graph.any(changes),
             carried: (0..inside.len()).map(carry).collect(),
         };
-        Some(Form::Bits(cells, self.graph.repeat(spreading).into()))
+        Some(Symbolic::Bits(cells, self.graph.repeat(spreading).into()))
     }
 }
 
-fn orthogonal() -> Form {
-    Form::Known(Value::list(Offset::ORTHOGONAL.map(Value::Offset)))
+fn orthogonal() -> Symbolic {
+    Symbolic::Known(Value::list(Offset::ORTHOGONAL.map(Value::Offset)))
 }

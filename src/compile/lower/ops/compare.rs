@@ -1,19 +1,19 @@
 //! Comparisons and membership.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Form};
 use crate::compile::lower::graph::{FALSE, NodeId, TRUE};
 use crate::compile::lower::site::Task;
+use crate::compile::lower::symbolic::{Class, Symbolic};
 use crate::lang::model::{Comparison, Type, Value};
 
 impl Lowerer<'_> {
     pub(in crate::compile::lower) fn compare(
         &mut self,
         how: Comparison,
-        a: &Form,
-        b: &Form,
+        a: &Symbolic,
+        b: &Symbolic,
     ) -> NodeId {
-        if *a == Form::Absent || *b == Form::Absent {
+        if *a == Symbolic::Absent || *b == Symbolic::Absent {
             return FALSE;
         }
         let (task, operands) = (Task::Compare(how), [a.clone(), b.clone()]);
@@ -26,22 +26,22 @@ impl Lowerer<'_> {
             Some(tabulated) => tabulated,
             None => match self.compare_directly(how, a, b) {
                 Some(holds) => return holds,
-                None => self.outsource(task, &operands, &Type::Bool),
+                None => self.call_runtime(task, &operands, &Type::Bool),
             },
         };
         self.scalar(&result.form)
     }
 
-    pub(super) fn equal(&mut self, a: &Form, b: &Form) -> NodeId {
+    pub(super) fn equal(&mut self, a: &Symbolic, b: &Symbolic) -> NodeId {
         self.compare(Comparison::Equal, a, b)
     }
 
     /// In the order of values, which for sets is not that of `<=`.
-    pub(super) fn precedes(&mut self, a: &Form, b: &Form) -> NodeId {
+    pub(super) fn precedes(&mut self, a: &Symbolic, b: &Symbolic) -> NodeId {
         self.compare(Comparison::Less, a, b)
     }
 
-    fn compare_directly(&mut self, how: Comparison, a: &Form, b: &Form) -> Option<NodeId> {
+    fn compare_directly(&mut self, how: Comparison, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         let class = self.class(a);
         let (holds, is_negated) = match (how, class) {
             (Comparison::In | Comparison::NotIn, _) => {
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn are_equal(&mut self, class: Class, a: &Form, b: &Form) -> Option<NodeId> {
+    fn are_equal(&mut self, class: Class, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         let (left, right) = match class {
             _ if a == b => return Some(TRUE),
             Class::Scalar(_) => {
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
         Some(self.graph.all(each))
     }
 
-    fn are_equal_lists(&mut self, a: &Form, b: &Form) -> Option<NodeId> {
+    fn are_equal_lists(&mut self, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         if let Some(other) = [(a, b), (b, a)]
             .into_iter()
             .find(|it| it.0.is_known_empty())
@@ -112,7 +112,7 @@ impl Lowerer<'_> {
         Some(equal)
     }
 
-    fn is_less(&mut self, class: Class, a: &Form, b: &Form) -> Option<NodeId> {
+    fn is_less(&mut self, class: Class, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         let (left, right, shared, mut is_less) = match class {
             Class::Scalar(_) => {
                 let (a, b) = (self.scalar(a), self.scalar(b));
@@ -136,19 +136,21 @@ impl Lowerer<'_> {
         Some(is_less)
     }
 
-    pub(super) fn contains(&mut self, collection: &Form, element: &Form) -> Option<NodeId> {
+    pub(super) fn contains(&mut self, collection: &Symbolic, element: &Symbolic) -> Option<NodeId> {
         match collection {
-            Form::Known(Value::Set(set)) | Form::Map(set, _) => {
+            Symbolic::Known(Value::Set(set)) | Symbolic::Map(set, _) => {
                 return Some(self.position_in(set, element).0);
             }
-            Form::Known(Value::Map(map)) => return Some(self.position_in(map.keys(), element).0),
-            Form::Known(list) => {
+            Symbolic::Known(Value::Map(map)) => {
+                return Some(self.position_in(map.keys(), element).0);
+            }
+            Symbolic::Known(list) => {
                 return Some(
                     self.position_in(&list.elements().iter().collect(), element)
                         .0,
                 );
             }
-            &Form::Range(first, last) => {
+            &Symbolic::Range(first, last) => {
                 let number = self.scalar(element);
                 let bounds = [
                     self.graph.at_most(first, number),

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
-use crate::compile::lower::form::{Class, Form, Items, Kind, Order, Store, Sym};
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE};
 use crate::compile::lower::site::Task;
+use crate::compile::lower::symbolic::{
+    Class, CollectionKind, PendingStore, ScalarKind, StoredItems, Sym, Symbolic,
+};
 use crate::lang::model::{Op, Scatter, Set, Type, Value};
 
 /// Each store that is laid over the items makes every read dearer.
@@ -14,7 +16,11 @@ const FEW_STORES: usize = 8;
 const MOST_ITEMS: u64 = 20_000;
 
 impl Lowerer<'_> {
-    pub(in crate::compile::lower) fn read(&mut self, items: &Items, index: NodeId) -> Form {
+    pub(in crate::compile::lower) fn read(
+        &mut self,
+        items: &StoredItems,
+        index: NodeId,
+    ) -> Symbolic {
         let mut item = self.pick_form(&items.base, index);
         for store in &items.stores {
             let is_same_place = self.is_same_place(index, store.index);
@@ -33,7 +39,7 @@ impl Lowerer<'_> {
     }
 
     /// The items with their stores made.
-    pub(in crate::compile::lower) fn flatten(&mut self, items: &Items) -> Vec<Form> {
+    pub(in crate::compile::lower) fn flatten(&mut self, items: &StoredItems) -> Vec<Symbolic> {
         let mut flat = items.base.to_vec();
         for store in &items.stores {
             let Interval { lo, hi } = self.graph.range(store.index);
@@ -47,7 +53,7 @@ impl Lowerer<'_> {
         flat
     }
 
-    fn lay_over(&mut self, items: &mut Items, store: Store) {
+    fn lay_over(&mut self, items: &mut StoredItems, store: PendingStore) {
         if store.when == FALSE {
             return;
         }
@@ -60,21 +66,25 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(in crate::compile::lower) fn map_items(&mut self, map: &Form) -> Option<(Set, Items)> {
+    pub(in crate::compile::lower) fn map_items(
+        &mut self,
+        map: &Symbolic,
+    ) -> Option<(Set, StoredItems)> {
         match map {
-            Form::Map(keys, items) => Some((keys.clone(), items.clone())),
-            Form::Known(Value::Map(map)) if map.keys().len() <= MOST_ITEMS => {
-                let items: Vec<Form> = map.values().iter().cloned().map(Form::Known).collect();
+            Symbolic::Map(keys, items) => Some((keys.clone(), items.clone())),
+            Symbolic::Known(Value::Map(map)) if map.keys().len() <= MOST_ITEMS => {
+                let items: Vec<Symbolic> =
+                    map.values().iter().cloned().map(Symbolic::Known).collect();
                 Some((map.keys().clone(), items.into()))
             }
-            Form::Lookup(maps, index) => {
+            Symbolic::Lookup(maps, index) => {
                 let keys = shared_keys(maps).filter(|keys| keys.len() <= MOST_ITEMS)?;
                 let column = |at| {
                     maps.iter()
                         .map(|map| map.items().nth(at))
                         .collect::<Vec<_>>()
                 };
-                let items: Vec<Form> = (0..keys.len())
+                let items: Vec<Symbolic> = (0..keys.len())
                     .map(|at| self.one_of(&column(at), *index))
                     .collect();
                 Some((keys.clone(), items.into()))
@@ -85,18 +95,18 @@ impl Lowerer<'_> {
 
     pub(super) fn map_with_known_keys<'f>(
         &mut self,
-        entries: impl Iterator<Item = (&'f Form, &'f Form)>,
-    ) -> Option<Form> {
+        entries: impl Iterator<Item = (&'f Symbolic, &'f Symbolic)>,
+    ) -> Option<Symbolic> {
         let entries = entries.map(|(key, item)| Some((key.as_known()?.clone(), item.clone())));
         let (keys, items): (Vec<_>, Vec<_>) = entries
             .collect::<Option<BTreeMap<_, _>>>()?
             .into_iter()
             .unzip();
-        Some(Form::Map(Set::ascending(keys), items.into()))
+        Some(Symbolic::Map(Set::ascending(keys), items.into()))
     }
 
-    pub(in crate::compile::lower) fn map_of_pairs(&mut self, pairs: &Form, ty: &Type) -> Sym {
-        let certain = |(guard, pair): (NodeId, Form)| {
+    pub(in crate::compile::lower) fn map_of_pairs(&mut self, pairs: &Symbolic, ty: &Type) -> Sym {
+        let certain = |(guard, pair): (NodeId, Symbolic)| {
             Some(pair.parts()).filter(|it| guard == TRUE && it.len() == 2)
         };
         let parts = self
@@ -106,18 +116,18 @@ impl Lowerer<'_> {
             .and_then(|it| self.map_with_known_keys(it.iter().map(|pair| (&pair[0], &pair[1]))))
         {
             Some(map) => map.into(),
-            None => self.outsource(Task::MapOfPairs, std::slice::from_ref(pairs), ty),
+            None => self.call_runtime(Task::MapOfPairs, std::slice::from_ref(pairs), ty),
         }
     }
 
     /// Whether a key is there, and its item's place.
-    fn locate(&mut self, collection: &Form, key: &Form) -> Option<(NodeId, NodeId)> {
+    fn locate(&mut self, collection: &Symbolic, key: &Symbolic) -> Option<(NodeId, NodeId)> {
         let keys = match collection {
-            Form::Map(keys, _) => keys,
-            Form::Known(Value::Map(map)) => map.keys(),
-            Form::Lookup(maps, _) if self.class(collection) == Class::Map => shared_keys(maps)?,
+            Symbolic::Map(keys, _) => keys,
+            Symbolic::Known(Value::Map(map)) => map.keys(),
+            Symbolic::Lookup(maps, _) if self.class(collection) == Class::Map => shared_keys(maps)?,
             _ if self.class(collection) == Class::Map => return None,
-            _ if self.class(key) == Class::Scalar(Kind::Int) => {
+            _ if self.class(key) == Class::Scalar(ScalarKind::Int) => {
                 let (index, length) = (self.scalar(key), self.length(collection)?);
                 return Some((self.graph.binary(Binary::Below, index, length), index));
             }
@@ -126,18 +136,18 @@ impl Lowerer<'_> {
         Some(self.position_in(keys, key))
     }
 
-    pub(super) fn index(&mut self, collection: &Form, key: &Form) -> Option<Form> {
-        if let Form::Guarded(Order::Map, pairs) = collection {
+    pub(super) fn index(&mut self, collection: &Symbolic, key: &Symbolic) -> Option<Symbolic> {
+        if let Symbolic::Guarded(CollectionKind::Map, pairs) = collection {
             return Some(self.value_among(pairs, key));
         }
         let (found, place) = self.locate(collection, key)?;
         let item = match collection {
-            Form::List(_, items) | Form::Map(_, items) => self.read(items, place),
-            Form::Line(line) => self.along(line, place).form,
-            Form::Known(Value::List(items)) => self.one_of(items, place),
-            Form::Known(Value::Map(map)) => self.one_of(map.values(), place),
-            Form::Known(Value::Set(set)) => self.nth_member(set, place),
-            Form::Lookup(collections, index) => {
+            Symbolic::List(_, items) | Symbolic::Map(_, items) => self.read(items, place),
+            Symbolic::Line(line) => self.along(line, place).form,
+            Symbolic::Known(Value::List(items)) => self.one_of(items, place),
+            Symbolic::Known(Value::Map(map)) => self.one_of(map.values(), place),
+            Symbolic::Known(Value::Set(set)) => self.nth_member(set, place),
+            Symbolic::Lookup(collections, index) => {
                 let (all, start, _) = self.end_to_end(collections, *index, Value::items)?;
                 let place = self.graph.add(start, place);
                 self.one_of(&all, place)
@@ -153,19 +163,23 @@ impl Lowerer<'_> {
 
     pub(super) fn gather(
         &mut self,
-        collection: &Form,
-        keys: &Form,
+        collection: &Symbolic,
+        keys: &Symbolic,
         item_type: &Type,
-    ) -> Option<Form> {
+    ) -> Option<Symbolic> {
         let entries = self.entries(keys)?;
-        let index = |this: &mut Self, key: &Form| {
+        let index = |this: &mut Self, key: &Symbolic| {
             Some(this.apply(&Op::Index, &[collection.clone(), key.clone()], item_type))
         };
         Some(self.map_entries(keys.list_order(), entries, index)?.form)
     }
 
     /// The keys, and for each whether its item is one of those wanted.
-    fn matches(&mut self, collection: &Form, wanted: &[Form]) -> Option<(Set, Vec<NodeId>)> {
+    fn matches(
+        &mut self,
+        collection: &Symbolic,
+        wanted: &[Symbolic],
+    ) -> Option<(Set, Vec<NodeId>)> {
         let (keys, length, items) = match self.map_items(collection) {
             Some((keys, items)) => (keys, self.graph.constant(i64::MAX), self.flatten(&items)),
             None if self.class(collection) == Class::Map => return None,
@@ -174,7 +188,7 @@ impl Lowerer<'_> {
                 (Set::range(0, items.len() as i64 - 1), length, items)
             }
         };
-        let is_match = |(at, item): (usize, &Form)| {
+        let is_match = |(at, item): (usize, &Symbolic)| {
             let each: Vec<NodeId> = wanted.iter().map(|value| self.equal(item, value)).collect();
             let (is_used, is_wanted) = (self.graph.is_among(at, length), self.graph.any(each));
             self.graph.and(is_used, is_wanted)
@@ -182,21 +196,25 @@ impl Lowerer<'_> {
         Some((keys, items.iter().enumerate().map(is_match).collect()))
     }
 
-    pub(super) fn find(&mut self, collection: &Form, wanted: &[Form]) -> Option<Form> {
+    pub(super) fn find(&mut self, collection: &Symbolic, wanted: &[Symbolic]) -> Option<Symbolic> {
         let (keys, matches) = self.matches(collection, wanted)?;
         let (found, place) = self.first_match(matches);
         self.raise_unless(found, Escape::Missing);
         Some(self.nth_member(&keys, place))
     }
 
-    pub(super) fn cells_holding(&mut self, grid: &Form, wanted: &[Form]) -> Option<Form> {
+    pub(super) fn cells_holding(
+        &mut self,
+        grid: &Symbolic,
+        wanted: &[Symbolic],
+    ) -> Option<Symbolic> {
         let (keys, matches) = self.matches(grid, wanted)?;
         Some(
             self.guarded(
-                Order::Set,
+                CollectionKind::Set,
                 matches
                     .into_iter()
-                    .zip(keys.iter().map(Form::Known))
+                    .zip(keys.iter().map(Symbolic::Known))
                     .collect(),
             ),
         )
@@ -205,16 +223,16 @@ impl Lowerer<'_> {
     /// Takes a collection, a value and the indices to store it at, and gives the collection then.
     pub(in crate::compile::lower) fn store(
         &mut self,
-        operands: &[Form],
+        operands: &[Symbolic],
         scatter: Option<Scatter>,
         may_add_key: bool,
-    ) -> Form {
+    ) -> Symbolic {
         let task = Task::Store {
             scatter,
             may_add_key,
         };
         if operands.iter().all(|operand| operand.as_known().is_some()) {
-            return self.outsource(task, operands, &Type::Braces).form;
+            return self.call_runtime(task, operands, &Type::Braces).form;
         }
         let stored = self.store_within(
             &operands[0],
@@ -223,17 +241,17 @@ impl Lowerer<'_> {
             scatter,
             may_add_key,
         );
-        stored.unwrap_or_else(|| self.outsource(task, operands, &Type::Braces).form)
+        stored.unwrap_or_else(|| self.call_runtime(task, operands, &Type::Braces).form)
     }
 
     fn store_within(
         &mut self,
-        collection: &Form,
-        indices: &[Form],
-        value: &Form,
+        collection: &Symbolic,
+        indices: &[Symbolic],
+        value: &Symbolic,
         scatter: Option<Scatter>,
         may_add_key: bool,
-    ) -> Option<Form> {
+    ) -> Option<Symbolic> {
         if let ([key], None, true) = (
             indices,
             scatter,
@@ -245,13 +263,13 @@ impl Lowerer<'_> {
             return self.with_pair(collection, key, value);
         }
         let mut collection = match collection {
-            Form::List(..) => collection.clone(),
-            _ if self.class(collection) == Class::Map => {
-                self.map_items(collection).map(|(k, v)| Form::Map(k, v))?
-            }
+            Symbolic::List(..) => collection.clone(),
+            _ if self.class(collection) == Class::Map => self
+                .map_items(collection)
+                .map(|(k, v)| Symbolic::Map(k, v))?,
             _ => self
                 .dense(collection)
-                .map(|(length, items)| Form::List(length, items.into()))?,
+                .map(|(length, items)| Symbolic::List(length, items.into()))?,
         };
         let (key, deeper) = indices.split_first()?;
         let stores = match scatter {
@@ -285,25 +303,25 @@ impl Lowerer<'_> {
             if may_add_key
                 && deeper.is_empty()
                 && found == FALSE
-                && matches!(collection, Form::Map(..))
+                && matches!(collection, Symbolic::Map(..))
             {
                 return None;
             }
             let fails = self.graph.and_not(when, found);
             self.raise(fails, Escape::Bail);
-            if let Form::List(_, items) | Form::Map(_, items) = &mut collection
+            if let Symbolic::List(_, items) | Symbolic::Map(_, items) = &mut collection
                 && !items.base.is_empty()
             {
                 let index = self.graph.clamp(index, Interval::indices(items.base.len()));
-                self.lay_over(items, Store { when, index, value });
+                self.lay_over(items, PendingStore { when, index, value });
             }
         }
         Some(collection)
     }
 }
 
-impl Form {
-    pub fn items(&self) -> Option<&Items> {
+impl Symbolic {
+    pub fn items(&self) -> Option<&StoredItems> {
         match self {
             Self::List(_, items) | Self::Map(_, items) => Some(items),
             _ => None,

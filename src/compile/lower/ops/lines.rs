@@ -2,20 +2,20 @@
 //! one is held as its start, step and length.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Form, Line, Order, Sym};
 use crate::compile::lower::graph::{Binary, Carry, Interval, Loop, NodeId, ONE, TRUE, ZERO};
+use crate::compile::lower::symbolic::{CollectionKind, Ray, Sym, Symbolic};
 
 const LONGEST_SPELLED_OUT: u64 = 32;
 
 impl Lowerer<'_> {
-    pub(super) fn ray(&mut self, from: &Form, by: &Form) -> Form {
+    pub(super) fn ray(&mut self, from: &Symbolic, by: &Symbolic) -> Symbolic {
         let board = self.the_board();
         let longest = if board.options.wrap {
             board.cell_count()
         } else {
             board.rows.max(board.cols).into()
         };
-        let line = Line {
+        let line = Ray {
             from: self.coordinates(from),
             by: self.coordinates(by),
             length: ZERO,
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
         self.line_while(line, longest.saturating_sub(1), goes_on)
     }
 
-    pub(super) fn between(&mut self, from: &Form, to: &Form) -> Sym {
+    pub(super) fn between(&mut self, from: &Symbolic, to: &Symbolic) -> Sym {
         let board = self.the_board();
         let (start, end) = (self.coordinates(from), self.coordinates(to));
         let apart = [0, 1].map(|part| self.graph.subtract(end[part], start[part]));
@@ -42,7 +42,7 @@ impl Lowerer<'_> {
         let distance = self.graph.binary(Binary::Max, down, across);
         let length = self.graph.subtract(distance, ONE);
         let length = self.graph.clamp(length, Interval::new(0, longest.into()));
-        let line = Line {
+        let line = Ray {
             from: start,
             by,
             length,
@@ -51,7 +51,7 @@ impl Lowerer<'_> {
         if !board.has_holes() && u64::from(longest) > LONGEST_SPELLED_OUT {
             return Sym {
                 defined: is_aligned,
-                form: Form::Line(line),
+                form: Symbolic::Line(line),
             };
         }
         let form = self.line_while(line, longest.into(), |this, at| {
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
 
     /// The cell at a place in a line, counted from 0. It means something only if the line gets
     /// as far as the place before, so that the product cannot overflow unnoticed.
-    pub(in crate::compile::lower) fn along(&mut self, line: &Line, at: NodeId) -> Sym {
+    pub(in crate::compile::lower) fn along(&mut self, line: &Ray, at: NodeId) -> Sym {
         let (board, steps) = (self.the_board(), self.graph.add(at, ONE));
         let by = [(0, board.rows), (1, board.cols)].map(|(part, size)| {
             let step = match board.options.wrap {
@@ -90,10 +90,10 @@ impl Lowerer<'_> {
     /// A line's cells up to the first place where `goes_on` fails, which is `longest` at the latest.
     fn line_while(
         &mut self,
-        line: Line,
+        line: Ray,
         longest: u64,
         goes_on: impl Fn(&mut Self, NodeId) -> NodeId,
-    ) -> Form {
+    ) -> Symbolic {
         if longest <= LONGEST_SPELLED_OUT {
             let mut is_open = TRUE;
             let entry = |at| {
@@ -103,7 +103,7 @@ impl Lowerer<'_> {
                 (is_open, self.along(&line, at).form)
             };
             let entries = (0..longest as i64).map(entry).collect();
-            return self.guarded(Order::Prefix, entries);
+            return self.guarded(CollectionKind::Prefix, entries);
         }
         let (limit, enter) = (self.graph.constant(longest as i64), self.reach());
         let inside = self.graph.carried(self.depth, Interval::up_to(longest));
@@ -122,6 +122,6 @@ impl Lowerer<'_> {
             again,
             carried,
         })[0];
-        Form::Line(Line { length, ..line })
+        Symbolic::Line(Ray { length, ..line })
     }
 }

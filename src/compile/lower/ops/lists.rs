@@ -2,8 +2,8 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
-use crate::compile::lower::form::{Class, Compound, Form, Kind, Order};
 use crate::compile::lower::graph::{Binary, Interval, NodeId, ONE, ZERO};
+use crate::compile::lower::symbolic::{Class, CollectionKind, Compound, ScalarKind, Symbolic};
 use crate::lang::model::{Op, Value};
 
 /// Moving items by an amount that varies picks each from all the others.
@@ -11,56 +11,57 @@ const MOST_MOVED: usize = 256;
 const LONGEST_RESULT: u64 = 20_000;
 
 impl Lowerer<'_> {
-    pub(super) fn on_lists(&mut self, op: &Op, operands: &[Form]) -> Option<Form> {
+    pub(super) fn on_lists(&mut self, op: &Op, operands: &[Symbolic]) -> Option<Symbolic> {
         let is_map = self.class(&operands[0]) == Class::Map;
         Some(match (op, operands) {
-            (Op::Keys, [Form::Guarded(Order::Map, pairs)]) => {
-                Form::Guarded(Order::Set, self.column(pairs, 0)?.into())
+            (Op::Keys, [Symbolic::Guarded(CollectionKind::Map, pairs)]) => {
+                Symbolic::Guarded(CollectionKind::Set, self.column(pairs, 0)?.into())
             }
-            (Op::Values, [Form::Guarded(Order::Map, pairs)]) => {
-                Form::Guarded(Order::Prefix, self.column(pairs, 1)?.into())
+            (Op::Values, [Symbolic::Guarded(CollectionKind::Map, pairs)]) => {
+                Symbolic::Guarded(CollectionKind::Prefix, self.column(pairs, 1)?.into())
             }
-            (Op::Keys, [map]) if is_map => Form::Known(Value::Set(self.map_items(map)?.0)),
+            (Op::Keys, [map]) if is_map => Symbolic::Known(Value::Set(self.map_items(map)?.0)),
             (Op::Keys, [list]) => {
                 let length = self.length(list)?;
                 match self.graph.as_constant(length) {
                     Some(length) => {
-                        Form::Known(Value::Set(crate::lang::model::Set::range(0, length - 1)))
+                        Symbolic::Known(Value::Set(crate::lang::model::Set::range(0, length - 1)))
                     }
-                    None => Form::Range(ZERO, self.graph.subtract(length, ONE)),
+                    None => Symbolic::Range(ZERO, self.graph.subtract(length, ONE)),
                 }
             }
             (Op::Values, [map]) if is_map => {
                 let (keys, items) = self.map_items(map)?;
-                Form::List(self.graph.constant(keys.len() as i64), items)
+                Symbolic::List(self.graph.constant(keys.len() as i64), items)
             }
             (Op::List | Op::Values, [list]) if self.class(list) == Class::List => list.clone(),
             (Op::Sorted, [list]) if self.class(list) == Class::List => {
                 let entries = self.entries(list)?;
-                Form::Guarded(Order::Prefix, self.sort(entries)?.into())
+                Symbolic::Guarded(CollectionKind::Prefix, self.sort(entries)?.into())
             }
             (Op::List | Op::Values | Op::Sorted, [set]) => {
-                Form::Guarded(set.list_order(), self.entries(set)?.into())
+                Symbolic::Guarded(set.list_order(), self.entries(set)?.into())
             }
-            (Op::Reverse, [list @ Form::List(..)]) => {
+            (Op::Reverse, [list @ Symbolic::List(..)]) => {
                 let (length, items) = self.dense(list)?;
                 let last = self.graph.subtract(length, ONE);
                 self.rearranged(length, &items, |this, at| this.graph.subtract(last, at))?
             }
-            (Op::Reverse, [list]) => {
-                Form::Guarded(Order::List, self.entries(list)?.into_iter().rev().collect())
-            }
+            (Op::Reverse, [list]) => Symbolic::Guarded(
+                CollectionKind::List,
+                self.entries(list)?.into_iter().rev().collect(),
+            ),
             (Op::Flatten, [lists]) => {
                 let mut all = Vec::new();
                 for (has_list, list) in self
                     .entries(lists)?
                     .into_iter()
-                    .filter(|it| it.1 != Form::Absent)
+                    .filter(|it| it.1 != Symbolic::Absent)
                 {
                     let entries = self.entries(&list)?.into_iter();
                     all.extend(entries.map(|(guard, it)| (self.graph.and(has_list, guard), it)));
                 }
-                self.guarded(Order::List, all)
+                self.guarded(CollectionKind::List, all)
             }
             (Op::Add, [front, back]) => self.concatenate(front, back)?,
             (Op::Zip, [a, b]) => {
@@ -69,10 +70,12 @@ impl Lowerer<'_> {
                     .into_iter()
                     .zip(right)
                     .map(|(a, b)| self.parts_form(Compound::Tuple, vec![a, b]));
-                let pairs: Vec<Form> = pairs.collect();
-                Form::List(self.graph.binary(Binary::Min, m, n), pairs.into())
+                let pairs: Vec<Symbolic> = pairs.collect();
+                Symbolic::List(self.graph.binary(Binary::Min, m, n), pairs.into())
             }
-            (Op::Multiply, [times, list]) if self.class(times) == Class::Scalar(Kind::Int) => {
+            (Op::Multiply, [times, list])
+                if self.class(times) == Class::Scalar(ScalarKind::Int) =>
+            {
                 self.repeated(list, times)?
             }
             (Op::Multiply, [list, times]) => self.repeated(list, times)?,
@@ -93,14 +96,14 @@ impl Lowerer<'_> {
         })
     }
 
-    fn count(&mut self, count: &Form) -> NodeId {
+    fn count(&mut self, count: &Symbolic) -> NodeId {
         let count = self.scalar(count);
         let is_negative = self.graph.less(count, ZERO);
         self.raise(is_negative, Escape::Bail);
         self.graph.with(Binary::Max, count, 0)
     }
 
-    fn slice(&mut self, op: &Op, list: &Form, count: &Form) -> Option<Form> {
+    fn slice(&mut self, op: &Op, list: &Symbolic, count: &Symbolic) -> Option<Symbolic> {
         let (length, items) = self.dense(list)?;
         let count = self.count(count);
         let counted = self.graph.binary(Binary::Min, count, length);
@@ -123,9 +126,9 @@ impl Lowerer<'_> {
     fn rearranged(
         &mut self,
         length: NodeId,
-        items: &[Form],
+        items: &[Symbolic],
         source: impl Fn(&mut Self, NodeId) -> NodeId,
-    ) -> Option<Form> {
+    ) -> Option<Symbolic> {
         let capacity = (self.graph.range(length).hi.max(0) as usize).min(items.len());
         let mut moved = Vec::new();
         for place in 0..capacity {
@@ -136,13 +139,13 @@ impl Lowerer<'_> {
             }
             moved.push(self.pick_form(items, from));
         }
-        Some(Form::List(length, moved.into()))
+        Some(Symbolic::List(length, moved.into()))
     }
 
-    fn concatenate(&mut self, front: &Form, back: &Form) -> Option<Form> {
+    fn concatenate(&mut self, front: &Symbolic, back: &Symbolic) -> Option<Symbolic> {
         if !front.has_no_gaps() || !back.has_no_gaps() {
             let entries = [self.entries(front)?, self.entries(back)?].concat();
-            return Some(self.guarded(Order::List, entries));
+            return Some(self.guarded(CollectionKind::List, entries));
         }
         let ((m, mut items), (n, added)) = (self.dense(front)?, self.dense(back)?);
         let m = self.graph.clamp(m, Interval::new(0, items.len() as i64));
@@ -152,7 +155,7 @@ impl Lowerer<'_> {
         if (varying + 1).saturating_mul(added.len()) as u64 > LONGEST_RESULT {
             return None;
         }
-        items.resize(items.len() + added.len(), Form::Absent);
+        items.resize(items.len() + added.len(), Symbolic::Absent);
         for place in (shortest..items.len()).filter(|_| !added.is_empty()) {
             let (is_front, at) = (
                 self.graph.is_among(place, m),
@@ -162,10 +165,10 @@ impl Lowerer<'_> {
             let from_back = self.pick_form(&added, into_back);
             items[place] = self.choose_form(is_front, &items[place], &from_back);
         }
-        Some(Form::List(self.graph.add(m, n), items.into()))
+        Some(Symbolic::List(self.graph.add(m, n), items.into()))
     }
 
-    fn repeated(&mut self, list: &Form, times: &Form) -> Option<Form> {
+    fn repeated(&mut self, list: &Symbolic, times: &Symbolic) -> Option<Symbolic> {
         let (entries, times) = (self.entries(list)?, self.count(times));
         let most = self.graph.range(times).hi as u64;
         if most.saturating_mul(entries.len().max(1) as u64) > MOST_MOVED as u64
@@ -184,6 +187,13 @@ impl Lowerer<'_> {
             );
         }
         let is_whole = entries.iter().all(|(guard, _)| *guard == ONE);
-        Some(self.guarded(if is_whole { Order::Prefix } else { Order::List }, all))
+        Some(self.guarded(
+            if is_whole {
+                CollectionKind::Prefix
+            } else {
+                CollectionKind::List
+            },
+            all,
+        ))
     }
 }

@@ -2,19 +2,24 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
-use crate::compile::lower::form::{Form, Kind, Order};
 use crate::compile::lower::graph::{Binary, Carry, Interval, Loop, NodeId, ONE, ZERO};
+use crate::compile::lower::symbolic::{CollectionKind, ScalarKind, Symbolic};
 use crate::lang::model::Op;
 
 impl Lowerer<'_> {
     /// All the operands are of one kind.
-    pub(super) fn on_numbers(&mut self, op: &Op, kind: Kind, operands: &[Form]) -> Option<Form> {
+    pub(super) fn on_numbers(
+        &mut self,
+        op: &Op,
+        kind: ScalarKind,
+        operands: &[Symbolic],
+    ) -> Option<Symbolic> {
         let nodes: Vec<NodeId> = operands
             .iter()
             .map(|operand| self.scalar(operand))
             .collect();
         let number = match (op, kind, nodes.as_slice()) {
-            (Op::Int, Kind::Char, &[ch]) => {
+            (Op::Int, ScalarKind::Char, &[ch]) => {
                 let is_digit = self
                     .graph
                     .is_within(ch, Interval::new('0' as i64, '9' as i64));
@@ -29,20 +34,25 @@ impl Lowerer<'_> {
                 let is_char = self.graph.or(low, high);
                 self.raise_unless(is_char, Escape::Bail);
                 let code = self.graph.clamp(code, ranges[0].hull(ranges[1]));
-                return Some(self.scalar_form(Kind::Char, code));
+                return Some(self.scalar_form(ScalarKind::Char, code));
             }
-            (Op::Through, Kind::Int, &[first, last]) => return Some(Form::Range(first, last)),
-            (Op::Until, Kind::Int, &[first, end]) => {
-                return Some(Form::Range(first, self.checked(Binary::Subtract, end, ONE)));
+            (Op::Through, ScalarKind::Int, &[first, last]) => {
+                return Some(Symbolic::Range(first, last));
+            }
+            (Op::Until, ScalarKind::Int, &[first, end]) => {
+                return Some(Symbolic::Range(
+                    first,
+                    self.checked(Binary::Subtract, end, ONE),
+                ));
             }
             (Op::Digits, _, &[number]) => return Some(self.digits(number)),
             (Op::Negate, _, &[number]) => self.checked(Binary::Subtract, ZERO, number),
             (Op::Abs, _, &[number]) => self.absolute(number),
             (Op::Sign, _, &[number]) => self.sign(number),
-            (_, Kind::Int, &[a, b]) => self.on_two_ints(op, a, b)?,
+            (_, ScalarKind::Int, &[a, b]) => self.on_two_ints(op, a, b)?,
             _ => return None,
         };
-        Some(self.scalar_form(Kind::Int, number))
+        Some(self.scalar_form(ScalarKind::Int, number))
     }
 
     fn on_two_ints(&mut self, op: &Op, a: NodeId, b: NodeId) -> Option<NodeId> {
@@ -92,7 +102,7 @@ impl Lowerer<'_> {
         })
     }
 
-    fn digits(&mut self, number: NodeId) -> Form {
+    fn digits(&mut self, number: NodeId) -> Symbolic {
         let is_negative = self.graph.less(number, ZERO);
         self.raise(is_negative, Escape::Bail);
         let number = self.graph.with(Binary::Max, number, 0);
@@ -104,10 +114,10 @@ impl Lowerer<'_> {
                 self.graph.less(ZERO, leading)
             };
             let digit = self.graph.with(Binary::Remainder, leading, 10);
-            (is_there, self.scalar_form(Kind::Int, digit))
+            (is_there, self.scalar_form(ScalarKind::Int, digit))
         };
         let entries = (0..=i64::MAX.ilog10()).rev().map(digit).collect();
-        self.guarded(Order::List, entries)
+        self.guarded(CollectionKind::List, entries)
     }
 
     /// Euclid's algorithm always ends, so its loop may run anywhere.

@@ -2,15 +2,18 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
-use crate::compile::lower::form::{Compound, Entry, Form, Order};
 use crate::compile::lower::graph::{FALSE, TRUE};
+use crate::compile::lower::symbolic::{CollectionKind, Compound, GuardedElement, Symbolic};
 
 const MOST_PAIRS: usize = 32;
 
 impl Lowerer<'_> {
     /// Any short map as pairs.
-    pub(in crate::compile::lower) fn pairs(&mut self, map: &Form) -> Option<Vec<Entry>> {
-        if let Form::Guarded(Order::Map, pairs) = map {
+    pub(in crate::compile::lower) fn pairs(
+        &mut self,
+        map: &Symbolic,
+    ) -> Option<Vec<GuardedElement>> {
+        if let Symbolic::Guarded(CollectionKind::Map, pairs) = map {
             return Some(pairs.to_vec());
         }
         let (keys, items) = self
@@ -19,12 +22,17 @@ impl Lowerer<'_> {
         let pairs = keys.iter().zip(self.flatten(&items));
         Some(
             pairs
-                .map(|(key, item)| (TRUE, pair(Form::Known(key), item)))
+                .map(|(key, item)| (TRUE, pair(Symbolic::Known(key), item)))
                 .collect(),
         )
     }
 
-    pub(super) fn with_pair(&mut self, map: &Form, key: &Form, value: &Form) -> Option<Form> {
+    pub(super) fn with_pair(
+        &mut self,
+        map: &Symbolic,
+        key: &Symbolic,
+        value: &Symbolic,
+    ) -> Option<Symbolic> {
         let mut pairs = self.pairs(map).filter(|pairs| pairs.len() < MOST_PAIRS)?;
         for (guard, old) in &mut pairs {
             let old_key = self.part(old, 0);
@@ -33,11 +41,11 @@ impl Lowerer<'_> {
         }
         pairs.retain(|(guard, _)| *guard != FALSE);
         pairs.push((TRUE, pair(key.clone(), value.clone())));
-        Some(Form::Guarded(Order::Map, pairs.into()))
+        Some(Symbolic::Guarded(CollectionKind::Map, pairs.into()))
     }
 
-    pub(super) fn value_among(&mut self, pairs: &[Entry], key: &Form) -> Form {
-        let (mut found, mut value) = (FALSE, Form::Absent);
+    pub(super) fn value_among(&mut self, pairs: &[GuardedElement], key: &Symbolic) -> Symbolic {
+        let (mut found, mut value) = (FALSE, Symbolic::Absent);
         for (guard, pair) in pairs {
             let [own_key, own_value] = [0, 1].map(|index| self.part(pair, index));
             let is_same = self.equal(&own_key, key);
@@ -52,7 +60,11 @@ impl Lowerer<'_> {
     }
 
     /// The keys (0) or the values (1), in the order of the keys.
-    pub(super) fn column(&mut self, pairs: &[Entry], index: usize) -> Option<Vec<Entry>> {
+    pub(super) fn column(
+        &mut self,
+        pairs: &[GuardedElement],
+        index: usize,
+    ) -> Option<Vec<GuardedElement>> {
         let sorted = self.sort(pairs.to_vec())?.into_iter();
         Some(
             sorted
@@ -62,6 +74,6 @@ impl Lowerer<'_> {
     }
 }
 
-fn pair(key: Form, value: Form) -> Form {
-    Form::Parts(Compound::Tuple, [key, value].into())
+fn pair(key: Symbolic, value: Symbolic) -> Symbolic {
+    Symbolic::Parts(Compound::Tuple, [key, value].into())
 }

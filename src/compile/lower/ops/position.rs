@@ -1,9 +1,9 @@
 //! Between the members of a constant set and their positions in it.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Compound, Form, Kind, parts_of};
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE, ZERO};
 use crate::compile::lower::site::Task;
+use crate::compile::lower::symbolic::{Class, Compound, ScalarKind, Symbolic, parts_of};
 use crate::lang::model::{Set, Type, Value};
 
 const MOST_COMPARED: u64 = 64;
@@ -14,15 +14,15 @@ impl Lowerer<'_> {
     pub(in crate::compile::lower) fn position_in(
         &mut self,
         set: &Set,
-        value: &Form,
+        value: &Symbolic,
     ) -> (NodeId, NodeId) {
-        if set.is_empty() || *value == Form::Absent {
+        if set.is_empty() || *value == Symbolic::Absent {
             return (FALSE, ZERO);
         }
         if let Some(found) = self.position_directly(set, value) {
             return found;
         }
-        let found = self.outsource(
+        let found = self.call_runtime(
             Task::Position(set.clone()),
             std::slice::from_ref(value),
             &Type::Int,
@@ -30,11 +30,11 @@ impl Lowerer<'_> {
         (found.defined, self.scalar(&found.form))
     }
 
-    fn position_directly(&mut self, set: &Set, value: &Form) -> Option<(NodeId, NodeId)> {
+    fn position_directly(&mut self, set: &Set, value: &Symbolic) -> Option<(NodeId, NodeId)> {
         let class = self.class(value);
         let is_whole_board = |this: &Self| set.len() == this.the_board().cell_count();
         match (class, set.as_range()) {
-            _ if matches!(value, Form::Known(_) | Form::Lookup(..)) => None,
+            _ if matches!(value, Symbolic::Known(_) | Symbolic::Lookup(..)) => None,
             (Class::Scalar(_), Some((first, last))) => {
                 let number = self.scalar(value);
                 let position = self.graph.with(Binary::Subtract, number, first);
@@ -43,7 +43,7 @@ impl Lowerer<'_> {
                     position,
                 ))
             }
-            (Class::Scalar(Kind::Cell), _) if is_whole_board(self) => {
+            (Class::Scalar(ScalarKind::Cell), _) if is_whole_board(self) => {
                 Some((TRUE, self.scalar(value)))
             }
             (Class::Parts(Compound::Cell), _) if is_whole_board(self) => {
@@ -53,7 +53,7 @@ impl Lowerer<'_> {
             (Class::Scalar(_), _) => {
                 let numbers: Vec<i64> = set
                     .iter()
-                    .map(|it| Kind::number(&it, self.board()))
+                    .map(|it| ScalarKind::number(&it, self.board()))
                     .collect();
                 let number = self.scalar(value);
                 Some(self.graph.position_among(&numbers, number))
@@ -73,7 +73,7 @@ impl Lowerer<'_> {
     }
 
     /// Numbers each part among the values that it has in the set, and looks the whole up.
-    fn position_by_parts(&mut self, set: &Set, value: &Form) -> Option<(NodeId, NodeId)> {
+    fn position_by_parts(&mut self, set: &Set, value: &Symbolic) -> Option<(NodeId, NodeId)> {
         let members: Vec<Vec<Value>> = set.iter().map(|member| parts_of(&member)).collect();
         let (mut found, mut code, mut size) = (TRUE, ZERO, 1u64);
         let mut codes = vec![0; members.len()];
@@ -99,13 +99,13 @@ impl Lowerer<'_> {
         Some((self.graph.and(found, is_member), position))
     }
 
-    fn position_by_comparing(&mut self, set: &Set, value: &Form) -> Option<(NodeId, NodeId)> {
+    fn position_by_comparing(&mut self, set: &Set, value: &Symbolic) -> Option<(NodeId, NodeId)> {
         if set.len() > MOST_COMPARED || self.class(value) == Class::Opaque {
             return None;
         }
         let matches = set
             .iter()
-            .map(|member| self.equal(value, &Form::Known(member)))
+            .map(|member| self.equal(value, &Symbolic::Known(member)))
             .collect();
         Some(self.first_match(matches))
     }
@@ -124,10 +124,14 @@ impl Lowerer<'_> {
         (self.graph.any(matches), place)
     }
 
-    pub(in crate::compile::lower) fn nth_member(&mut self, set: &Set, position: NodeId) -> Form {
+    pub(in crate::compile::lower) fn nth_member(
+        &mut self,
+        set: &Set,
+        position: NodeId,
+    ) -> Symbolic {
         if let Some((first, _)) = set.as_range() {
             let number = self.graph.with(Binary::Add, position, first);
-            return self.scalar_form(Kind::Int, number);
+            return self.scalar_form(ScalarKind::Int, number);
         }
         match self.board() {
             Some(board)
@@ -137,9 +141,9 @@ impl Lowerer<'_> {
             {
                 let parts = [Binary::Divide, Binary::Remainder]
                     .map(|op| self.graph.with(op, position, board.cols.into()));
-                Form::Parts(
+                Symbolic::Parts(
                     Compound::Cell,
-                    parts.map(|id| Form::Scalar(Kind::Int, id)).into(),
+                    parts.map(|id| Symbolic::Scalar(ScalarKind::Int, id)).into(),
                 )
             }
             _ if set.listed().is_empty() => self.one_of(&set.iter().collect::<Vec<_>>(), position),

@@ -3,18 +3,25 @@
 use super::sequences::MOST_FOR_QUADRATIC;
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
-use crate::compile::lower::form::{Class, Entry, Form, Kind, Order};
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, ONE, ZERO};
+use crate::compile::lower::symbolic::{
+    Class, CollectionKind, GuardedElement, ScalarKind, Symbolic,
+};
 use crate::lang::model::{Op, Set, Type, Value};
 
 impl Lowerer<'_> {
-    pub(super) fn reduce_entries(&mut self, op: &Op, collection: &Form, ty: &Type) -> Option<Form> {
+    pub(super) fn reduce_entries(
+        &mut self,
+        op: &Op,
+        collection: &Symbolic,
+        ty: &Type,
+    ) -> Option<Symbolic> {
         let (kind, result) = match op {
-            Op::Len => (Kind::Int, self.length(collection)?),
+            Op::Len => (ScalarKind::Int, self.length(collection)?),
             Op::First | Op::Last | Op::Min | Op::Max => return self.one_element(op, collection),
             Op::Union => return self.union(collection, ty),
-            Op::Distinct => (Kind::Bool, self.are_distinct(collection)?),
-            Op::Number => (Kind::Int, self.number(collection)?),
+            Op::Distinct => (ScalarKind::Bool, self.are_distinct(collection)?),
+            Op::Number => (ScalarKind::Int, self.number(collection)?),
             _ => {
                 let mut total = if *op == Op::All { ONE } else { ZERO };
                 for (guard, element) in self.entries(collection)? {
@@ -30,9 +37,9 @@ impl Lowerer<'_> {
                 }
                 (
                     if *ty == Type::Bool {
-                        Kind::Bool
+                        ScalarKind::Bool
                     } else {
-                        Kind::Int
+                        ScalarKind::Int
                     },
                     total,
                 )
@@ -41,26 +48,28 @@ impl Lowerer<'_> {
         Some(self.scalar_form(kind, result))
     }
 
-    pub(super) fn length(&mut self, collection: &Form) -> Option<NodeId> {
+    pub(super) fn length(&mut self, collection: &Symbolic) -> Option<NodeId> {
         Some(match collection {
-            Form::List(length, _) => *length,
-            Form::Line(line) => line.length,
-            Form::Known(_) | Form::Map(..) => {
+            Symbolic::List(length, _) => *length,
+            Symbolic::Line(line) => line.length,
+            Symbolic::Known(_) | Symbolic::Map(..) => {
                 let length = self.capacity(collection)?.try_into().ok()?;
                 self.graph.constant(length)
             }
-            Form::Lookup(values, index) => {
+            Symbolic::Lookup(values, index) => {
                 let lengths = values.iter().map(|it| it.elements().len().try_into().ok());
                 self.graph
                     .look_up_in(lengths.collect::<Option<Vec<i64>>>()?, *index)
             }
-            Form::Bits(_, words) => self.count_bits(words),
-            &Form::Range(first, last) => {
+            Symbolic::Bits(_, words) => self.count_bits(words),
+            &Symbolic::Range(first, last) => {
                 let span = self.checked(Binary::Subtract, last, first);
                 let length = self.checked(Binary::Add, span, ONE);
                 self.graph.with(Binary::Max, length, 0)
             }
-            Form::Guarded(Order::Bag, _) if let Some((_, words)) = self.bits(collection) => {
+            Symbolic::Guarded(CollectionKind::Bag, _)
+                if let Some((_, words)) = self.bits(collection) =>
+            {
                 self.count_bits(&words)
             }
             _ => {
@@ -74,24 +83,26 @@ impl Lowerer<'_> {
         })
     }
 
-    pub(super) fn is_empty(&mut self, collection: &Form) -> Option<NodeId> {
+    pub(super) fn is_empty(&mut self, collection: &Symbolic) -> Option<NodeId> {
         let something = match collection {
-            &Form::Range(first, last) => return Some(self.graph.less(last, first)),
-            Form::Bits(_, words) => self.graph.any(words.iter().copied()),
-            Form::Guarded(_, entries) => self.graph.any(entries.iter().map(|(guard, _)| *guard)),
+            &Symbolic::Range(first, last) => return Some(self.graph.less(last, first)),
+            Symbolic::Bits(_, words) => self.graph.any(words.iter().copied()),
+            Symbolic::Guarded(_, entries) => {
+                self.graph.any(entries.iter().map(|(guard, _)| *guard))
+            }
             _ => self.length(collection)?,
         };
         Some(self.graph.equal(something, ZERO))
     }
 
-    fn one_element(&mut self, op: &Op, collection: &Form) -> Option<Form> {
+    fn one_element(&mut self, op: &Op, collection: &Symbolic) -> Option<Symbolic> {
         let is_from_front = matches!(op, Op::First | Op::Min);
         let is_extreme = matches!(op, Op::Min | Op::Max);
         let element = match collection {
-            &Form::Range(first, last) => {
-                Form::Scalar(Kind::Int, if is_from_front { first } else { last })
+            &Symbolic::Range(first, last) => {
+                Symbolic::Scalar(ScalarKind::Int, if is_from_front { first } else { last })
             }
-            Form::List(length, items) if !is_extreme => {
+            Symbolic::List(length, items) if !is_extreme => {
                 let place = if is_from_front {
                     ZERO
                 } else {
@@ -99,7 +110,7 @@ impl Lowerer<'_> {
                 };
                 self.read(items, place)
             }
-            Form::Line(line) if !is_extreme => {
+            Symbolic::Line(line) if !is_extreme => {
                 let place = if is_from_front {
                     ZERO
                 } else {
@@ -107,11 +118,11 @@ impl Lowerer<'_> {
                 };
                 self.along(line, place).form
             }
-            Form::Bits(universe, words) if is_from_front && !words.is_empty() => {
+            Symbolic::Bits(universe, words) if is_from_front && !words.is_empty() => {
                 let place = self.first_bit(words);
                 self.nth_member(universe, place)
             }
-            Form::Guarded(Order::Bag, members) => self.extreme(is_from_front, members),
+            Symbolic::Guarded(CollectionKind::Bag, members) => self.extreme(is_from_front, members),
             _ if is_extreme && self.class(collection) == Class::List => {
                 let entries = self.entries(collection)?;
                 self.extreme(is_from_front, &entries)
@@ -121,7 +132,7 @@ impl Lowerer<'_> {
                 if is_from_front {
                     entries.reverse();
                 }
-                entries.iter().fold(Form::Absent, |other, (guard, it)| {
+                entries.iter().fold(Symbolic::Absent, |other, (guard, it)| {
                     self.choose_form(*guard, it, &other)
                 })
             }
@@ -131,11 +142,11 @@ impl Lowerer<'_> {
         Some(element)
     }
 
-    fn extreme(&mut self, is_least: bool, entries: &[Entry]) -> Form {
-        let (mut has_begun, mut best) = (FALSE, Form::Absent);
+    fn extreme(&mut self, is_least: bool, entries: &[GuardedElement]) -> Symbolic {
+        let (mut has_begun, mut best) = (FALSE, Symbolic::Absent);
         for (guard, element) in entries {
             let better = match self.class(element) {
-                _ if best == Form::Absent => element.clone(),
+                _ if best == Symbolic::Absent => element.clone(),
                 Class::Scalar(kind) => {
                     let (a, b) = (self.scalar(&best), self.scalar(element));
                     let better =
@@ -159,25 +170,25 @@ impl Lowerer<'_> {
         best
     }
 
-    fn union(&mut self, sets: &Form, ty: &Type) -> Option<Form> {
-        let nothing = Form::Known(Value::Set(Set::default()));
+    fn union(&mut self, sets: &Symbolic, ty: &Type) -> Option<Symbolic> {
+        let nothing = Symbolic::Known(Value::Set(Set::default()));
         let mut union = nothing.clone();
         for (guard, set) in self
             .members(sets)?
             .into_iter()
-            .filter(|(_, set)| *set != Form::Absent)
+            .filter(|(_, set)| *set != Symbolic::Absent)
         {
             let set = self.as_set(&set)?;
             let part = self.choose_form(guard, &set, &nothing);
             union = self.apply(&Op::BitOr, &[union, part], ty).form;
-            if union == Form::Absent {
+            if union == Symbolic::Absent {
                 break;
             }
         }
         Some(union)
     }
 
-    fn are_distinct(&mut self, collection: &Form) -> Option<NodeId> {
+    fn are_distinct(&mut self, collection: &Symbolic) -> Option<NodeId> {
         let entries = self
             .entries(collection)
             .filter(|it| it.len() <= 4 * MOST_FOR_QUADRATIC)?;
@@ -190,7 +201,7 @@ impl Lowerer<'_> {
         Some(self.graph.all(kept))
     }
 
-    fn number(&mut self, digits: &Form) -> Option<NodeId> {
+    fn number(&mut self, digits: &Symbolic) -> Option<NodeId> {
         let (mut number, ten) = (ZERO, self.graph.constant(10));
         for (guard, digit) in self.entries(digits)? {
             let digit = self.scalar(&digit);

@@ -1,10 +1,12 @@
 //! Any collection seen as a bounded row of elements.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Entry, Form, Kind, Order};
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE, ZERO};
-use crate::compile::lower::outsource::filled;
+use crate::compile::lower::runtime_call::filled;
 use crate::compile::lower::site::Task;
+use crate::compile::lower::symbolic::{
+    Class, CollectionKind, GuardedElement, ScalarKind, Symbolic,
+};
 use crate::lang::model::{Sequence, Type, Value};
 
 /// Of a constant or a range. What the state holds is bounded already.
@@ -14,7 +16,7 @@ const LARGEST_LOOKUP: u64 = 1 << 21;
 /// Closing gaps, sorting and finding repeats take a number of nodes that is quadratic.
 pub const MOST_FOR_QUADRATIC: usize = 64;
 
-impl Form {
+impl Symbolic {
     /// Whether its entries that are there come before all those that are not.
     pub fn has_no_gaps(&self) -> bool {
         match self {
@@ -22,20 +24,20 @@ impl Form {
                 true
             }
             Self::Lookup(values, _) => matches!(values[0], Value::List(_)),
-            Self::Guarded(Order::Prefix | Order::Map, _) => true,
+            Self::Guarded(CollectionKind::Prefix | CollectionKind::Map, _) => true,
             Self::Guarded(order, entries) => {
-                *order != Order::Bag && entries.iter().all(|it| it.0 == TRUE)
+                *order != CollectionKind::Bag && entries.iter().all(|it| it.0 == TRUE)
             }
             _ => false,
         }
     }
 
     /// The order of a list made of its entries.
-    pub fn list_order(&self) -> Order {
+    pub fn list_order(&self) -> CollectionKind {
         if self.has_no_gaps() {
-            Order::Prefix
+            CollectionKind::Prefix
         } else {
-            Order::List
+            CollectionKind::List
         }
     }
 
@@ -47,23 +49,23 @@ impl Form {
 
 impl Lowerer<'_> {
     /// At least the number of elements.
-    pub(in crate::compile::lower) fn capacity(&mut self, collection: &Form) -> Option<u64> {
+    pub(in crate::compile::lower) fn capacity(&mut self, collection: &Symbolic) -> Option<u64> {
         Some(match collection {
-            Form::Known(value) => value.elements().len(),
-            Form::Lookup(values, _) => values.iter().map(|it| it.elements().len()).max()?,
-            Form::List(length, items) => {
+            Symbolic::Known(value) => value.elements().len(),
+            Symbolic::Lookup(values, _) => values.iter().map(|it| it.elements().len()).max()?,
+            Symbolic::List(length, items) => {
                 (self.graph.range(*length).hi.max(0) as u64).min(items.base.len() as u64)
             }
-            Form::Map(keys, _) => keys.len(),
-            Form::Line(line) => self.graph.range(line.length).hi.max(0) as u64,
-            Form::Guarded(_, entries) => entries.len() as u64,
-            Form::Bits(universe, words) => {
+            Symbolic::Map(keys, _) => keys.len(),
+            Symbolic::Line(line) => self.graph.range(line.length).hi.max(0) as u64,
+            Symbolic::Guarded(_, entries) => entries.len() as u64,
+            Symbolic::Bits(universe, words) => {
                 let possible = words
                     .iter()
                     .map(|&word| u64::from(self.graph.facts(word).ones.count_ones()));
                 possible.sum::<u64>().min(universe.len())
             }
-            &Form::Range(first, last) => {
+            &Symbolic::Range(first, last) => {
                 Binary::Subtract.exact_range(self.graph.range(last), self.graph.range(first))?;
                 let span = self.graph.subtract(last, first);
                 self.graph.range(span).hi.saturating_add(1).max(0) as u64
@@ -73,10 +75,13 @@ impl Lowerer<'_> {
     }
 
     /// The elements in the order of iteration.
-    pub(in crate::compile::lower) fn entries(&mut self, collection: &Form) -> Option<Vec<Entry>> {
+    pub(in crate::compile::lower) fn entries(
+        &mut self,
+        collection: &Symbolic,
+    ) -> Option<Vec<GuardedElement>> {
         let members = self.members(collection)?;
         match collection {
-            Form::Guarded(Order::Bag, _) if members.len() > 1 => {
+            Symbolic::Guarded(CollectionKind::Bag, _) if members.len() > 1 => {
                 self.ascending(collection, members)
             }
             _ => Some(members),
@@ -84,20 +89,27 @@ impl Lowerer<'_> {
     }
 
     /// Like `entries`, but those of a set may come in any order and repeat.
-    pub(in crate::compile::lower) fn members(&mut self, collection: &Form) -> Option<Vec<Entry>> {
+    pub(in crate::compile::lower) fn members(
+        &mut self,
+        collection: &Symbolic,
+    ) -> Option<Vec<GuardedElement>> {
         let capacity = self.capacity(collection)?;
         let known = |elements: Sequence| {
-            (capacity <= MOST_SPELLED_OUT)
-                .then(|| elements.iter().map(|it| (TRUE, Form::Known(it))).collect())
+            (capacity <= MOST_SPELLED_OUT).then(|| {
+                elements
+                    .iter()
+                    .map(|it| (TRUE, Symbolic::Known(it)))
+                    .collect()
+            })
         };
-        let mut entries: Vec<Entry> = match collection {
-            Form::Known(value) => known(value.elements())?,
-            Form::Map(keys, _) => known(Sequence::Set(keys))?,
-            Form::Guarded(Order::Map, pairs) => self.column(pairs, 0)?,
-            Form::Guarded(_, entries) => entries.to_vec(),
-            Form::Bits(universe, words) => self.bit_entries(universe, words),
+        let mut entries: Vec<GuardedElement> = match collection {
+            Symbolic::Known(value) => known(value.elements())?,
+            Symbolic::Map(keys, _) => known(Sequence::Set(keys))?,
+            Symbolic::Guarded(CollectionKind::Map, pairs) => self.column(pairs, 0)?,
+            Symbolic::Guarded(_, entries) => entries.to_vec(),
+            Symbolic::Bits(universe, words) => self.bit_entries(universe, words),
             // Members that are constants make for better code, unless most are seldom there.
-            Form::Lookup(..)
+            Symbolic::Lookup(..)
                 if self.class(collection) == Class::Set
                     && let Some(universe) = self
                         .possible_members(collection)
@@ -120,16 +132,16 @@ impl Lowerer<'_> {
     /// The number of elements, and the elements in order with no gaps between them.
     pub(in crate::compile::lower) fn dense(
         &mut self,
-        collection: &Form,
-    ) -> Option<(NodeId, Vec<Form>)> {
+        collection: &Symbolic,
+    ) -> Option<(NodeId, Vec<Symbolic>)> {
         let capacity = self.capacity(collection)?;
         match collection {
-            Form::List(length, items) => {
+            Symbolic::List(length, items) => {
                 let mut items = self.flatten(items);
                 items.truncate(capacity as usize);
                 Some((*length, items))
             }
-            Form::Lookup(values, index) => {
+            Symbolic::Lookup(values, index) => {
                 (values.len() as u64)
                     .checked_mul(capacity)
                     .filter(|&size| size <= LARGEST_LOOKUP)?;
@@ -153,24 +165,24 @@ impl Lowerer<'_> {
                         .collect(),
                 ))
             }
-            &Form::Range(first, last) if capacity <= MOST_OF_A_VARYING_RANGE => {
+            &Symbolic::Range(first, last) if capacity <= MOST_OF_A_VARYING_RANGE => {
                 let span = self.graph.subtract(last, first);
                 let length = self.graph.with(Binary::Add, span, 1);
                 let member = |at| {
                     let number = self.graph.with(Binary::Add, first, at);
-                    self.scalar_form(Kind::Int, number)
+                    self.scalar_form(ScalarKind::Int, number)
                 };
                 let members = (0..capacity as i64).map(member).collect();
                 Some((self.graph.with(Binary::Max, length, 0), members))
             }
-            Form::Line(line) if capacity <= MOST_OF_A_VARYING_RANGE => {
+            Symbolic::Line(line) if capacity <= MOST_OF_A_VARYING_RANGE => {
                 let cell = |at| {
                     let at = self.graph.constant(at);
                     self.along(line, at).form
                 };
                 Some((line.length, (0..capacity as i64).map(cell).collect()))
             }
-            Form::Range(..) | Form::Line(_) => None,
+            Symbolic::Range(..) | Symbolic::Line(_) => None,
             _ => {
                 let entries = self.entries(collection)?;
                 if !collection.has_no_gaps() {
@@ -182,11 +194,11 @@ impl Lowerer<'_> {
         }
     }
 
-    fn close_gaps(&mut self, entries: &[Entry]) -> Option<(NodeId, Vec<Form>)> {
+    fn close_gaps(&mut self, entries: &[GuardedElement]) -> Option<(NodeId, Vec<Symbolic>)> {
         if entries.iter().filter(|(guard, _)| *guard != TRUE).count() > MOST_FOR_QUADRATIC {
             return None;
         }
-        let (mut length, mut items) = (ZERO, vec![Form::Absent; entries.len()]);
+        let (mut length, mut items) = (ZERO, vec![Symbolic::Absent; entries.len()]);
         // An entry that is not there is written too, and the next takes its place.
         for (guard, element) in entries {
             for place in self.graph.range(length).values() {
@@ -198,7 +210,11 @@ impl Lowerer<'_> {
         Some((length, items))
     }
 
-    fn ascending(&mut self, bag: &Form, members: Vec<Entry>) -> Option<Vec<Entry>> {
+    fn ascending(
+        &mut self,
+        bag: &Symbolic,
+        members: Vec<GuardedElement>,
+    ) -> Option<Vec<GuardedElement>> {
         let possible = self.possible_members(bag);
         let has_few_values =
             |set: &crate::lang::model::Set| set.len() <= (members.len() * members.len()) as u64;
@@ -217,7 +233,7 @@ impl Lowerer<'_> {
     }
 
     /// Those that are there come first, ascending.
-    pub(super) fn sort(&mut self, mut entries: Vec<Entry>) -> Option<Vec<Entry>> {
+    pub(super) fn sort(&mut self, mut entries: Vec<GuardedElement>) -> Option<Vec<GuardedElement>> {
         if entries.len() > MOST_FOR_QUADRATIC {
             return None;
         }
@@ -241,11 +257,11 @@ impl Lowerer<'_> {
     /// A move's arguments: a repeated value counts once.
     pub(in crate::compile::lower) fn without_repeats(
         &mut self,
-        collection: &Form,
+        collection: &Symbolic,
         ty: &Type,
-    ) -> Form {
+    ) -> Symbolic {
         let operands = std::slice::from_ref(collection);
-        if !matches!(ty, Type::List(_)) || *collection == Form::Absent {
+        if !matches!(ty, Type::List(_)) || *collection == Symbolic::Absent {
             return collection.clone();
         }
         if let Some(tabulated) = self.tabulate_one_root(&Task::WithoutRepeats, operands) {
@@ -253,12 +269,17 @@ impl Lowerer<'_> {
         }
         let entries = self.entries(collection);
         match entries.filter(|it| it.len() <= MOST_FOR_QUADRATIC || are_distinct_constants(it)) {
-            Some(entries) => Form::Guarded(Order::List, self.first_occurrences(entries).into()),
-            None => self.outsource(Task::WithoutRepeats, operands, ty).form,
+            Some(entries) => {
+                Symbolic::Guarded(CollectionKind::List, self.first_occurrences(entries).into())
+            }
+            None => self.call_runtime(Task::WithoutRepeats, operands, ty).form,
         }
     }
 
-    pub(super) fn first_occurrences(&mut self, mut entries: Vec<Entry>) -> Vec<Entry> {
+    pub(super) fn first_occurrences(
+        &mut self,
+        mut entries: Vec<GuardedElement>,
+    ) -> Vec<GuardedElement> {
         if are_distinct_constants(&entries) {
             return entries;
         }
@@ -301,7 +322,7 @@ impl Lowerer<'_> {
     }
 }
 
-pub fn are_distinct_constants(entries: &[Entry]) -> bool {
+pub fn are_distinct_constants(entries: &[GuardedElement]) -> bool {
     let mut met = rustc_hash::FxHashSet::default();
     (entries.iter()).all(|(_, element)| element.as_known().is_some_and(|value| met.insert(value)))
 }

@@ -1,9 +1,9 @@
 //! Operations on sets: on bits where there is a small universe, and else member by member.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::form::{Class, Entry, Form, Order};
 use crate::compile::lower::graph::{Binary, NodeId, TRUE, ZERO};
 use crate::compile::lower::site::Task;
+use crate::compile::lower::symbolic::{Class, CollectionKind, GuardedElement, Symbolic};
 use crate::lang::model::{Op, Set, Value};
 
 /// A set of so few entries is quicker to go through than to turn into several words.
@@ -11,25 +11,32 @@ const FEW_MEMBERS: u64 = 4;
 const MOST_SUBSETS: u64 = 20_000;
 
 impl Lowerer<'_> {
-    pub(in crate::compile::lower) fn range_ends(&mut self, set: &Form) -> Option<[NodeId; 2]> {
+    pub(in crate::compile::lower) fn range_ends(&mut self, set: &Symbolic) -> Option<[NodeId; 2]> {
         match set {
-            &Form::Range(first, last) => Some([first, last]),
-            Form::Known(Value::Set(set)) => set
+            &Symbolic::Range(first, last) => Some([first, last]),
+            Symbolic::Known(Value::Set(set)) => set
                 .as_range()
                 .map(|(a, b)| [a, b].map(|end| self.graph.constant(end))),
             _ => None,
         }
     }
 
-    pub(super) fn as_set(&mut self, collection: &Form) -> Option<Form> {
+    pub(super) fn as_set(&mut self, collection: &Symbolic) -> Option<Symbolic> {
         match collection {
             _ if self.class(collection) == Class::Set => Some(collection.clone()),
-            Form::Known(value) => Some(Form::Known(Value::set(value.elements().iter()))),
+            Symbolic::Known(value) => Some(Symbolic::Known(Value::set(value.elements().iter()))),
             _ => {
                 let members = self.members(collection)?;
                 let ascends = members.iter().all(|it| it.1.as_known().is_some())
                     && members.is_sorted_by(|a, b| a.1.as_known() < b.1.as_known());
-                Some(self.guarded(if ascends { Order::Set } else { Order::Bag }, members))
+                Some(self.guarded(
+                    if ascends {
+                        CollectionKind::Set
+                    } else {
+                        CollectionKind::Bag
+                    },
+                    members,
+                ))
             }
         }
     }
@@ -37,12 +44,12 @@ impl Lowerer<'_> {
     /// Both sets as bits over a universe that holds all the members of those in `covered`.
     fn both_as_bits(
         &mut self,
-        a: &Form,
-        b: &Form,
-        covered: &[Form],
+        a: &Symbolic,
+        b: &Symbolic,
+        covered: &[Symbolic],
     ) -> Option<(Set, Vec<[NodeId; 2]>)> {
         let universe = self.shared_universe(covered)?;
-        let is_sparse = |this: &mut Self, set: &Form| {
+        let is_sparse = |this: &mut Self, set: &Symbolic| {
             !set.prefers_bits() && this.capacity(set).is_some_and(|it| it <= FEW_MEMBERS)
         };
         if universe.len() > 64 && covered.iter().all(|set| is_sparse(self, set)) {
@@ -55,7 +62,7 @@ impl Lowerer<'_> {
         ))
     }
 
-    pub(super) fn combine_sets(&mut self, op: &Op, a: &Form, b: &Form) -> Option<Form> {
+    pub(super) fn combine_sets(&mut self, op: &Op, a: &Symbolic, b: &Symbolic) -> Option<Symbolic> {
         let (a, b) = match op {
             Op::BitOr | Op::BitXor if a.is_known_empty() => return Some(b.clone()),
             Op::BitAnd if self.is_better_base(b, a) => (b, a),
@@ -74,23 +81,30 @@ impl Lowerer<'_> {
                 Op::BitAnd => self.graph.and(a, b),
                 _ => self.without_bits(a, b),
             });
-            return Some(Form::Bits(universe, words.collect()));
+            return Some(Symbolic::Bits(universe, words.collect()));
         }
         let entries = match op {
             Op::BitAnd | Op::Subtract => self.filtered(a, b, *op == Op::BitAnd)?,
             Op::BitOr => [self.members(a)?, self.members(b)?].concat(),
             _ => [self.filtered(a, b, false)?, self.filtered(b, a, false)?].concat(),
         };
-        let keeps_order =
-            matches!(op, Op::BitAnd | Op::Subtract) && !matches!(a, Form::Guarded(Order::Bag, _));
-        Some(self.guarded(if keeps_order { Order::Set } else { Order::Bag }, entries))
+        let keeps_order = matches!(op, Op::BitAnd | Op::Subtract)
+            && !matches!(a, Symbolic::Guarded(CollectionKind::Bag, _));
+        Some(self.guarded(
+            if keeps_order {
+                CollectionKind::Set
+            } else {
+                CollectionKind::Bag
+            },
+            entries,
+        ))
     }
 
     /// Whether an intersection is better taken as a part of `a` than of `b`.
-    fn is_better_base(&mut self, a: &Form, b: &Form) -> bool {
-        let mut rank = |set: &Form| {
+    fn is_better_base(&mut self, a: &Symbolic, b: &Symbolic) -> bool {
+        let mut rank = |set: &Symbolic| {
             (
-                !matches!(set, Form::Bits(..)),
+                !matches!(set, Symbolic::Bits(..)),
                 self.capacity(set).unwrap_or(u64::MAX),
             )
         };
@@ -103,9 +117,14 @@ impl Lowerer<'_> {
     }
 
     /// The members of one set that are, or are not, in another.
-    fn filtered(&mut self, set: &Form, other: &Form, are_in: bool) -> Option<Vec<Entry>> {
+    fn filtered(
+        &mut self,
+        set: &Symbolic,
+        other: &Symbolic,
+        are_in: bool,
+    ) -> Option<Vec<GuardedElement>> {
         let members = self.members(set)?;
-        let keep = |(guard, member): Entry| {
+        let keep = |(guard, member): GuardedElement| {
             let is_in = self.compare(crate::lang::model::Comparison::In, &member, other);
             (
                 if are_in {
@@ -119,7 +138,7 @@ impl Lowerer<'_> {
         Some(members.into_iter().map(keep).collect())
     }
 
-    pub(super) fn are_disjoint(&mut self, a: &Form, b: &Form) -> Option<NodeId> {
+    pub(super) fn are_disjoint(&mut self, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         let (a, b) = (self.as_set(a)?, self.as_set(b)?);
         let shared = self.combine_sets(&Op::BitAnd, &a, &b)?;
         self.is_empty(&shared)
@@ -127,10 +146,10 @@ impl Lowerer<'_> {
 
     pub(in crate::compile::lower) fn is_subset(
         &mut self,
-        inner: &Form,
-        outer: &Form,
+        inner: &Symbolic,
+        outer: &Symbolic,
     ) -> Option<NodeId> {
-        if let Form::Known(Value::Set(outer)) = outer
+        if let Symbolic::Known(Value::Set(outer)) = outer
             && self
                 .possible_members(inner)
                 .is_some_and(|possible| possible.is_subset(outer))
@@ -141,7 +160,7 @@ impl Lowerer<'_> {
         self.is_empty(&outside)
     }
 
-    pub(super) fn are_equal_sets(&mut self, a: &Form, b: &Form) -> Option<NodeId> {
+    pub(super) fn are_equal_sets(&mut self, a: &Symbolic, b: &Symbolic) -> Option<NodeId> {
         let each_way = match self.both_as_bits(a, b, &[a.clone(), b.clone()]) {
             Some((_, pairs)) => pairs
                 .into_iter()
@@ -153,7 +172,7 @@ impl Lowerer<'_> {
     }
 
     /// Every subset of the possible members, there where all its members are.
-    pub(super) fn subsets(&mut self, collection: &Form, sizes: &Value) -> Option<Form> {
+    pub(super) fn subsets(&mut self, collection: &Symbolic, sizes: &Value) -> Option<Symbolic> {
         let set = self.as_set(collection)?;
         let (universe, words) = self.bits(&set)?;
         let possible = self
@@ -165,7 +184,7 @@ impl Lowerer<'_> {
             .perform(&operands, self.board)
             .ok()?;
         let entry = |subset: Value| {
-            let subset = Form::Known(subset);
+            let subset = Symbolic::Known(subset);
             let wanted = self.bits_over(&subset, &universe)?;
             let mut is_there = TRUE;
             for (&word, mask) in words.iter().zip(wanted).filter(|(_, mask)| *mask != ZERO) {
@@ -177,6 +196,6 @@ impl Lowerer<'_> {
         };
         let few = (all.elements().len() <= MOST_SUBSETS).then(|| all.elements().iter())?;
         let entries = few.map(entry).collect::<Option<_>>()?;
-        Some(self.guarded(Order::List, entries))
+        Some(self.guarded(CollectionKind::List, entries))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::builder::{Builder, Built};
+use super::builder::{Built, InstanceBuilder};
 use super::convert::{Converter, Misfit};
 use super::given::{in_picture, on_cells, picture_of_chars, picture_text, unread};
 use super::origin::{Extent, Manner, Origin};
@@ -11,7 +11,7 @@ use crate::lang::check::codes;
 use crate::lang::check::conversion::Conversion;
 use crate::lang::check::limits::MAX_SQUARES;
 use crate::lang::check::recipe::{BoardRecipe, BoardSize, Formula, Given, Target};
-use crate::lang::data::{Alphabet, Document, Reader, Rectangle, Shape};
+use crate::lang::data::{Alphabet, Document, Reader, Rectangle, ValueSpec};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Board, ConstantId, Domain, Map, Set, Type};
 
@@ -27,7 +27,7 @@ pub struct Letters<'a> {
 impl Letters<'_> {
     pub fn alphabet(&self) -> Alphabet<'_> {
         Alphabet {
-            item: Shape {
+            item: ValueSpec {
                 ty: self.ty,
                 domain: &self.domain,
             },
@@ -36,7 +36,7 @@ impl Letters<'_> {
     }
 }
 
-impl<'a> Builder<'a> {
+impl<'a> InstanceBuilder<'a> {
     pub(super) fn make_board(&mut self) -> Built<()> {
         let Some(recipe) = &self.recipe.board else {
             return Ok(());
@@ -91,7 +91,7 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let domain = self.domain(target.domain_expr())?;
-        let shape = Shape {
+        let shape = ValueSpec {
             ty: &target.ty,
             domain: &domain,
         };

@@ -19,7 +19,7 @@ pub type Built<T = Value> = Result<T, Diagnostic>;
 const QUICK_WORK: u64 = 16_384;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Progress {
+enum Evaluated {
     #[default]
     NotYet,
     Waiting,
@@ -30,7 +30,7 @@ enum Progress {
     },
 }
 
-pub struct Builder<'a> {
+pub struct InstanceBuilder<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) recipe: &'a Recipe,
     case: Option<&'a Case>,
@@ -38,7 +38,7 @@ pub struct Builder<'a> {
     pub(super) values: Vec<Value>,
     pub(super) board: Option<Arc<Board>>,
     /// For each constant, and last for the board.
-    progress: Vec<Progress>,
+    progress: Vec<Evaluated>,
     /// Values in the constants.
     pub(super) weight: u64,
     pub(super) weight_of_starts: u64,
@@ -49,7 +49,7 @@ pub struct Builder<'a> {
     pub(super) lenient: bool,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> InstanceBuilder<'a> {
     pub fn new(puzzle: &'a Puzzle, case: Option<&'a Case>) -> Self {
         let recipe = &puzzle.recipe;
         let mut origins: Vec<_> = recipe
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
             recipe,
             case,
             values: vec![Value::Undefined; origins.len()],
-            progress: vec![Progress::NotYet; origins.len() + 1],
+            progress: vec![Evaluated::NotYet; origins.len() + 1],
             origins,
             board: None,
             weight: 0,
@@ -116,16 +116,16 @@ impl<'a> Builder<'a> {
         self.work = 0;
         self.is_out_of_patience = Box::new(self.puzzle.patience.timer());
         for progress in &mut self.progress {
-            if let Progress::Done {
+            if let Evaluated::Done {
                 from_data: true,
                 weight,
             } = *progress
             {
                 self.weight -= weight;
-                *progress = Progress::NotYet;
+                *progress = Evaluated::NotYet;
             }
         }
-        if self.progress[self.slot(Need::Board)] == Progress::NotYet {
+        if self.progress[self.slot(Need::Board)] == Evaluated::NotYet {
             self.board = None;
         }
     }
@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
     /// Takes a value that has just been read from data.
     pub(super) fn accept(&mut self, param: ConstantId, value: Value) {
         self.values[param.0] = value;
-        self.progress[param.0] = Progress::Done {
+        self.progress[param.0] = Evaluated::Done {
             from_data: true,
             weight: 0,
         };
@@ -212,7 +212,7 @@ impl<'a> Builder<'a> {
             let resolved = self.follow(need, &mut path);
             for (unfinished, ..) in path {
                 let slot = self.slot(unfinished);
-                self.progress[slot] = Progress::NotYet;
+                self.progress[slot] = Evaluated::NotYet;
             }
             resolved?;
         }
@@ -226,14 +226,14 @@ impl<'a> Builder<'a> {
             if let Some(need) = next {
                 let slot = self.slot(need);
                 match self.progress[slot] {
-                    Progress::Done { .. } => {}
-                    Progress::Waiting => {
+                    Evaluated::Done { .. } => {}
+                    Evaluated::Waiting => {
                         return Err(
                             self.cycle(path.iter().map(|step| step.0).skip_while(|&it| it != need))
                         );
                     }
-                    Progress::NotYet => {
-                        self.progress[slot] = Progress::Waiting;
+                    Evaluated::NotYet => {
+                        self.progress[slot] = Evaluated::Waiting;
                         path.push((need, self.needs_of(need), 0));
                     }
                 }
@@ -305,14 +305,14 @@ impl<'a> Builder<'a> {
             || needs.iter().any(|&it| {
                 matches!(
                     self.progress[self.slot(it)],
-                    Progress::Done {
+                    Evaluated::Done {
                         from_data: true,
                         ..
                     }
                 )
             });
         let slot = self.slot(need);
-        self.progress[slot] = Progress::Done { from_data, weight };
+        self.progress[slot] = Evaluated::Done { from_data, weight };
         self.weight += weight;
         Ok(())
     }

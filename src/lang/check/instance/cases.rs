@@ -1,6 +1,6 @@
 //! The instances of all of a file's cases at once, which share the limits of one.
 
-use super::builder::{Builder, Built};
+use super::builder::{Built, InstanceBuilder};
 use crate::lang::check::limits::{MAX_VALUES, MAX_WORK};
 use crate::lang::check::{Case, Puzzle, codes};
 use crate::lang::diagnostic::Diagnostic;
@@ -13,7 +13,7 @@ pub fn of_all_cases(puzzle: &Puzzle) -> Vec<(Option<&Case>, Built<Instance>)> {
             made.push((None, Err(left_unchecked(case))));
             break;
         }
-        let mut builder = Builder::new(puzzle, case);
+        let mut builder = InstanceBuilder::new(puzzle, case);
         made.push((case, builder.instance()));
         weight += builder.weight + builder.weight_of_starts;
         work += builder.work;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::given::on_cells;
 use crate::lang::check::advice::as_text;
 use crate::lang::check::conversion::Conversion;
-use crate::lang::data::{DataError, Reader, Rectangle, Shape, packed_value, plural};
+use crate::lang::data::{DataError, Reader, Rectangle, ValueSpec, packed_value, plural};
 use crate::lang::model::{Board, MAX_ELEMENTS, Map, Offset, Sequence, Set, Type, Value};
 
 pub enum Misfit {
@@ -41,7 +41,7 @@ impl<'a> Converter<'a> {
         &mut self,
         value: &Value,
         conversion: &Conversion,
-        shape: Shape,
+        shape: ValueSpec,
     ) -> Result<Value, Misfit> {
         Ok(match (conversion, value) {
             (Conversion::Same, _) => value.clone(),
@@ -69,7 +69,7 @@ impl<'a> Converter<'a> {
                 Value::Tuple((0..parts.len()).map(part).collect::<Result<_, _>>()?)
             }
             (Conversion::Entries(both), Value::Map(map)) => {
-                let key_shape = Shape::any(shape.ty.element());
+                let key_shape = ValueSpec::any(shape.ty.element());
                 let entry = |(key, item): (Value, &Value)| {
                     Ok((
                         self.convert(&key, &both[0], key_shape)?,
@@ -101,7 +101,7 @@ impl<'a> Converter<'a> {
             })
     }
 
-    fn keys(&self, shape: Shape) -> Result<Set, Misfit> {
+    fn keys(&self, shape: ValueSpec) -> Result<Set, Misfit> {
         shape.keys(self.board).ok_or_else(|| Misfit::Shape {
             problem: "nothing says which keys the values belong to".to_owned(),
             help: Some(
@@ -115,7 +115,7 @@ impl<'a> Converter<'a> {
         &mut self,
         values: Sequence,
         conversion: &Conversion,
-        item: Shape,
+        item: ValueSpec,
     ) -> Result<Vec<Value>, Misfit> {
         self.pay(values.len())?;
         values
@@ -124,7 +124,12 @@ impl<'a> Converter<'a> {
             .collect()
     }
 
-    fn fill(&mut self, value: &Value, each: &Conversion, shape: Shape) -> Result<Value, Misfit> {
+    fn fill(
+        &mut self,
+        value: &Value,
+        each: &Conversion,
+        shape: ValueSpec,
+    ) -> Result<Value, Misfit> {
         let before = self.values_made;
         let item = self.convert(value, each, shape.item())?;
         self.values_made = before;
@@ -148,7 +153,7 @@ impl<'a> Converter<'a> {
         &mut self,
         value: &Value,
         each: &Conversion,
-        shape: Shape,
+        shape: ValueSpec,
     ) -> Result<Value, Misfit> {
         let values = self.each(value.elements(), each, shape.item())?;
         Ok(match shape.ty {
@@ -169,7 +174,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    fn grid(&mut self, rows: &Value, each: &Conversion, shape: Shape) -> Result<Value, Misfit> {
+    fn grid(&mut self, rows: &Value, each: &Conversion, shape: ValueSpec) -> Result<Value, Misfit> {
         let Some(board) = self.board else {
             return Err(misfit("a grid cannot be made before the board".to_owned()));
         };

@@ -1,15 +1,15 @@
 //! Working out domains, and saying how a value lies outside one.
 
-use super::builder::{Builder, Built};
+use super::builder::{Built, InstanceBuilder};
 use super::given::too_large;
 use crate::lang::check::codes;
 use crate::lang::check::recipe::{DomainExpr, Formula, Target};
-use crate::lang::data::{Shape, describe_members, plural};
+use crate::lang::data::{ValueSpec, describe_members, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::Seen;
 use crate::lang::model::{Domain, Printer, Set, Type, Value};
 
-impl Builder<'_> {
+impl InstanceBuilder<'_> {
     pub(super) fn domain(&mut self, written: &DomainExpr) -> Built<Domain> {
         self.domain_with(written, &|_, _| true, false)
     }
@@ -87,7 +87,7 @@ impl Builder<'_> {
         &self,
         value: Value,
         target: &Target,
-        shape: Shape,
+        shape: ValueSpec,
         span: Span,
     ) -> Built {
         if shape.domain.contains(&value) {
@@ -121,7 +121,7 @@ fn first_span(domain: &DomainExpr) -> Span {
 }
 
 /// What is wrong with a value that its domain does not allow, and what the domain does allow.
-fn violation(value: &Value, shape: Shape, printer: Printer, verb: &str) -> (String, String) {
+fn violation(value: &Value, shape: ValueSpec, printer: Printer, verb: &str) -> (String, String) {
     let brief = |value: &Value, ty: &Type| {
         Seen {
             span: Span::default(),

@@ -2,22 +2,22 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, Built};
+use super::builder::{Built, InstanceBuilder};
 use super::convert::{Converter, Misfit};
 use super::origin::{Extent, Manner, Origin};
 use crate::lang::check::advice::as_text;
 use crate::lang::check::codes;
 use crate::lang::check::conversion::Conversion;
 use crate::lang::check::recipe::{Formula, Given, Target};
-use crate::lang::data::{DataError, Document, LinePattern, Reader, Rectangle, Shape, plural};
+use crate::lang::data::{DataError, Document, LinePattern, Reader, Rectangle, ValueSpec, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Board, ExprKind, MAX_ELEMENTS, Map, Set, Type, Value};
 use crate::lang::syntax::ast::PictureRow;
 
-impl Builder<'_> {
+impl InstanceBuilder<'_> {
     pub(super) fn value_from(&mut self, origin: &Origin, target: &Target) -> Built {
         let domain = self.domain(target.domain_expr())?;
-        let shape = Shape {
+        let shape = ValueSpec {
             ty: &target.ty,
             domain: &domain,
         };
@@ -38,7 +38,7 @@ impl Builder<'_> {
         &mut self,
         given: &Given,
         target: &Target,
-        shape: Shape,
+        shape: ValueSpec,
         state: &[Value],
     ) -> Built {
         let value = match given {
@@ -67,7 +67,7 @@ impl Builder<'_> {
         conversion: &Conversion,
         formula: &Formula,
         target: &Target,
-        shape: Shape,
+        shape: ValueSpec,
     ) -> Built {
         Converter::new(self.board.as_ref())
             .convert(value, conversion, shape)
@@ -83,7 +83,13 @@ impl Builder<'_> {
         }
     }
 
-    fn read(&self, document: &Document, extent: &Extent, target: &Target, shape: Shape) -> Built {
+    fn read(
+        &self,
+        document: &Document,
+        extent: &Extent,
+        target: &Target,
+        shape: ValueSpec,
+    ) -> Built {
         let reader = self.reader(document, extent.bytes.clone());
         let value = match &extent.manner {
             Manner::Flowing(count, None) => reader.whole(shape, *count),
@@ -98,7 +104,7 @@ impl Builder<'_> {
         document: &Document,
         each: Option<&LinePattern>,
         target: &Target,
-        shape: Shape,
+        shape: ValueSpec,
     ) -> Built {
         self.below_header(document, target, |reader| match each {
             Some(each) => reader.whole_each(shape, None, each),
@@ -124,7 +130,7 @@ impl Builder<'_> {
             .map_err(|error| document.blame(&error, &target.name))
     }
 
-    fn picture(&self, rows: &[PictureRow], span: Span, target: &Target, shape: Shape) -> Built {
+    fn picture(&self, rows: &[PictureRow], span: Span, target: &Target, shape: ValueSpec) -> Built {
         match (&self.board, shape.grid_of(self.board.as_ref())) {
             (Some(board), Some(_)) if *shape.ty.item() == Type::Char => {
                 let rectangle = picture_of_chars(rows, span)?;

@@ -8,13 +8,13 @@ use super::origin::{Extent, Manner, Origin};
 use super::split::{Split, Splitter};
 use crate::lang::check::codes;
 use crate::lang::check::recipe::{Formula, InputItem, Need, Slot};
-use crate::lang::data::{self, LinePattern, Shape};
+use crate::lang::data::{self, LinePattern, ValueSpec};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Board, ConstantId, Domain, MAX_ELEMENTS, Type, Value};
 
 /// What has been read of a round.
 #[derive(Default)]
-pub struct Partial {
+pub struct PartialRound {
     pub title: Option<String>,
     pub extents: Vec<(ConstantId, Extent)>,
     pub slip: Option<Diagnostic>,
@@ -22,7 +22,7 @@ pub struct Partial {
 }
 
 impl Splitter<'_> {
-    pub(super) fn round(&mut self, round: &mut Partial, split: &mut Split) -> Built<()> {
+    pub(super) fn round(&mut self, round: &mut PartialRound, split: &mut Split) -> Built<()> {
         let mut until = self.input.until.as_ref();
         for item in self.layout {
             match item {
@@ -59,7 +59,7 @@ impl Splitter<'_> {
         param: ConstantId,
         count: Option<u64>,
         each: Option<&Arc<LinePattern>>,
-        round: &mut Partial,
+        round: &mut PartialRound,
         split: &mut Split,
     ) -> Built<()> {
         let (target, document) = (
@@ -73,7 +73,7 @@ impl Splitter<'_> {
         } else {
             self.outline(param)?
         };
-        let shape = Shape {
+        let shape = ValueSpec {
             ty: &target.ty,
             domain: &domain,
         };
@@ -111,7 +111,12 @@ impl Splitter<'_> {
         read.map(drop).map_err(blame)
     }
 
-    fn line(&mut self, pattern: &LinePattern, slots: &[Slot], round: &mut Partial) -> Built<()> {
+    fn line(
+        &mut self,
+        pattern: &LinePattern,
+        slots: &[Slot],
+        round: &mut PartialRound,
+    ) -> Built<()> {
         let document = Arc::clone(&self.document);
         let mut reader = document.reader(self.rest.clone(), None).lenient();
         let places = reader.line_of(pattern, |_, places| {
@@ -160,7 +165,7 @@ impl Splitter<'_> {
         }
         let target = self.builder.recipe.target(slot.param);
         let (domain, board) = self.outline(slot.param)?;
-        let shape = Shape {
+        let shape = ValueSpec {
             ty: &target.ty,
             domain: &domain,
         };
@@ -189,7 +194,7 @@ impl Splitter<'_> {
         param: ConstantId,
         extent: Extent,
         value: Option<Value>,
-        round: &mut Partial,
+        round: &mut PartialRound,
     ) {
         if !matches!(extent.manner, Manner::File) {
             self.builder.origins[param.0] =

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::builder::{Builder, Built};
-use super::split::{EXTRA_COLUMNS, Found, Split, Splitter};
+use super::builder::{Built, InstanceBuilder};
+use super::split::{EXTRA_COLUMNS, FoundRound, Split, Splitter};
 use crate::lang::check::codes;
 use crate::lang::check::limits::MAX_ROUNDS;
 use crate::lang::check::recipe::{Input, InputItem, Recipe};
-use crate::lang::data::{self, Document, Shape, plural};
+use crate::lang::data::{self, Document, ValueSpec, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::Type;
 
 pub struct Reading {
-    pub rounds: Vec<Found>,
+    pub rounds: Vec<FoundRound>,
     /// Whether it takes the tokens to flow freely over the lines.
     crosses_lines: bool,
 }
@@ -43,15 +43,15 @@ impl Reading {
     }
 }
 
-pub struct Layout<'a> {
+pub struct InputLayout<'a> {
     splitter: Splitter<'a>,
     recipe: &'a Recipe,
     document: &'a Document,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> InputLayout<'a> {
     pub fn new(
-        builder: Builder<'a>,
+        builder: InstanceBuilder<'a>,
         input: &'a Input,
         items: &'a [InputItem],
         document: &'a Arc<Document>,
@@ -189,7 +189,7 @@ impl<'a> Layout<'a> {
         let mut reader = self.document.reader(self.document.all(), None);
         reader.has_more();
         let start = reader.position();
-        let read = reader.item(Shape::any(&Type::Int), None);
+        let read = reader.item(ValueSpec::any(&Type::Int), None);
         let span = self.document.span(start..reader.position());
         let count = read
             .ok()
@@ -243,7 +243,7 @@ impl<'a> Layout<'a> {
                 format!("holds {}", rounds.len()),
             )
             .with_label(span, "the count");
-            rounds.push(Found {
+            rounds.push(FoundRound {
                 title: None,
                 start: span.start as usize,
                 extents: Err(mistake),
@@ -290,7 +290,7 @@ impl<'a> Layout<'a> {
     }
 
     /// One round for each piece, if most of them hold just that.
-    fn piecewise(&mut self, pieces: Vec<Range<usize>>) -> Option<Vec<Found>> {
+    fn piecewise(&mut self, pieces: Vec<Range<usize>>) -> Option<Vec<FoundRound>> {
         let mut rounds = Vec::new();
         let mut failures = 0;
         for piece in &pieces {

@@ -13,6 +13,6 @@ mod rounds;
 mod split;
 mod starts;
 
-pub use builder::Builder;
+pub use builder::InstanceBuilder;
 pub use cases::of_all_cases;
 pub use rounds::{Opener, Rounds};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::builder::{Builder, Built};
-use super::layout::{Layout, Reading};
+use super::builder::{Built, InstanceBuilder};
+use super::layout::{InputLayout, Reading};
 use super::origin::{Extent, Manner, Origin};
-use super::split::Found;
+use super::split::FoundRound;
 use crate::lang::check::{Case, Puzzle, codes};
 use crate::lang::data::{self, Document};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
@@ -20,10 +20,10 @@ pub type Opener<'o> = &'o mut dyn FnMut(&str) -> Built<Arc<Source>>;
 pub struct Rounds<'a> {
     case: Option<&'a Case>,
     document: Arc<Document>,
-    found: Vec<Found>,
+    found: Vec<FoundRound>,
     /// By the names that the data gives them.
     files: FxHashMap<String, Built<Arc<Document>>>,
-    builder: Builder<'a>,
+    builder: InstanceBuilder<'a>,
 }
 
 impl<'a> Rounds<'a> {
@@ -44,7 +44,9 @@ impl<'a> Rounds<'a> {
         )?);
         let (mut readings, mut refusal) = (Vec::new(), None);
         for items in &input.layouts {
-            match Layout::new(Builder::new(puzzle, case), input, items, &document).read(counted) {
+            match InputLayout::new(InstanceBuilder::new(puzzle, case), input, items, &document)
+                .read(counted)
+            {
                 Ok(reading) => readings.push(reading),
                 Err(mistake) if [codes::BAD_INPUT, codes::STOPPED].contains(&mistake.code) => {
                     return Err(mistake);
@@ -64,7 +66,7 @@ impl<'a> Rounds<'a> {
                 document: Arc::clone(&document),
                 found: reading.rounds,
                 files: FxHashMap::default(),
-                builder: Builder::new(puzzle, case),
+                builder: InstanceBuilder::new(puzzle, case),
             };
             rounds.open_files(open);
             rounds
@@ -179,7 +181,7 @@ impl<'a> Rounds<'a> {
                 _ => false,
             };
         if origins.iter().any(is_new_file) {
-            self.builder = Builder::new(self.builder.puzzle, self.case);
+            self.builder = InstanceBuilder::new(self.builder.puzzle, self.case);
         }
         self.builder.forget_data();
         for (param, origin) in origins {

@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::builder::{Builder, Built};
-use super::items::Partial;
+use super::builder::{Built, InstanceBuilder};
+use super::items::PartialRound;
 use super::origin::{Extent, Origin};
 use crate::lang::check::codes;
 use crate::lang::check::limits::MAX_ROUNDS;
@@ -17,7 +17,7 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::ConstantId;
 
 /// One round, found but not yet made into an instance.
-pub struct Found {
+pub struct FoundRound {
     pub title: Option<String>,
     /// Where its data starts, or the spaces before that.
     pub start: usize,
@@ -26,7 +26,7 @@ pub struct Found {
 
 #[derive(Default)]
 pub struct Split {
-    pub rounds: Vec<Found>,
+    pub rounds: Vec<FoundRound>,
     /// Whether `until` ended it.
     pub stopped: bool,
     /// Whether a mistake left it unclear where the last round ends.
@@ -50,7 +50,7 @@ impl Split {
 }
 
 pub struct Splitter<'a> {
-    pub(super) builder: Builder<'a>,
+    pub(super) builder: InstanceBuilder<'a>,
     pub(super) input: &'a Input,
     pub layout: &'a [InputItem],
     pub(super) document: Arc<Document>,
@@ -64,7 +64,7 @@ pub struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub fn new(
-        mut builder: Builder<'a>,
+        mut builder: InstanceBuilder<'a>,
         input: &'a Input,
         layout: &'a [InputItem],
         document: Arc<Document>,
@@ -93,7 +93,7 @@ impl<'a> Splitter<'a> {
                 );
                 return Err(Diagnostic::error(codes::INSTANCE_TOO_LARGE, message));
             }
-            let (start, mut round) = (self.rest.start, Partial::default());
+            let (start, mut round) = (self.rest.start, PartialRound::default());
             let outcome = self.round(&mut round, &mut split);
             if split.stopped {
                 break;
@@ -118,7 +118,7 @@ impl<'a> Splitter<'a> {
                     .is_none()
                     .then(|| self.reader().footing())?
             };
-            split.rounds.push(Found {
+            split.rounds.push(FoundRound {
                 title: round.title.or_else(footing).or(self.heading.take()),
                 start: round
                     .extents
@@ -176,7 +176,7 @@ impl<'a> Splitter<'a> {
 
     /// A round of several lines that shares one with another may have taken from it. In a table
     /// that is a mistake, and so is a row with the fields of two, unless all are one row of single values.
-    fn hold_to_lines(&mut self, start: usize, starts_line: bool, round: &mut Partial) {
+    fn hold_to_lines(&mut self, start: usize, starts_line: bool, round: &mut PartialRound) {
         let (document, ends_line) = (&self.document, self.reader().at_line_end());
         let text = document.text()[start..self.rest.start].trim_start();
         let is_long =

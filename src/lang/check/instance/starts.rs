@@ -2,20 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use super::builder::{Builder, Built};
+use super::builder::{Built, InstanceBuilder};
 use crate::lang::check::codes;
 use crate::lang::check::limits::MAX_STARTS;
 use crate::lang::check::recipe::{Given, Start};
-use crate::lang::data::Shape;
+use crate::lang::data::ValueSpec;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Domain, State, Type, Unordered, Value};
 
-impl Builder<'_> {
+impl InstanceBuilder<'_> {
     pub(super) fn starts(&mut self) -> Built<(Vec<Option<Domain>>, Vec<State>)> {
         let (mut domains, mut starts, mut weight) = (Vec::new(), vec![State::new()], 0);
         for (index, start) in self.recipe.starts.iter().enumerate() {
             let domain = self.domain(start.target.domain_expr())?;
-            let shape = Shape {
+            let shape = ValueSpec {
                 ty: &start.target.ty,
                 domain: &domain,
             };
@@ -59,7 +59,7 @@ impl Builder<'_> {
     fn choices(
         &mut self,
         start: &Start,
-        shape: Shape,
+        shape: ValueSpec,
         state: &[Value],
         weight: &mut u64,
     ) -> Built<Vec<Value>> {

@@ -36,7 +36,7 @@ impl Operations<'_, '_> {
             (Op::Manhattan, &[By(by)]) => manhattan(by)?,
             (Op::Manhattan, &[At(a), At(b)]) => manhattan(a.minus(b))?,
             (Op::Cells, [grid, wanted @ ..]) => {
-                let holders = (0..).zip(self.meter.walk(grid.items())?);
+                let holders = (0..).zip(self.fuel.walk(grid.items())?);
                 let holders = holders.filter(|(_, item)| wanted.contains(item));
                 Value::Set(Set::ascending(
                     holders.map(|(position, _)| grid.key_at(position)),
@@ -47,7 +47,7 @@ impl Operations<'_, '_> {
                 Value::set(steps.filter_map(|by| self.board().step(*cell, by)).map(At))
             }
             (Op::Ray, &[At(from), By(by)]) => {
-                self.meter
+                self.fuel
                     .reserve(self.board().ray(from, by).count() as u64)?;
                 Value::list(self.board().ray(from, by).map(At))
             }
@@ -67,7 +67,7 @@ impl Operations<'_, '_> {
     fn steps(&mut self, offsets: &[Value]) -> Result<Vec<Offset>, Problem> {
         Ok(match offsets.first() {
             Some(given) => self
-                .meter
+                .fuel
                 .walk(given.elements())?
                 .map(|it| it.offset())
                 .collect(),
@@ -79,7 +79,7 @@ impl Operations<'_, '_> {
         let mut reached = FxHashSet::from_iter([from]);
         let mut waiting = vec![from];
         while let Some(cell) = waiting.pop() {
-            self.meter.charge(steps.len() as u64)?;
+            self.fuel.charge(steps.len() as u64)?;
             if reached.len() as u64 > crate::lang::model::MAX_ELEMENTS {
                 return Err(Problem::TooLarge);
             }
@@ -137,7 +137,7 @@ impl Operations<'_, '_> {
         mut change: impl FnMut(&mut Self, Value) -> Computed,
     ) -> Result<Option<Vec<Value>>, Problem> {
         let changed = self
-            .meter
+            .fuel
             .walk(collection.elements())?
             .map(|it| change(self, it));
         let changed = changed.collect::<Result<Vec<_>, _>>()?;

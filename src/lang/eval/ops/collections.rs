@@ -36,10 +36,10 @@ impl Operations<'_, '_> {
                 Value::Map(map) => map.keys().clone(),
                 _ => Set::range(0, length_of(elements)? - 1),
             })),
-            Op::Values => Ok(Value::list(self.meter.walk(collection.items())?)),
+            Op::Values => Ok(Value::list(self.fuel.walk(collection.items())?)),
             Op::Union => Ok(Value::set(self.concatenate(elements)?)),
             Op::Flatten => Ok(Value::list(self.concatenate(elements)?)),
-            _ => fold(op, self.meter.walk(elements)?),
+            _ => fold(op, self.fuel.walk(elements)?),
         }
     }
 
@@ -50,15 +50,15 @@ impl Operations<'_, '_> {
         match op {
             Op::Index => index(collection, other),
             Op::Gather => {
-                let items = self.meter.walk(other.elements())?;
+                let items = self.fuel.walk(other.elements())?;
                 let items = items.map(|key| index(collection, &key));
                 self.weighed(Value::list(items.collect::<Result<Vec<_>, _>>()?))
             }
             Op::Add => {
                 let joined = self
-                    .meter
+                    .fuel
                     .walk(elements)?
-                    .chain(self.meter.walk(other.elements())?);
+                    .chain(self.fuel.walk(other.elements())?);
                 self.weighed(Value::list(joined))
             }
             Op::Take => self.slice(elements, 0..count()?),
@@ -66,14 +66,14 @@ impl Operations<'_, '_> {
             Op::TakeLast => self.slice(elements, length - count()?..length),
             Op::DropLast => self.slice(elements, 0..length - count()?),
             Op::Rotate => {
-                let mut rotated: Vec<Value> = self.meter.walk(elements)?.collect();
+                let mut rotated: Vec<Value> = self.fuel.walk(elements)?.collect();
                 let places = other.int().checked_rem_euclid(length as i64).unwrap_or(0);
                 rotated.rotate_right(places as usize);
                 Ok(Value::list(rotated))
             }
             Op::Zip => {
                 let others = other.elements();
-                self.meter
+                self.fuel
                     .reserve(length.min(others.len()).saturating_mul(3))?;
                 let pairs = elements.iter().zip(others.iter());
                 self.weighed(Value::list(pairs.map(|(a, b)| Value::tuple([a, b]))))
@@ -85,13 +85,13 @@ impl Operations<'_, '_> {
     }
 
     fn slice(&mut self, elements: Sequence, range: Range<u64>) -> Computed {
-        self.meter.reserve(range.end - range.start)?;
+        self.fuel.reserve(range.end - range.start)?;
         Ok(Value::list(range.map(|index| elements.nth(index))))
     }
 
     fn repeat(&mut self, list: &Value, times: u64) -> Computed {
         let elements = list.elements();
-        self.meter
+        self.fuel
             .reserve((list.weight() - 1).saturating_mul(times))?;
         let indices = 0..elements.len() * times;
         Ok(Value::list(
@@ -102,7 +102,7 @@ impl Operations<'_, '_> {
     fn concatenate(&mut self, collections: Sequence) -> Result<Vec<Value>, Problem> {
         let lengths = collections.iter().map(|it| it.elements().len());
         let total = lengths.fold(collections.len(), u64::saturating_add);
-        self.meter.reserve(total)?;
+        self.fuel.reserve(total)?;
         let mut all = Vec::new();
         for collection in collections.iter() {
             all.extend(collection.elements().iter());
@@ -117,7 +117,7 @@ impl Operations<'_, '_> {
             .filter_map(|value| items.position(value))
             .min();
         if let Sequence::Slice(_) = items {
-            self.meter.charge(position.unwrap_or(items.len()))?;
+            self.fuel.charge(position.unwrap_or(items.len()))?;
         }
         Ok(collection.key_at(position.ok_or(Problem::NotFound)?))
     }

@@ -8,19 +8,19 @@ mod text;
 
 use std::sync::Arc;
 
-use super::{Meter, Problem};
+use super::{Fuel, Problem};
 use crate::lang::model::{Board, Comparison, Map, Offset, Op, Printer, Set, Value};
 
 type Computed = Result<Value, Problem>;
 
 pub struct Operations<'a, 'm> {
     board: Option<&'a Arc<Board>>,
-    meter: &'m mut Meter<'a>,
+    fuel: &'m mut Fuel<'a>,
 }
 
 impl<'a, 'm> Operations<'a, 'm> {
-    pub fn new(board: Option<&'a Arc<Board>>, meter: &'m mut Meter<'a>) -> Self {
-        Self { board, meter }
+    pub fn new(board: Option<&'a Arc<Board>>, fuel: &'m mut Fuel<'a>) -> Self {
+        Self { board, fuel }
     }
 
     pub fn apply(&mut self, op: &Op, operands: &[Value]) -> Computed {
@@ -52,7 +52,7 @@ impl<'a, 'm> Operations<'a, 'm> {
             (Op::Offset, &[Int(row), Int(col)]) => Ok(Value::Offset(Offset::new(row, col))),
             (Op::Cell, &[Int(row), Int(col)]) => Ok(self.board().numbered(row, col).into()),
             (Op::Digits, &[Int(number)]) => numbers::digits(number),
-            (Op::Number, [digits]) => numbers::number(self.meter.walk(digits.elements())?),
+            (Op::Number, [digits]) => numbers::number(self.fuel.walk(digits.elements())?),
 
             (Op::Text(_) | Op::Join(_) | Op::Upper | Op::Lower, _)
             | (Op::Code | Op::Char | Op::Int, _) => self.on_text(op, operands),
@@ -78,7 +78,7 @@ impl<'a, 'm> Operations<'a, 'm> {
 
     /// Pays for a collection that may have multiplied the values nested in it.
     fn weighed(&mut self, value: Value) -> Computed {
-        self.meter.reserve(value.weight() - 1)?;
+        self.fuel.reserve(value.weight() - 1)?;
         Ok(value)
     }
 

@@ -14,10 +14,10 @@ impl Operations<'_, '_> {
             (Op::BitOr, ..) if small.is_subset(large) => Ok(large.clone()),
             _ => {
                 let keeps = |member: &Value| *op == Op::BitOr || !b.contains(member);
-                let from_a = self.meter.walk(Sequence::Set(a))?.filter(keeps);
-                let only_in_b = (self.meter.walk(Sequence::Set(b))?).filter(|it| !a.contains(it));
+                let from_a = self.fuel.walk(Sequence::Set(a))?.filter(keeps);
+                let only_in_b = (self.fuel.walk(Sequence::Set(b))?).filter(|it| !a.contains(it));
                 let combined: Set = from_a.chain(only_in_b).collect();
-                self.meter.reserve(combined.len())?;
+                self.fuel.reserve(combined.len())?;
                 Ok(combined)
             }
         }
@@ -25,14 +25,14 @@ impl Operations<'_, '_> {
 
     fn filter(&mut self, set: &Set, keeps: impl Fn(&Value) -> bool) -> Result<Set, Problem> {
         Ok(Set::ascending(
-            self.meter.walk(Sequence::Set(set))?.filter(keeps),
+            self.fuel.walk(Sequence::Set(set))?.filter(keeps),
         ))
     }
 
     pub(super) fn set_of(&mut self, collection: &Value) -> Result<Set, Problem> {
         match collection {
             Value::Set(set) => Ok(set.clone()),
-            _ => Ok(self.meter.walk(collection.elements())?.collect()),
+            _ => Ok(self.fuel.walk(collection.elements())?.collect()),
         }
     }
 
@@ -60,7 +60,7 @@ impl Operations<'_, '_> {
             }
             possible.push(size);
         }
-        self.meter.reserve(weight)?;
+        self.fuel.reserve(weight)?;
         let mut subsets = Vec::new();
         for size in possible {
             let mut chosen: Vec<u64> = (0..size).collect();

@@ -13,7 +13,7 @@ impl Operations<'_, '_> {
             }
             (Op::Upper | Op::Lower, [ch @ Value::Char(_)]) => Ok(change_case(op, ch)),
             (Op::Upper | Op::Lower, [text]) => {
-                let chars = self.meter.walk(text.elements())?;
+                let chars = self.fuel.walk(text.elements())?;
                 Ok(Value::list(chars.map(|ch| change_case(op, &ch))))
             }
             (Op::Code, &[Value::Char(ch)]) => Ok(Value::Int(u32::from(ch).into())),
@@ -34,13 +34,13 @@ impl Operations<'_, '_> {
     }
 
     fn text(&mut self, text: &str) -> Computed {
-        self.meter.reserve(text.len() as u64)?;
+        self.fuel.reserve(text.len() as u64)?;
         Ok(Value::text(text))
     }
 
     fn join(&mut self, values: &Value, ty: &Type, separator: &str) -> Computed {
         let mut joined = String::new();
-        for (index, value) in self.meter.walk(values.elements())?.enumerate() {
+        for (index, value) in self.fuel.walk(values.elements())?.enumerate() {
             if index > 0 {
                 joined += separator;
             }

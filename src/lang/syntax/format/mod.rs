@@ -9,9 +9,9 @@ mod printer;
 mod tests;
 
 use super::parse_file;
-use super::parser::{Builder, Pair, Rule};
+use super::parser::{Pair, Rule, TreeBuilder};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources};
-use printer::Printer;
+use printer::Formatter;
 
 #[derive(Debug)]
 pub enum Unformatted {
@@ -27,12 +27,12 @@ pub fn format(source: &Source) -> Result<String, Unformatted> {
     if !mistakes.is_empty() {
         return Err(Unformatted::Mistakes(mistakes));
     }
-    let builder = Builder::new(source);
+    let builder = TreeBuilder::new(source);
     let file = (builder.parse(Rule::file)).map_err(|it| Unformatted::Mistakes(vec![it]))?;
-    let formatted = Printer::new(&builder).file(file.clone());
+    let formatted = Formatter::new(&builder).file(file.clone());
 
     let result = Sources::default().add(&source.name, &formatted);
-    let rereader = Builder::new(&result);
+    let rereader = TreeBuilder::new(&result);
     match rereader.parse(Rule::file) {
         Ok(reread) if essence(reread.clone(), &rereader).eq(essence(file, &builder)) => {
             Ok(formatted)
@@ -48,7 +48,7 @@ pub fn format(source: &Source) -> Result<String, Unformatted> {
 /// All that the tree is built from: each rule in order, with its number of children and its words.
 fn essence<'a>(
     file: Pair<'a>,
-    builder: &'a Builder,
+    builder: &'a TreeBuilder,
 ) -> impl Iterator<Item = (Rule, usize, Vec<String>)> + 'a {
     file.into_inner().flatten().map(|pair| {
         let (rule, children) = (pair.as_rule(), pair.clone().into_inner().len());

@@ -20,7 +20,7 @@ pub enum Aside<'a> {
 }
 
 #[derive(Default)]
-struct Line<'a> {
+struct OutputLine<'a> {
     depth: usize,
     code: String,
     /// After the code. A comment on a line of its own counts as code.
@@ -28,16 +28,16 @@ struct Line<'a> {
 }
 
 #[derive(Default)]
-pub struct Page<'a> {
-    done: Vec<Line<'a>>,
-    line: Line<'a>,
+pub struct OutputPage<'a> {
+    done: Vec<OutputLine<'a>>,
+    line: OutputLine<'a>,
     waiting: Vec<Aside<'a>>,
     allows_space: bool,
     /// Whether a blank line may come next, as it may not at the top of a file or a bracket.
     allows_blank: bool,
 }
 
-impl<'a> Page<'a> {
+impl<'a> OutputPage<'a> {
     /// The indentation of the line in hand.
     pub fn depth(&self) -> usize {
         self.line.depth
@@ -144,7 +144,7 @@ impl<'a> Page<'a> {
         }
         let mut text = String::new();
         for run in (self.done).chunk_by(|a, b| a.comment.is_some() && b.comment.is_some()) {
-            let column = run.iter().map(Line::width).max().unwrap_or(0) + 2;
+            let column = run.iter().map(OutputLine::width).max().unwrap_or(0) + 2;
             for line in run {
                 if !line.code.is_empty() {
                     text += &(INDENT.repeat(line.depth) + &line.code);
@@ -159,7 +159,7 @@ impl<'a> Page<'a> {
     }
 }
 
-impl Line<'_> {
+impl OutputLine<'_> {
     fn width(&self) -> usize {
         self.depth * INDENT.len() + self.code.width()
     }

@@ -3,25 +3,25 @@
 //! Opening brackets, `,`, `;`, `:`, `=`, comments and line ends have no pairs of their own, and
 //! are read from the text between pairs. Every `depth` is that of a line which the token may start.
 
-use super::page::{Aside, Page, Room};
+use super::page::{Aside, OutputPage, Room};
 use super::spelling;
-use crate::lang::syntax::parser::{Builder, Pair, Rule};
+use crate::lang::syntax::parser::{Pair, Rule, TreeBuilder};
 
 const FENCE: &str = "\"\"\"";
 
-pub struct Printer<'a> {
-    builder: &'a Builder<'a>,
+pub struct Formatter<'a> {
+    builder: &'a TreeBuilder<'a>,
     /// How many bytes of the text are dealt with.
     read: usize,
-    page: Page<'a>,
+    page: OutputPage<'a>,
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(builder: &'a Builder<'a>) -> Self {
+impl<'a> Formatter<'a> {
+    pub fn new(builder: &'a TreeBuilder<'a>) -> Self {
         Self {
             builder,
             read: 0,
-            page: Page::default(),
+            page: OutputPage::default(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{Analysis, Detail, Moves, varied};
+use super::{Analysis, Detail, MoveUsage, varied};
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::model::{Expr, Instance};
@@ -161,7 +161,7 @@ fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
 
 fn worth_of(answer: &Answer) -> Option<Worth> {
     match answer {
-        Answer::Solved { solution, .. } => Some((solution.trail.cost, solution.trail.moves.len())),
+        Answer::Solved { solution, .. } => Some((solution.path.cost, solution.path.moves.len())),
         Answer::Unsolvable => None,
         Answer::Stopped { .. } => panic!("brute force finished"),
     }
@@ -174,11 +174,11 @@ fn compare_terrain(analysis: &Analysis, brute: &Brute, instance: &Instance) {
     assert_eq!(terrain.goals, brute.at(Some((0, 0))).len() as u64);
     let way_in = terrain.first_dead_end.as_ref();
     assert_eq!(way_in.map(|it| it.moves.len()), brute.moves_to_dead_end());
-    if let Some(trail) = way_in {
+    if let Some(path) = way_in {
         assert!(
             brute
                 .at(None)
-                .contains(&trail.states(instance).last().unwrap())
+                .contains(&path.states(instance).last().unwrap())
         );
     }
     let hardest = terrain.hardest.as_ref();
@@ -198,7 +198,7 @@ fn compare_moves(analysis: &Analysis, brute: &Brute, coverage: &mut Coverage) {
     let solutions = brute.optimal_solutions().len();
     assert_eq!(solution.count, Some(solutions.into()));
     let usage = analysis.usage.as_ref().unwrap().as_ref().unwrap();
-    let names = |moves: &Moves| {
+    let names = |moves: &MoveUsage| {
         assert!(moves.is_complete);
         let labels = moves.labels.iter().map(|(_, label)| label.clone());
         (moves.declared.iter().copied().collect(), labels.collect())

@@ -1,0 +1,38 @@
+//! What an answer rests on.
+
+use super::Promise;
+use crate::solve::engine::Reason;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Evidence {
+    pub optimality: Optimality,
+    pub proof: Proof,
+    /// What is proved of the least cost, where a solution's optimality is not.
+    pub proven_bound: Option<u64>,
+    /// The promises that it takes at their word.
+    pub trusted: Vec<Promise>,
+    /// At a limit, what a solution costs at least if those hold, where that says more.
+    pub trusted_bound: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Optimality {
+    #[default]
+    Proven,
+    IfTrusted,
+    Unsought,
+}
+
+/// How it is known that there is no solution.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Proof {
+    /// Every reachable state was visited.
+    #[default]
+    Exhaustion,
+    /// Every reachable state was visited, or shown to lead to no goal.
+    Pruning,
+    /// The states that the starts lead to are not among those that lead to a goal.
+    NoMeeting,
+    /// Without a reason, no values that the variables can take make a goal.
+    Reasons(Vec<Reason>),
+}

@@ -1,0 +1,178 @@
+//! What `auto` does once a plain search has proved not to be small.
+//!
+//! Unless it is told to trust an `estimate`, it uses only what is proved, and only where no error
+//! can be met on the way. So its choices change how long it takes, and nothing else.
+
+use std::ops::ControlFlow::Continue;
+
+use super::informed::{Guides, SMALLEST_PATTERN};
+use super::{Attempted, Portfolio, Strategy};
+use crate::search::heuristic::{Heuristic, Pruned};
+use crate::search::{self, Backward, SolveOptions, Space, Stop};
+use crate::solve::engine::{Effort, Optimisation, TaskAnalysis};
+use crate::solve::{Algorithm, Method};
+
+/// In states, for the plain search that comes before any reasoning.
+pub const FIRST_NODE_BUDGET: u64 = 20_000;
+/// For the one that comes before reasoning that may take longer than a glance.
+const NODE_BUDGET_BEFORE_STUDY: u64 = 1_000_000;
+/// The same where the layers hardly grow, as on a map, since less can be gained there.
+const NODE_BUDGET_BEFORE_STUDY_IF_FLAT: u64 = 16_000_000;
+/// For the blind search before pattern databases are tried, and the states of each of those.
+const NODE_BUDGET_BEFORE_PATTERNS: u64 = 4_000_000;
+const TRIAL_PATTERN: u64 = 16 * SMALLEST_PATTERN;
+/// Layers that grow by this much make it worth searching from both ends…
+const SPREADING: f64 = 1.15;
+/// …and by this much, make IDA*'s repeated rounds cheap and a good bound worth the most.
+const BUSHY: f64 = 2.0;
+
+impl Portfolio<'_, '_> {
+    pub(super) fn automatically(&mut self) -> Attempted {
+        let (engine, plain) = (self.stage.engine, self.log.method);
+        let growth = match engine.has_costs() {
+            true => 1.0,
+            false => (self.log.stats.visited as f64).powf(1.0 / self.least.max(1) as f64),
+        };
+        let has_estimate = self.stage.instance.program.estimate.is_some();
+        let mut task = engine.task(Effort::Glance);
+        if task.as_ref().is_none_or(TaskAnalysis::was_hurried) {
+            let node_budget = match growth >= SPREADING || has_estimate {
+                true => NODE_BUDGET_BEFORE_STUDY,
+                false => NODE_BUDGET_BEFORE_STUDY_IF_FLAT,
+            };
+            let exceeded = self.blindly(None, None, plain, Some(node_budget))?;
+            task = engine.task(Effort::Study);
+            if task.is_none() && !has_estimate && exceeded.stop == Stop::Memory {
+                return Continue(exceeded);
+            }
+        }
+        let task = task.as_ref().filter(|it| it.is_complete());
+        if let Some(task) = task {
+            self.refute(task)?;
+            if self.allows(Optimisation::Heuristics) && self.sliding_puzzle(task).is_some() {
+                let method = Method::new(
+                    Algorithm::Ida,
+                    "distances that add up give it a close bound",
+                );
+                return self.guided(Some(task), None, method);
+            }
+            self.follow_grading(task)?;
+        }
+        self.race(task, growth, plain)
+    }
+
+    /// Where all solutions are as long, the first that depth-first search meets is the one.
+    fn follow_grading(&mut self, task: &TaskAnalysis) -> Attempted<()> {
+        let is_wanted = self.allows(Optimisation::Grading) && !self.solver.wants_others();
+        if let Some(grading) = is_wanted.then(|| task.grading()).flatten() {
+            self.note(format!(
+                "all solutions are as long, since {}",
+                grading.description
+            ));
+            let method = Method::new(
+                Algorithm::Ida,
+                "one round of it, depth first, finds the first solution",
+            );
+            let (derived, estimate) = (vec![&*grading.heuristic], None);
+            self.attempt_guided(&Guides { derived, estimate }, method, None)?;
+        }
+        Continue(())
+    }
+
+    /// Searches blindly, unless a short trial shows that a bound proves more for the same work.
+    fn race(&mut self, task: Option<&TaskAnalysis>, growth: f64, plain: Method) -> Attempted {
+        let algorithm = if growth >= BUSHY {
+            Algorithm::Ida
+        } else {
+            Algorithm::Astar
+        };
+        let guided = Method::new(algorithm, "a derived bound got further than a blind search");
+        let dead = task.and_then(|it| self.dead_places(it));
+        let pruned = dead.as_ref().map(|heuristic| self.pruned(heuristic));
+        let is_wanted = self.allows(Optimisation::Predecessors) && growth >= SPREADING;
+        let reversed = task
+            .filter(|_| is_wanted)
+            .and_then(|it| it.backward(FIRST_NODE_BUDGET / 4).ok());
+        let backward = reversed.as_ref().map(|space| Backward {
+            space,
+            slowness: space.slowness(),
+        });
+        let blindly = |this: &mut Self, node_budget| {
+            this.blindly(pruned.as_ref(), backward, plain, node_budget)
+        };
+        let estimate = self.usable_estimate(task);
+        if let Some(estimate) = &estimate {
+            self.take_turns(task, estimate, algorithm, &blindly)?;
+        }
+        let Some(task) = task.filter(|_| self.allows(Optimisation::Heuristics)) else {
+            return blindly(self, None);
+        };
+        // A grading is far ahead at once, and yet spares a count no state.
+        let is_counted = self.solver.wants_others() && task.grading().is_some();
+        let has_trials = growth >= BUSHY && !is_counted;
+        let heuristics = if has_trials {
+            self.heuristics(task)
+        } else {
+            Vec::new()
+        };
+        let trials = [
+            (2 * FIRST_NODE_BUDGET, None),
+            (NODE_BUDGET_BEFORE_PATTERNS, Some(TRIAL_PATTERN)),
+        ];
+        for (node_budget, pattern) in trials.into_iter().filter(|_| has_trials) {
+            if pattern.is_none() && heuristics.is_empty() {
+                continue;
+            }
+            if backward.is_some() || node_budget > 4 * self.log.stats.visited {
+                blindly(self, Some(node_budget))?;
+            }
+            if let Some(size) = pattern {
+                self.build_patterns(task, size)?;
+            }
+            let (patterns, proved) = (self.shelved_patterns(task), self.least);
+            let mut derived: Vec<&dyn Heuristic> =
+                heuristics.iter().map(|it| &*it.heuristic).collect();
+            derived.extend(patterns.iter().map(|it| &**it as &dyn Heuristic));
+            if !derived.is_empty() {
+                self.attempt_guided(
+                    &Guides {
+                        derived,
+                        estimate: None,
+                    },
+                    guided,
+                    Some(node_budget / 8),
+                )?;
+            }
+            if self.least > proved + 1 {
+                return self.guided(Some(task), None, guided);
+            }
+        }
+        blindly(self, None)?;
+        self.guided(
+            Some(task),
+            estimate.as_ref(),
+            Method::new(Algorithm::Astar, "a blind search ran out of memory"),
+        )
+    }
+
+    fn blindly(
+        &mut self,
+        pruned: Option<&Pruned>,
+        backward: Option<Backward>,
+        plain: Method,
+        node_budget: Option<u64>,
+    ) -> Attempted {
+        if let Some(backward) = backward {
+            let method = Method::new(
+                Algorithm::Bidirectional,
+                "the goals are few and the moves can be run backward",
+            );
+            return self.meet(pruned, backward, method, node_budget);
+        }
+        let (space, control) = (self.space(pruned), self.control(node_budget));
+        self.conclude(
+            Strategy::blind(plain, pruned.is_some()),
+            search::solve(space, SolveOptions::default(), &control),
+        )
+    }
+}
