@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::allocator;
+use crate::search::platform::{STACK_BYTES, address_space_limit};
 
 /// The program and its compiler need about this much. A lower limit binds only the search.
 const LEAST_CEILING: u64 = 48 << 20;
@@ -103,20 +104,6 @@ impl Memory {
 }
 
 /// What `ulimit -v` leaves after the program and its stack.
-#[cfg(unix)]
 fn address_space() -> Option<u64> {
-    let limit = rlimit::Resource::AS
-        .get_soft()
-        .ok()
-        .filter(|&it| it != rlimit::INFINITY)?;
-    Some(
-        limit
-            .saturating_sub(2 * super::STACK_BYTES as u64)
-            .max(limit / 8),
-    )
-}
-
-#[cfg(not(unix))]
-fn address_space() -> Option<u64> {
-    None
+    address_space_limit().map(|it| it.saturating_sub(2 * STACK_BYTES as u64).max(it / 8))
 }

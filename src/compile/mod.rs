@@ -1,8 +1,12 @@
-//! Turns rules into machine code over packed states.
+//! From an instance to code over packed states.
+//!
+//! [`layout`] spells a state as fields, and [`lower`] makes rules over those. `pack` turns the
+//! rules into a [`Routine`] over words, which is all that a [`Backend`] sees.
 
 mod access;
-mod codegen;
-mod function;
+mod backend;
+#[cfg(not(target_family = "wasm"))]
+mod cranelift;
 mod idioms;
 mod keys;
 pub mod layout;
@@ -15,13 +19,19 @@ use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-pub use function::{NativeFunction, Pause, Sink};
+pub use backend::{Backend, Executable, Pause, Sink};
 pub use idioms::{Idiom, Idioms};
 
 use crate::lang::eval::Interrupt;
 use layout::{Layout, Permutation};
 use lower::Rules;
-use routine::{Purpose, Routine};
+pub use routine::{Purpose, Routine};
+
+/// The back end for the processor that this runs on, if Wend has one.
+pub const NATIVE: Option<&dyn Backend> = cfg_select! {
+    target_family = "wasm" => None,
+    _ => Some(&cranelift::Cranelift),
+};
 
 /// Compiling takes about 3 ms for a thousand nodes, and longer for each as they grow.
 const MAX_NODES: usize = 400_000;
@@ -31,11 +41,20 @@ const MANY_NODES: usize = 20_000;
 const POLL: Duration = Duration::from_millis(10);
 const STACK_BYTES: usize = 64 << 20;
 
+pub struct CompiledRoutine {
+    pub code: Box<dyn Executable>,
+    /// Nodes in the routine.
+    pub size: usize,
+    pub makes_calls: bool,
+    pub idioms: Idioms,
+}
+
 /// The latest functions, since the next instance often needs the same. The latest used comes last.
 #[derive(Default)]
-pub struct Functions(Vec<(Arc<Routine>, Arc<NativeFunction>)>);
+pub struct Functions(Vec<(Arc<Routine>, Arc<CompiledRoutine>)>);
 
 pub struct Compiler<'a> {
+    pub backend: &'static dyn Backend,
     pub allowed: Idioms,
     pub known: &'a mut Functions,
     pub interrupt: Interrupt<'a>,
@@ -47,7 +66,7 @@ pub enum Uncompilable {
     Interrupted,
 }
 
-type CompileResult<T = Arc<NativeFunction>> = Result<T, Uncompilable>;
+type CompileResult<T = Arc<CompiledRoutine>> = Result<T, Uncompilable>;
 
 impl Compiler<'_> {
     const CAPACITY: usize = 16;
@@ -70,7 +89,7 @@ impl Compiler<'_> {
         ))
     }
 
-    pub fn keys(&mut self, layout: &Layout) -> CompileResult<Option<Arc<NativeFunction>>> {
+    pub fn keys(&mut self, layout: &Layout) -> CompileResult<Option<Arc<CompiledRoutine>>> {
         keys::routine(layout)
             .map(|routine| self.compile(routine))
             .transpose()
@@ -81,7 +100,7 @@ impl Compiler<'_> {
         &mut self,
         layout: &Layout,
         permutations: &[Permutation],
-    ) -> CompileResult<Option<(Arc<NativeFunction>, u64)>> {
+    ) -> CompileResult<Option<(Arc<CompiledRoutine>, u64)>> {
         let ranking = rank::routine(&layout.packing, permutations, self.allowed);
         ranking
             .map(|(routine, count)| Ok((self.compile(routine)?, count)))
@@ -102,7 +121,12 @@ impl Compiler<'_> {
             .rposition(|(known, _)| *known == routine)
         {
             Some(place) => self.known.0.remove(place).1,
-            None => Arc::new(self.generate(&routine)?),
+            None => Arc::new(CompiledRoutine {
+                code: self.generate(&routine)?,
+                size: routine.size(),
+                makes_calls: routine.makes_calls(),
+                idioms: routine.idioms,
+            }),
         };
         if self.known.0.len() == Self::CAPACITY {
             self.known.0.remove(0);
@@ -111,13 +135,14 @@ impl Compiler<'_> {
         Ok(function)
     }
 
-    /// Cranelift cannot be stopped, so it gets a thread that can be left to finish alone.
-    fn generate(&self, routine: &Arc<Routine>) -> CompileResult<NativeFunction> {
+    /// A back end cannot be stopped, so it gets a thread that can be left to finish alone.
+    fn generate(&self, routine: &Arc<Routine>) -> CompileResult<Box<dyn Executable>> {
         let ((outbox, inbox), shared) = (channel(), Arc::clone(routine));
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let work = move || outbox.send(NativeFunction::compile(&shared)).ok();
+        let backend = self.backend;
+        let work = move || outbox.send(backend.compile(&shared)).ok();
         if routine.size() < MANY_NODES || thread.spawn(work).is_err() {
-            return NativeFunction::compile(routine).map_err(Uncompilable::Unsupported);
+            return backend.compile(routine).map_err(Uncompilable::Unsupported);
         }
         while !(self.interrupt)() {
             match inbox.recv_timeout(POLL) {

@@ -24,7 +24,6 @@ mod dfs;
 mod dijkstra;
 mod distances;
 mod explore;
-#[cfg(feature = "cli")]
 pub mod external;
 pub mod factored;
 pub mod graph;
@@ -34,6 +33,7 @@ mod informed;
 pub mod memory;
 mod nodes;
 mod outcome;
+pub mod platform;
 mod pool;
 mod shortest_paths;
 mod solve;

@@ -2,20 +2,16 @@
 
 use std::sync::{LockResult, Mutex, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use super::Control;
-use super::memory::address_space_limit;
+use super::platform::{STACK_BYTES, Threads, address_space_limit};
 
-/// A worker may recurse deeply. Only the pages that it touches cost memory.
-const STACK_BYTES: usize = 64 << 20;
 /// A thread's stack, and the arena that the allocator reserves for it.
 const ADDRESS_SPACE_PER_THREAD: u64 = 2 * STACK_BYTES as u64;
 const MOST_THREADS: usize = 256;
 
 pub struct LazyThreadPool {
     wanted: usize,
-    helpers: Option<ThreadPool>,
+    helpers: Option<Threads>,
 }
 
 impl LazyThreadPool {
@@ -32,10 +28,7 @@ impl LazyThreadPool {
 
     /// The threads started so far, and the caller's.
     pub fn size(&self) -> usize {
-        1 + self
-            .helpers
-            .as_ref()
-            .map_or(0, ThreadPool::current_num_threads)
+        1 + self.helpers.as_ref().map_or(0, Threads::count)
     }
 
     /// Starts as many of the wanted threads as the system allows, and gives the size.
@@ -46,8 +39,7 @@ impl LazyThreadPool {
                 .map_or(u64::MAX, |limit| limit / 4 / ADDRESS_SPACE_PER_THREAD);
             let helpers = affordable.min(self.wanted as u64 - 1) as usize;
             if helpers > 0 {
-                let builder = ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-                self.helpers = builder.num_threads(helpers).build().ok();
+                self.helpers = Threads::start(helpers);
             }
             self.wanted = self.size().max(1 + helpers / 2);
         }
@@ -56,16 +48,10 @@ impl LazyThreadPool {
 
     /// Calls `work` on all the items at once, the first of them on this thread.
     pub fn run<T: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
-        let mut items = items.into_iter();
-        let Some(helpers) = &self.helpers else {
-            return items.for_each(work);
-        };
-        let work = &work;
-        helpers.in_place_scope(|scope| {
-            let own = items.next();
-            items.for_each(|item| scope.spawn(move |_| work(item)));
-            own.into_iter().for_each(work);
-        });
+        match &self.helpers {
+            Some(helpers) => helpers.run(items.into_iter(), work),
+            None => items.into_iter().for_each(work),
+        }
     }
 }
 

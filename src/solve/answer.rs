@@ -66,7 +66,6 @@ impl Run<'_> {
     fn search_for(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
         let program = &self.instance.program;
         let method = self.settings.algorithm.for_solving(program)?;
-        #[cfg(feature = "cli")]
         if let Some(large) = self.large.clone() {
             return self.solve_large(&large);
         }

@@ -1,7 +1,9 @@
 //! Runs a search on the engine that suits it, starting again on another where one gives up.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::replay::Stage;
 use super::{Algorithm, Halt, Method, Phase, Promise, Run, RuntimeError, codes};
@@ -213,26 +215,36 @@ impl Run<'_> {
         interpreted: Engine<'e>,
         need: Requirement,
     ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
-        let interprets = self.settings.engine == EngineChoice::Interpreter;
         let began = Instant::now();
         let compiled = match need {
-            Requirement::Rules => interpreted.for_reasoning(interprets, self.shortcuts, self.cache),
-            _ if interprets => return Ok(Some((interpreted, EngineUsed::Interpreter))),
-            _ => interpreted.compiled(self.shortcuts, self.cache),
+            Requirement::Rules => interpreted.for_analysis(self.shortcuts, self.cache),
+            _ if self.cache.has_backend() => interpreted.compiled(self.shortcuts, self.cache),
+            _ => Err(no_backend()),
         };
-        match compiled {
-            Ok(engine) if interprets => Ok(Some((engine, EngineUsed::Interpreter))),
-            Ok(native) => {
+        let (engine, refusal) = match compiled {
+            Ok(native) if self.cache.has_backend() => {
                 let compiling = began.elapsed();
-                Ok(Some((native, EngineUsed::Native { compiling })))
+                return Ok(Some((native, EngineUsed::Native { compiling })));
             }
-            Err(Refusal::Interrupted) => Ok(None),
-            Err(Refusal::Unsupported { span, reason }) => match self.settings.engine {
-                EngineChoice::Native => Err(not_compiled(span, &reason)),
-                _ => Ok(Some((interpreted, EngineUsed::Fallback { span, reason }))),
-            },
+            Ok(with_rules) => (with_rules, no_backend()),
+            Err(refusal) => (interpreted, refusal),
+        };
+        match (refusal, self.settings.engine) {
+            (Refusal::Interrupted, _) => Ok(None),
+            (_, EngineChoice::Interpreter) => Ok(Some((engine, EngineUsed::Interpreter))),
+            (Refusal::Unsupported { span, reason }, EngineChoice::Native) => {
+                Err(not_compiled(span, &reason))
+            }
+            (Refusal::Unsupported { span, reason }, EngineChoice::Auto) => {
+                Ok(Some((engine, EngineUsed::Fallback { span, reason })))
+            }
         }
     }
+}
+
+fn no_backend() -> Refusal {
+    let reason = "there is no code generator for this system".into();
+    Refusal::Unsupported { span: None, reason }
 }
 
 fn not_compiled(span: Option<Span>, reason: &str) -> Diagnostic {

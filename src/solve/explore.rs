@@ -55,7 +55,6 @@ impl Run<'_> {
             }
             Err(halt) => return halt.into_limit().map(Exploration::stopped),
         }
-        #[cfg(feature = "cli")]
         if let Some(large) = self.large.clone() {
             return self.explore_large(&large, gather);
         }

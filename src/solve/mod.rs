@@ -11,7 +11,6 @@ pub mod engine;
 mod engines;
 mod evidence;
 mod explore;
-#[cfg(feature = "cli")]
 mod large;
 mod network;
 mod outcome;
@@ -27,9 +26,12 @@ mod tally;
 mod testing;
 mod trace;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use algorithm::{Algorithm, Method};
 pub use analyze::{Analysis, Detail, Hardest, MoveUsage, Terrain, Usage};
@@ -37,7 +39,6 @@ pub use answer::{Answer, Solution, Solving, Wanted};
 pub use engines::{EngineChoice, EngineUsed, RunStats};
 pub use evidence::{Evidence, Optimality, Proof};
 pub use explore::{Exploration, Gather};
-#[cfg(feature = "cli")]
 pub use large::{Demand, Large, Storage};
 pub use network::{Network, NetworkNode};
 pub use outcome::{Halt, Limit, RuntimeError};
@@ -48,6 +49,7 @@ pub use results::{Evaluation, Question, Reply, Results};
 pub use tally::Tally;
 pub use trace::{SearchTrace, TraceEvent, TracedState, TracedStep};
 
+use crate::compile::{self, Backend};
 use crate::lang::eval::Rejection;
 use crate::lang::model::Instance;
 use crate::search::{Control, Progress};
@@ -74,10 +76,19 @@ pub trait Host {
     /// Is set to stop the search.
     fn interrupt(&self) -> Arc<AtomicBool>;
 
-    fn cores(&self) -> usize;
+    fn cores(&self) -> usize {
+        std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+    }
+
+    /// What makes code here, if anything does.
+    fn backend(&self) -> Option<&'static dyn Backend> {
+        compile::NATIVE
+    }
 
     /// The bytes that a search may use, if that can be known.
-    fn memory(&self) -> Option<u64>;
+    fn memory(&self) -> Option<u64> {
+        None
+    }
 
     /// Why the interrupt is set.
     fn interruption(&self) -> Limit {
@@ -92,7 +103,7 @@ pub trait Host {
     fn enter(&self, _: Phase) {}
 
     /// A search that may take a while begins.
-    fn watch(&self, progress: &Arc<Progress>, by_cost: bool);
+    fn watch(&self, _progress: &Arc<Progress>, _by_cost: bool) {}
 }
 
 /// Where a run has got to.
@@ -121,7 +132,6 @@ pub struct Run<'a> {
     /// If every start breaks a constraint, each such constraint once.
     pub broken_starts: Vec<Rejection>,
     /// Set this to search on disk or on a cluster, once its storage has admitted the demand.
-    #[cfg(feature = "cli")]
     pub large: Option<Large>,
     /// After `trace`, the last search step by step.
     pub trace: Option<SearchTrace>,
@@ -144,10 +154,11 @@ pub struct Run<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(settings: Settings, host: &'a dyn Host) -> Self {
+        let backend = (host.backend()).filter(|_| settings.engine != EngineChoice::Interpreter);
         Self {
             settings,
             host,
-            cache: CodeCache::default(),
+            cache: CodeCache::new(backend),
             kept: HeuristicCache::default(),
         }
     }
@@ -160,7 +171,6 @@ impl<'a> Planner<'a> {
             instance,
             run_stats: Vec::new(),
             broken_starts: Vec::new(),
-            #[cfg(feature = "cli")]
             large: None,
             settings,
             host: self.host,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Host;
-use crate::search::Progress;
 
 /// With so many cores.
 pub struct TestHost(pub usize);
@@ -17,10 +16,4 @@ impl Host for TestHost {
     fn cores(&self) -> usize {
         self.0
     }
-
-    fn memory(&self) -> Option<u64> {
-        None
-    }
-
-    fn watch(&self, _: &Arc<Progress>, _: bool) {}
 }

@@ -7,7 +7,6 @@ pub mod codes;
 mod data_literal;
 mod declarations;
 mod expressions;
-#[cfg(feature = "cli")]
 mod format;
 mod habits;
 mod input;
@@ -28,7 +27,6 @@ use crate::lang::diagnostic::{Diagnostic, Source};
 use parser::{Rule, TreeBuilder};
 
 pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
-#[cfg(feature = "cli")]
 pub use format::{Unformatted, format};
 pub use keywords::*;
 pub use spelling::nearest;

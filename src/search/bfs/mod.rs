@@ -13,7 +13,8 @@ mod worker;
 
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::batch::{STARTS_PER_BATCH, keys_of};
 use super::memory::{Budget, List};

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use memmap2::MmapMut;
-
 use super::Stop;
-pub use words::{Words, address_space_limit, footprint};
+use super::platform::Pages;
+pub use words::{Words, footprint};
 
 /// Address space left free for small allocations, which abort the process when they fail.
 const HEADROOM: u64 = 48 << 20;
@@ -72,7 +71,7 @@ impl Budget {
 }
 
 fn can_map(bytes: u64) -> bool {
-    usize::try_from(bytes).is_ok_and(|bytes| MmapMut::map_anon(bytes).is_ok())
+    usize::try_from(bytes).is_ok_and(|bytes| Pages::zeroed(bytes).is_some())
 }
 
 /// A share of a budget, given back when dropped.

@@ -6,10 +6,9 @@ use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 
-use memmap2::MmapMut;
-
 use super::{Budget, Claim};
 use crate::search::Stop;
+use crate::search::platform::Pages;
 
 const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
@@ -26,7 +25,7 @@ pub struct Words {
 
 enum Backing {
     Heap { _owner: Vec<u64> },
-    Mapped { map: MmapMut, offset: usize },
+    Mapped { pages: Pages, offset: usize },
 }
 
 // SAFETY: `start` points into `backing`, which is owned and may move between threads.
@@ -61,13 +60,10 @@ impl Words {
             let start = NonNull::from(&mut heap[offset..]).cast();
             (start, Backing::Heap { _owner: heap })
         } else {
-            let mut map = MmapMut::map_anon(bytes + HUGE_PAGE).map_err(|_| Stop::Memory)?;
-            // Only advice: small pages work too.
-            #[cfg(target_os = "linux")]
-            let _ = map.advise(memmap2::Advice::HugePage);
-            let offset = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-            let start = NonNull::from(&mut map[offset..]).cast();
-            (start, Backing::Mapped { map, offset })
+            let mut pages = Pages::zeroed(bytes + HUGE_PAGE).ok_or(Stop::Memory)?;
+            let offset = pages.bytes().as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+            let start = NonNull::from(&mut pages.bytes()[offset..]).cast();
+            (start, Backing::Mapped { pages, offset })
         };
         Ok(Self {
             start,
@@ -92,7 +88,7 @@ impl Words {
         mut carry: impl FnMut(&[u64], &mut [u64]),
     ) -> Result<(), Stop> {
         let (old_bytes, new_bytes) = (footprint(self.len)?, footprint(len)?);
-        let overlap = match cfg!(target_os = "linux") {
+        let overlap = match Pages::CAN_DISCARD {
             true => old_bytes.min(2 * HUGE_PAGE),
             false => old_bytes,
         };
@@ -119,12 +115,9 @@ impl Words {
     }
 
     fn discard_page(&mut self, from_byte: usize) {
-        #[cfg(target_os = "linux")]
-        if let Backing::Mapped { map, offset } = &self.backing {
-            let advice = memmap2::UncheckedAdvice::DontNeed;
-            // SAFETY: the range lies in a private anonymous map, where this only zeroes the
-            // words, and the exclusive borrow shows that nothing refers to them.
-            let _ = unsafe { map.unchecked_advise_range(advice, offset + from_byte, HUGE_PAGE) };
+        if let Backing::Mapped { pages, offset } = &mut self.backing {
+            let start = *offset + from_byte;
+            pages.discard(start..start + HUGE_PAGE);
         }
     }
 }
@@ -147,20 +140,4 @@ pub fn footprint(len: usize) -> Result<usize, Stop> {
         Some(bytes) if bytes < usize::MAX / 4 => Ok(bytes.next_multiple_of(HUGE_PAGE)),
         _ => Err(Stop::Memory),
     }
-}
-
-/// The process's limit on address space, as `ulimit -v` sets it.
-pub fn address_space_limit() -> Option<u64> {
-    #[cfg(unix)]
-    {
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
-        // SAFETY: the call only writes to `limit`.
-        let known = unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) } == 0;
-        (known && limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur)
-    }
-    #[cfg(not(unix))]
-    None
 }

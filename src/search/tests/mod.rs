@@ -3,7 +3,6 @@
 mod agreement;
 mod graph;
 mod informed;
-#[cfg(feature = "cli")]
 mod large;
 mod limits;
 mod products;

@@ -6,7 +6,8 @@ mod tests;
 mod usage;
 
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{
     Algorithm, Answer, Halt, Limit, Planner, Run, RunStats, RuntimeError, Solving, Wanted, codes,

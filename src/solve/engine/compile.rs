@@ -8,23 +8,23 @@ use super::{Abandonment, Engine, Refusal, Shortcuts};
 use crate::analysis;
 use crate::compile::layout::{Layout, Permutation};
 use crate::compile::lower::{self, Abort, Part, Rules};
-use crate::compile::{Compiler, Functions, Idiom, NativeFunction, Uncompilable};
+use crate::compile::{Backend, CompiledRoutine, Compiler, Functions, Idiom, Uncompilable};
 use crate::lang::model::{Board, ConstantId, Program, Value};
 use crate::search::Space;
 
-/// Rules together with their machine code.
+/// Rules, and their code if there is a back end. Analyses read only the rules.
 pub struct CompiledRules {
     pub rules: Rules,
-    pub function: Arc<NativeFunction>,
+    pub function: Option<Arc<CompiledRoutine>>,
 }
 
 /// Everything that is compiled but the goal.
 pub struct CompiledMoves {
     pub expand: CompiledRules,
     /// Absent where there are no keys, or the items are too wide or many to sort in line.
-    pub keys: Option<Arc<NativeFunction>>,
+    pub keys: Option<Arc<CompiledRoutine>>,
     /// With the number of ranks.
-    pub rank: Option<(Arc<NativeFunction>, u64)>,
+    pub rank: Option<(Arc<CompiledRoutine>, u64)>,
     pub layout: Layout,
     pub permutations: Vec<Permutation>,
     pub shortcuts: Shortcuts,
@@ -49,13 +49,26 @@ pub struct Compiled {
 }
 
 /// What is kept from one instance for the next.
-#[derive(Default)]
 pub struct CodeCache {
+    /// Without one, rules are still made for analyses, and the interpreter runs the moves.
+    backend: Option<&'static dyn Backend>,
     functions: Functions,
     latest: Option<Arc<CompiledMoves>>,
 }
 
 impl CodeCache {
+    pub fn new(backend: Option<&'static dyn Backend>) -> Self {
+        Self {
+            backend,
+            functions: Functions::default(),
+            latest: None,
+        }
+    }
+
+    pub fn has_backend(&self) -> bool {
+        self.backend.is_some()
+    }
+
     /// Whether an engine's moves are compiled already, so that native code costs almost nothing.
     pub fn has_moves_of(&self, engine: &Engine) -> bool {
         self.moves_of(engine).is_some()
@@ -89,9 +102,14 @@ impl CodeCache {
 
 impl Compiled {
     pub fn uses(&self, idiom: Idiom) -> bool {
+        self.functions().any(|it| it.idioms.has(idiom))
+    }
+
+    /// Those that a search runs.
+    pub fn functions(&self) -> impl Iterator<Item = &CompiledRoutine> {
         let rank = self.moves.rank.as_ref().map(|(function, _)| function);
         let functions = [&self.moves.expand.function, &self.goal.function];
-        (functions.into_iter().chain(rank)).any(|function| function.idioms.has(idiom))
+        (functions.into_iter().flatten().chain(rank)).map(Arc::as_ref)
     }
 }
 
@@ -105,51 +123,34 @@ impl CompiledMoves {
 }
 
 impl Engine<'_> {
-    /// The same space on native code. Its states may be packed differently.
+    /// The same space with its rules, and their code. Its states may be packed differently.
     pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
         let starts = self.start_fields();
         let moves = match cache.moves_of(self).filter(|it| it.shortcuts == shortcuts) {
             Some(moves) => Arc::clone(moves),
-            None => Arc::new(self.compile_moves(
-                &starts,
-                shortcuts,
-                &mut self.compiler(shortcuts, cache),
-            )?),
+            None => Arc::new(self.compile_moves(&starts, shortcuts, cache)?),
         };
         cache.latest = Some(Arc::clone(&moves));
-        let rules = self.lower(Part::Goal, shortcuts)?;
-        let function = self
-            .compiler(shortcuts, cache)
-            .goal(&rules, &moves.layout)?;
         let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
-        let goal = CompiledRules { rules, function };
-        let estimate = None;
         engine.compiled = Some(Compiled {
+            goal: self.compile_score(Part::Goal, &moves, cache)?,
             moves,
-            goal,
-            estimate,
+            estimate: None,
         });
-        engine.interprets = false;
         Ok(engine)
     }
 
-    /// Compiled along with its `estimate`. If it still `interprets`, the rules only serve proofs.
-    pub fn for_reasoning(
+    /// Compiled along with its `estimate`.
+    pub fn for_analysis(
         &self,
-        interprets: bool,
         shortcuts: Shortcuts,
         cache: &mut CodeCache,
     ) -> Result<Self, Refusal> {
         let mut engine = self.compiled(shortcuts, cache)?;
-        engine.interprets = interprets;
         if let (Some(compiled), Some(_)) = (&mut engine.compiled, &self.instance.program.estimate) {
-            let code = self.lower(Part::Estimate, shortcuts).and_then(|rules| {
-                let function = self
-                    .compiler(shortcuts, cache)
-                    .goal(&rules, &compiled.moves.layout)?;
-                Ok(CompiledRules { rules, function })
-            });
-            compiled.estimate = code.ok();
+            compiled.estimate = self
+                .compile_score(Part::Estimate, &compiled.moves, cache)
+                .ok();
         }
         Ok(engine)
     }
@@ -164,19 +165,37 @@ impl Engine<'_> {
         is_narrow
     }
 
-    fn compiler<'c>(&'c self, shortcuts: Shortcuts, cache: &'c mut CodeCache) -> Compiler<'c> {
-        Compiler {
+    fn compiler<'c>(
+        &'c self,
+        shortcuts: Shortcuts,
+        cache: &'c mut CodeCache,
+    ) -> Option<Compiler<'c>> {
+        Some(Compiler {
+            backend: cache.backend?,
             allowed: shortcuts.idioms(),
             known: &mut cache.functions,
             interrupt: self.interrupt,
-        }
+        })
+    }
+
+    /// A part that gives one number for each state.
+    fn compile_score(
+        &self,
+        part: Part,
+        moves: &CompiledMoves,
+        cache: &mut CodeCache,
+    ) -> Result<CompiledRules, Refusal> {
+        let rules = self.lower(part, moves.shortcuts)?;
+        let compiler = self.compiler(moves.shortcuts, cache);
+        let function = (compiler.map(|mut it| it.goal(&rules, &moves.layout))).transpose()?;
+        Ok(CompiledRules { rules, function })
     }
 
     fn compile_moves(
         &self,
         starts: &[Vec<u64>],
         shortcuts: Shortcuts,
-        compiler: &mut Compiler,
+        cache: &mut CodeCache,
     ) -> Result<CompiledMoves, Refusal> {
         let rules = self.lower(Part::Moves, shortcuts)?;
         let mut layout = self.layout.clone();
@@ -187,12 +206,19 @@ impl Engine<'_> {
             true => analysis::permutations(&rules, &layout, starts),
             false => Vec::new(),
         };
-        let function = compiler.moves(&rules, &layout, self.has_costs())?;
+        let (function, keys, rank) = match self.compiler(shortcuts, cache) {
+            Some(mut compiler) => (
+                Some(compiler.moves(&rules, &layout, self.has_costs())?),
+                compiler.keys(&layout)?,
+                compiler.rank(&layout, &permutations)?,
+            ),
+            None => (None, None, None),
+        };
         let constants = self.instance.program.constants_of_moves().into_iter();
         Ok(CompiledMoves {
             expand: CompiledRules { rules, function },
-            keys: compiler.keys(&layout)?,
-            rank: compiler.rank(&layout, &permutations)?,
+            keys,
+            rank,
             layout,
             permutations,
             shortcuts,

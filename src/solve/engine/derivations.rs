@@ -32,13 +32,12 @@ const IDIOMS: [(Idiom, &str); 5] = [
 impl Engine<'_> {
     /// A sentence each.
     pub fn derivations(&self) -> Vec<String> {
-        let Some(compiled @ Compiled { moves, goal, .. }) = self.native() else {
+        let Some(compiled @ Compiled { moves, .. }) = self.native() else {
             return Vec::new();
         };
-        let mut said = vec![format!(
-            "the moves compile to {} operations",
-            moves.expand.function.size
-        )];
+        let sizes = moves.expand.function.iter().map(|it| it.size);
+        let mut said =
+            Vec::from_iter(sizes.map(|it| format!("the moves compile to {it} operations")));
         let (before, after) = (moves.declared_bits, self.bits_per_state());
         if after < before {
             said.push(format!(
@@ -62,7 +61,7 @@ impl Engine<'_> {
             said.extend(idioms.map(|it| it.1.into()));
         }
         said.extend(self.swept.get().into_iter().flat_map(Swept::sentences));
-        if moves.expand.function.makes_calls || goal.function.makes_calls {
+        if compiled.functions().any(|it| it.makes_calls) {
             said.push("some operations have no native form, and call the interpreter's".into());
         }
         if self.bailouts() > 0 {

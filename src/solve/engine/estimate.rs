@@ -78,7 +78,7 @@ impl Estimator for EstimateEvaluator<'_> {
         let Estimate { engine, code, .. } = *self.estimate;
         let (width, mut next) = (engine.layout.width(), 0);
         while next < bounds.len() {
-            if let Some(code) = code.filter(|_| !engine.interprets) {
+            if let Some(code) = code {
                 let sink = Sink {
                     outputs: &mut self.values,
                     notes: &mut self.places,

@@ -7,7 +7,6 @@ mod interpreted;
 mod native;
 mod optimisations;
 mod shortcuts;
-#[cfg(feature = "cli")]
 mod stored;
 mod sweep;
 mod task_analysis;
@@ -45,8 +44,6 @@ pub struct Engine<'a> {
     allowance: AtomicU64,
     abandoned: OnceLock<Abandonment>,
     compiled: Option<Compiled>,
-    /// Even if it is compiled.
-    interprets: bool,
     bailouts: AtomicU64,
     swept: OnceLock<sweep::Swept>,
 }
@@ -100,7 +97,6 @@ impl<'a> Engine<'a> {
             allowance: AtomicU64::new(u64::MAX),
             abandoned: OnceLock::new(),
             compiled: None,
-            interprets: true,
             bailouts: AtomicU64::new(0),
             swept: OnceLock::new(),
         }
@@ -134,7 +130,9 @@ impl<'a> Engine<'a> {
     }
 
     fn native(&self) -> Option<&Compiled> {
-        self.compiled.as_ref().filter(|_| !self.interprets)
+        self.compiled
+            .as_ref()
+            .filter(|it| it.moves.expand.function.is_some())
     }
 
     /// Appends a state's words, unless it is not as native code expects states to be.

@@ -6,7 +6,7 @@ use super::Engine;
 use super::compile::{Compiled, CompiledRules};
 use super::interpreted::InterpretedWorker;
 use crate::compile::lower::HandleTable;
-use crate::compile::{NativeFunction, Pause, Sink};
+use crate::compile::{CompiledRoutine, Pause, Sink};
 use crate::search::{Abandoned, Judgement, Space, Successors, Verdict, Worker};
 
 pub struct NativeWorker<'a> {
@@ -36,10 +36,10 @@ impl<'a> NativeWorker<'a> {
     }
 
     /// Runs a function that gives one output for each state.
-    fn map(&mut self, function: &NativeFunction, states: &[u64], outputs: &mut Vec<u64>) {
+    fn map(&mut self, function: &CompiledRoutine, states: &[u64], outputs: &mut Vec<u64>) {
         outputs.clear();
         let (notes, ends) = (&mut Vec::new(), &mut Vec::new());
-        let ran = function.run(
+        let ran = function.code.run(
             states,
             0,
             Sink {
@@ -58,6 +58,7 @@ impl<'a> NativeWorker<'a> {
 }
 
 impl CompiledRules {
+    /// Without code, every state is left to the interpreter.
     pub(super) fn run(
         &self,
         states: &[u64],
@@ -65,8 +66,8 @@ impl CompiledRules {
         sink: Sink,
         handles: &mut HandleTable,
     ) -> Result<(), Pause> {
-        self.function
-            .run(states, first, sink, &self.rules.sites, handles)
+        let function = self.function.as_ref().ok_or(Pause(first))?;
+        (function.code).run(states, first, sink, &self.rules.sites, handles)
     }
 }
 

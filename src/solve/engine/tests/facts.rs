@@ -1,6 +1,7 @@
 //! Shows that each shortcut is found where it applies, and is kept only while it does.
 
 use crate::compile::Idiom;
+use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::Interpreter;
@@ -31,7 +32,7 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
             format!("state xs: list[5] of 0..9 = [1, 3, 5, 7, 9]\nstate n: 0..2 = 0\n{body}");
         let instance = instances(&text).remove(0);
         let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
         let native = native.unwrap();
         (
             native.rank_count(),
@@ -64,7 +65,7 @@ fn the_families_trigger_every_idiom() {
     for seed in 100..140 {
         let instance = instances(&super::generator::family_puzzle(seed)).remove(0);
         let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
         let compiled = native.unwrap().compiled.unwrap();
         unused.retain(|&idiom| !compiled.uses(idiom));
     }
@@ -75,7 +76,7 @@ fn the_families_trigger_every_idiom() {
 fn every_order_of_nine_values_has_its_own_rank() {
     let text = "state p: list[9] of 0..8 = list(0..8)\nmove a(i in 1..8) { swap p[0], p[i] }";
     let instance = instances(text).remove(0);
-    let native = interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+    let native = interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
     let (native, count) = (native.unwrap(), (1..=9).product::<u64>());
     assert!(native.compiled.as_ref().unwrap().uses(Idiom::RankTables));
     let (mut states, mut ranks) = (Vec::new(), Vec::new());
@@ -109,7 +110,7 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
          case \"a start that was narrowed away\" { from = 1 }
          case \"another move\" { step = 4 }",
     );
-    let mut cache = CodeCache::default();
+    let mut cache = CodeCache::new(NATIVE);
     interpreted(&all[0])
         .compiled(Shortcuts::default(), &mut cache)
         .unwrap();
@@ -157,8 +158,11 @@ fn common_constructs_need_no_call_to_rust() {
     ] {
         let instance = instances(&format!("{state}\nmove go{body}")).remove(0);
         let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::default());
+            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
         let moves = native.unwrap().compiled.unwrap().moves;
-        assert!(!moves.expand.function.makes_calls, "{body}");
+        assert!(
+            !moves.expand.function.as_ref().unwrap().makes_calls,
+            "{body}"
+        );
     }
 }

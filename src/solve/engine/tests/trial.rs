@@ -7,6 +7,7 @@ use super::comparison::Comparison;
 use super::reference::Reference;
 use super::sweeps::compare_sweep;
 use crate::compile::Idiom;
+use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::eval::Interpreter;
@@ -80,7 +81,7 @@ pub fn try_text(
             return Err(rejected(error.expect("there is no puzzle")));
         };
         let defaults = puzzle.cases.is_empty().then_some(None);
-        let mut cache = CodeCache::default();
+        let mut cache = CodeCache::new(NATIVE);
         for case in puzzle.cases.iter().map(Some).chain(defaults) {
             let instance = puzzle.instance(case).map_err(|it| rejected(&it))?;
             try_instance(&instance, settings, &mut cache, tally).map_err(|trouble| {

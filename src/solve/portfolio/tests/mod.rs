@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::{Interpreter, fuse};
@@ -183,7 +184,7 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
     let mut note = |name: &str| *coverage.entry(name.into()).or_default() += 1;
     let is_spent = fuse(50_000_000);
     let interpreted = Engine::interpreted(instance, &starts(instance), &is_spent).unwrap();
-    let Ok(engine) = interpreted.compiled(Shortcuts::default(), &mut CodeCache::default()) else {
+    let Ok(engine) = interpreted.compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE)) else {
         return;
     };
     let Some(truth) = Truth::of(&engine, most_states) else {

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::{CodeGenerator, TRUSTED, load};
-use crate::compile::function::CallFrame;
+use crate::compile::cranelift::function::CallFrame;
 use crate::compile::lower::Step;
 use crate::compile::routine::{Output, Purpose};
 

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::{CodeGenerator, TRUSTED, load};
-use crate::compile::function::{CallFrame, MEMO_ENTRIES};
+use crate::compile::cranelift::function::{CallFrame, MEMO_ENTRIES};
 use crate::compile::idioms::Idiom;
 use crate::compile::lower::graph::NodeId;
 

@@ -22,9 +22,9 @@ use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 
 use super::function::{CallFrame, clear_handles, status};
-use super::routine::{Purpose, Routine};
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{Graph, NodeId};
+use crate::compile::routine::{Purpose, Routine};
 use tables::TableImage;
 
 /// After this many rounds of loops for one state, the interpreter takes it and applies its limits.

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{InstBuilder, StackSlot, StackSlotData, StackSlotKind, Value};
 
 use super::{CodeGenerator, TRUSTED, load};
-use crate::compile::function::call_site;
+use crate::compile::cranelift::function::call_site;
 use crate::compile::lower::graph::{Binary, Interval, Node, NodeId, Unary};
 use crate::compile::lower::handle;
 

@@ -1,17 +1,17 @@
 //! Compiled code, and the only place where it is called.
 #![allow(unsafe_code)]
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::codegen;
-use super::idioms::{Idiom, Idioms};
-use super::routine::{Purpose, Routine};
+use crate::compile::backend::{Executable, Pause, Sink};
+use crate::compile::idioms::Idiom;
 use crate::compile::lower::{CallSite, HandleTable, Step};
+use crate::compile::routine::{Purpose, Routine};
 
 /// What compiled code reads its batch from, and leaves its progress in.
 #[repr(C)]
@@ -60,45 +60,12 @@ pub struct NativeFunction {
     output_width: usize,
     /// The most outputs between two of the code's tests for room.
     burst: usize,
-    /// Nodes in the routine.
-    pub size: usize,
-    pub makes_calls: bool,
-    pub idioms: Idioms,
-}
-
-/// Where a function's results are appended. Those that its purpose does not need stay empty.
-pub struct Sink<'a> {
-    pub outputs: &'a mut Vec<u64>,
-    pub notes: &'a mut Vec<u64>,
-    /// For each state before the one to start at, where its outputs end.
-    pub ends: &'a mut Vec<u32>,
-}
-
-/// The code cannot decide the state at this place in the batch, and has done those before it.
-pub struct Pause(pub usize);
-
-fn host() -> Result<OwnedTargetIsa, String> {
-    static HOST: OnceLock<Result<OwnedTargetIsa, String>> = OnceLock::new();
-    let detect = || {
-        let mut flags = settings::builder();
-        // The graph is simplified already, so Cranelift's own passes would only cost time.
-        let verify = if cfg!(test) { "true" } else { "false" };
-        for (name, value) in [
-            ("opt_level", "none"),
-            ("enable_verifier", verify),
-            ("is_pic", "false"),
-        ] {
-            flags.set(name, value).map_err(|error| error.to_string())?;
-        }
-        let isa = cranelift_native::builder()?.finish(settings::Flags::new(flags));
-        isa.map_err(|error| error.to_string())
-    };
-    HOST.get_or_init(detect).clone()
+    has_memos: bool,
 }
 
 impl NativeFunction {
-    pub(super) fn compile(routine: &Routine) -> Result<Self, String> {
-        let mut module = JITModule::new(JITBuilder::with_isa(host()?, default_libcall_names()));
+    pub(super) fn compile(routine: &Routine, isa: OwnedTargetIsa) -> Result<Self, String> {
+        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
         let mut context = module.make_context();
         let tables = codegen::build(routine, &mut context.func, module.target_config());
         let define = |module: &mut JITModule| {
@@ -119,30 +86,8 @@ impl NativeFunction {
             state_width: routine.state_width,
             output_width: routine.output_width(),
             burst: Step::emits(&routine.steps).len(),
-            size: routine.size(),
-            makes_calls: routine.makes_calls(),
-            idioms: routine.idioms,
+            has_memos: routine.idioms.has(Idiom::Memos),
         })
-    }
-
-    /// Runs on the states from place `first` on. `sites` are those of the rules compiled.
-    pub fn run(
-        &self,
-        states: &[u64],
-        first: usize,
-        sink: Sink,
-        sites: &[CallSite],
-        handles: &mut HandleTable,
-    ) -> Result<(), Pause> {
-        if !self.idioms.has(Idiom::Memos) {
-            return self.run_with(&mut [], states, first, sink, sites, handles);
-        }
-        let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = memos().pop();
-        let mut memo = spare.unwrap_or_else(|| vec![[0; 2]; MEMO_ENTRIES]);
-        let ran = self.run_with(&mut memo, states, first, sink, sites, handles);
-        memos().push(memo);
-        ran
     }
 
     fn run_with(
@@ -215,6 +160,27 @@ impl NativeFunction {
                 _ => return Err(Pause(index)),
             }
         }
+    }
+}
+
+impl Executable for NativeFunction {
+    fn run(
+        &self,
+        states: &[u64],
+        first: usize,
+        sink: Sink,
+        sites: &[CallSite],
+        handles: &mut HandleTable,
+    ) -> Result<(), Pause> {
+        if !self.has_memos {
+            return self.run_with(&mut [], states, first, sink, sites, handles);
+        }
+        let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = memos().pop();
+        let mut memo = spare.unwrap_or_else(|| vec![[0; 2]; MEMO_ENTRIES]);
+        let ran = self.run_with(&mut memo, states, first, sink, sites, handles);
+        memos().push(memo);
+        ran
     }
 }
 
