@@ -100,7 +100,7 @@ fn with_source(
         return;
     };
     let source = sources.add(name, text);
-    let diagnostics = stacker::grow(64 << 20, || work(&source));
+    let diagnostics = stacker::grow(crate::driver::STACK_BYTES, || work(&source));
     // Drawing is slow beside the rest.
     for diagnostic in diagnostics.iter().take(2) {
         draw_diagnostic(diagnostic, &sources, Look::PLAIN);

@@ -21,31 +21,36 @@
 //! The default feature `cli` builds the `wend` command, and the library does not need it.
 
 #![warn(missing_docs)]
-// Much of the core is there for the command alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;
 #[cfg(feature = "cli")]
 mod cli;
 mod compile;
-#[cfg(feature = "cli")]
-mod ide;
 mod inspect;
 mod lang;
-#[cfg(feature = "cli")]
-mod render;
 mod search;
 mod solve;
+
+// What a front end is built on. These are no part of the public interface, and change freely.
+#[doc(hidden)]
+pub mod driver;
+#[doc(hidden)]
+pub mod ide;
+#[doc(hidden)]
+pub mod render;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
 
 pub use api::{
-    Diagnostic, Error, Exploration, Instance, Limit, Moves, Options, Packed, Place, Puzzle, Route,
-    Setup, Solution, Space, State, Step, Value,
+    Algorithm, Diagnostic, Error, Exploration, Instance, Limit, Moves, Options, Packed, Place,
+    Progress, Puzzle, Route, Setup, Solution, Space, State, Step, Value, Verdict,
 };
+
+#[doc(no_inline)]
+pub use num_bigint::BigUint;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use fastrand::Rng;
-use wend::{Error, Instance, Limit, Moves, Options, Puzzle, Space, State, Value};
+use wend::{
+    Algorithm, Error, Instance, Limit, Moves, Options, Puzzle, Space, State, Value, Verdict,
+};
 
 fn instance(text: &str) -> Instance {
     Puzzle::parse(text).unwrap().instance().unwrap()
@@ -280,4 +282,61 @@ fn a_panic_in_a_space_reaches_the_caller() {
         }
     });
     drop(panicky.solve(&Options::new().threads(2)));
+}
+
+#[test]
+fn every_algorithm_finds_the_same_solution_or_is_refused() {
+    let labels = |instance: &Instance, algorithm| {
+        let solution = instance.solve(&Options::new().algorithm(algorithm))?;
+        Ok::<_, Error>(Vec::from_iter(
+            solution.unwrap().steps.into_iter().map(|it| it.label),
+        ))
+    };
+    let tiles = Puzzle::load("puzzles/eight-puzzle.puzzle")
+        .unwrap()
+        .instance()
+        .unwrap();
+    let plain = labels(&tiles, Algorithm::Bfs).unwrap();
+    use Algorithm::{AStar, Bidirectional, Dijkstra, IdaStar};
+    for algorithm in [AStar, Bidirectional, Dijkstra, IdaStar] {
+        assert_eq!(labels(&tiles, algorithm).unwrap(), plain, "{algorithm:?}");
+    }
+    let costly = instance("state x = 0; move add { x += 1; cost 2 }; goal x == 1");
+    let refusal = labels(&costly, Algorithm::Bfs);
+    assert!(matches!(refusal, Err(Error::Invalid(it)) if it[0].code == "unfit-algorithm"));
+}
+
+#[test]
+fn a_listener_sees_a_search_go_on_and_can_stop_it() {
+    let stop = Arc::new(AtomicBool::new(false));
+    let options = Options::new().interrupt(Arc::clone(&stop));
+    let options = options.on_progress(move |it| {
+        stop.fetch_or(it.states > 0 && it.depth > 0, Ordering::Relaxed);
+    });
+    let stopped =
+        instance("state x = 0; move add { x += 1 }").explore(&options.max_memory(1 << 32));
+    assert!(matches!(
+        stopped,
+        Err(Error::Stopped {
+            limit: Limit::Interrupt,
+            ..
+        })
+    ));
+}
+
+#[test]
+fn data_gives_titled_instances_and_each_has_its_own_mistakes() {
+    let sokoban = Puzzle::load("puzzles/sokoban.puzzle").unwrap();
+    let levels = "; One\n#####\n#@$.#\n#####\n\n; None\n#####\n# $.#\n#####\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, levels).unwrap();
+    let read = sokoban.setup().load_data(&file).unwrap();
+    let [Ok(one), Err(Error::Invalid(_))] = &read[..] else {
+        panic!("{read:?}");
+    };
+    assert_eq!(one.title(), Some("One"));
+    assert_eq!(one.count(&Options::new()).unwrap(), 1u8.into());
+    assert_eq!(one.verify([""; 0]).unwrap(), Verdict::Unfinished);
+    let missing = sokoban.setup().load_data("no such file");
+    assert!(matches!(missing, Err(Error::Read { .. })));
 }

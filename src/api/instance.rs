@@ -1,21 +1,23 @@
 //! Solving and exploring a puzzle.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
+use num_bigint::BigUint;
+
+use super::puzzle::LoadedJob;
 use super::{Diagnostic, Error, Options, State, Step, on_large_stack};
-use crate::lang::diagnostic::Sources;
+use crate::driver::{InstanceName, Intent, Search, Session, Task};
 use crate::lang::eval::Interpreter;
 use crate::lang::model;
-use crate::solve::{
-    self, ActionPath, Answer, Gather, Optimality, Planner, Run, RuntimeError, Wanted,
-};
+use crate::solve::{self, ActionPath, Answer, Gather, Optimality, RuntimeError, Wanted};
 
 /// A puzzle with a value for each param. It is cheap to clone, and threads may share it.
 #[derive(Clone)]
 pub struct Instance {
     pub(super) model: Arc<model::Instance>,
-    sources: Sources,
+    name: Arc<InstanceName>,
+    pub(super) loaded: Arc<LoadedJob>,
 }
 
 /// The first optimal solution in move order, which is the one that `wend solve` prints.
@@ -51,9 +53,17 @@ impl Exploration {
 }
 
 impl Instance {
-    pub(super) fn new(model: model::Instance, sources: Sources) -> Self {
-        let model = Arc::new(model);
-        Self { model, sources }
+    pub(super) fn new(model: model::Instance, name: InstanceName, loaded: &Arc<LoadedJob>) -> Self {
+        Self {
+            model: Arc::new(model),
+            name: Arc::new(name),
+            loaded: Arc::clone(loaded),
+        }
+    }
+
+    /// What its data calls it.
+    pub fn title(&self) -> Option<&str> {
+        self.name.title.as_deref()
     }
 
     /// Finds an optimal solution, or proves with `None` that there is none.
@@ -76,14 +86,51 @@ impl Instance {
     /// [`Error::Stopped`] at a limit, [`Error::Failed`] if a rule fails in a state that is met, and
     /// [`Error::Invalid`] if the puzzle has neither a goal nor an objective.
     pub fn solve(&self, options: &Options) -> Result<Option<Solution>, Error> {
-        self.search(options, |run| {
-            let solving = run.solve(Wanted::default())?;
+        self.search(options, |search| {
+            let solving = search.solve(Wanted::default())?;
             let rests_on_estimate = solving.evidence.optimality == Optimality::IfTrusted;
             Ok(match solving.answer {
                 Answer::Solved { solution, .. } => {
                     Ok(Some(self.solution(&solution, rests_on_estimate)?))
                 }
                 Answer::Unsolvable => Ok(None),
+                Answer::Stopped {
+                    limit, lower_bound, ..
+                } => Err(Error::stopped(limit, lower_bound, Vec::new())),
+            })
+        })
+    }
+
+    /// How many solutions are optimal: 0 if there is none.
+    ///
+    /// ```
+    /// let knight = wend::Puzzle::load("puzzles/knight.puzzle")?.setup().set("to", "h8").instance()?;
+    /// assert_eq!(knight.count(&wend::Options::new())?, 108u32.into());
+    /// # Ok::<(), wend::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn count(&self, options: &Options) -> Result<BigUint, Error> {
+        // A bare number could not say that it rests on a promise.
+        let mut options = options.clone();
+        options.settings.trust = solve::Trust::Nothing;
+        self.search(&options, |search| {
+            let wanted = Wanted {
+                count: true,
+                each: None,
+            };
+            Ok(match search.solve(wanted)?.answer {
+                Answer::Solved {
+                    solution,
+                    cut_short: None,
+                } => Ok(solution.count.expect("it was wanted")),
+                Answer::Solved {
+                    solution,
+                    cut_short: Some(limit),
+                } => Err(Error::stopped(limit, solution.path.cost, Vec::new())),
+                Answer::Unsolvable => Ok(BigUint::ZERO),
                 Answer::Stopped {
                     limit, lower_bound, ..
                 } => Err(Error::stopped(limit, lower_bound, Vec::new())),
@@ -103,8 +150,8 @@ impl Instance {
     ///
     /// [`Error::Stopped`] at a limit, and [`Error::Failed`] if a move fails in some state.
     pub fn explore(&self, options: &Options) -> Result<Exploration, Error> {
-        self.search(options, |run| {
-            let solve::Exploration { layers, limit, .. } = run.explore(Gather::default())?;
+        self.search(options, |search| {
+            let solve::Exploration { layers, limit, .. } = search.explore(Gather::default())?;
             Ok(match limit {
                 Some(limit) => Err(Error::stopped(limit, 0, layers)),
                 None => Ok(Exploration { layers }),
@@ -134,13 +181,29 @@ impl Instance {
         })
     }
 
+    pub(super) fn task(&self) -> Task<'_> {
+        Task {
+            job: &self.loaded.job,
+            puzzle: &self.loaded.puzzle,
+            sources: &self.loaded.sources,
+            instance: &self.model,
+            name: &self.name,
+        }
+    }
+
     fn search<T>(
         &self,
         options: &Options,
-        search: impl FnOnce(&mut Run) -> Result<Result<T, Error>, RuntimeError>,
+        work: impl FnOnce(&mut Search) -> Result<Result<T, Error>, RuntimeError>,
     ) -> Result<T, Error> {
-        let host = options.host();
-        self.interpret(|_| search(&mut Planner::new(options.settings(), &host).run(&self.model)))?
+        let kept = || (self.loaded.code.lock()).unwrap_or_else(PoisonError::into_inner);
+        options.with_host(|host| {
+            let mut session = Session::new(Intent::Other, options.settings.clone(), host);
+            session.reuse(kept().take());
+            let found = self.interpret(|_| session.search(&self.task(), work));
+            *kept() = Some(session.into_code());
+            found?
+        })
     }
 
     pub(super) fn interpret<T>(
@@ -172,7 +235,7 @@ impl Instance {
     }
 
     fn error(&self, mistake: &RuntimeError) -> Error {
-        let diagnostic = Diagnostic::new(&mistake.diagnostic, &self.sources);
+        let diagnostic = Diagnostic::new(&mistake.diagnostic, &self.loaded.sources);
         let Some(scene) = &mistake.scene else {
             return Error::Invalid(vec![diagnostic]);
         };

@@ -1,15 +1,14 @@
 //! Loading a puzzle, and choosing an instance of it.
 
 use std::fmt::{self, Display};
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::{Diagnostic, Error, Instance, on_large_stack};
-use crate::lang::check::{self, Flags, SetFlag};
-use crate::lang::data::{MAX_DATA_BYTES, decode, normalized};
-use crate::lang::diagnostic::{Source, Sources};
+use crate::driver::{FileSource, Job, Loader, Patience, SetValue, read_file};
+use crate::lang::check;
+use crate::lang::diagnostic::Sources;
+use crate::solve::engine::CodeCache;
 
 /// A puzzle with nothing wrong in its syntax, names and types. It is cheap to clone.
 ///
@@ -22,10 +21,17 @@ use crate::lang::diagnostic::{Source, Sources};
 /// ```
 #[derive(Clone)]
 pub struct Puzzle {
-    source: Arc<Source>,
-    sources: Sources,
-    checked: Arc<check::Puzzle>,
+    loaded: Arc<LoadedJob>,
     warnings: Vec<Diagnostic>,
+}
+
+/// What the instances of one setup share.
+pub(super) struct LoadedJob {
+    pub job: Job,
+    pub puzzle: Arc<check::Puzzle>,
+    pub sources: Sources,
+    /// That of all the puzzle's setups. A search takes it out, and puts it back.
+    pub code: Arc<Mutex<Option<CodeCache>>>,
 }
 
 impl Puzzle {
@@ -44,40 +50,40 @@ impl Puzzle {
     ///
     /// [`Error::Read`] or [`Error::Invalid`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let file = File::open(path).map(|file| file.take(MAX_DATA_BYTES as u64 + 1));
-        match file.and_then(|mut file| file.read_to_end(&mut bytes)) {
-            Ok(_) => Self::new(&path.display().to_string(), &bytes),
-            Err(source) => Err(Error::Read {
-                path: path.into(),
-                source,
-            }),
-        }
+        Self::new(&path.as_ref().display().to_string(), &read(path.as_ref())?)
     }
 
     fn new(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let mut sources = Sources::default();
-        let (text, _) = decode(name, bytes, None).map_err(|it| Error::invalid(&[it], &sources))?;
-        let source = sources.add(name, text);
-        let found = on_large_stack(|| check::check(&source, &Flags::default()));
-        let checked = (found.puzzle).ok_or_else(|| Error::invalid(&found.diagnostics, &sources))?;
-        let warnings = found.diagnostics.iter();
-        Ok(Self {
-            warnings: warnings.map(|it| Diagnostic::new(it, &sources)).collect(),
-            checked: Arc::new(checked),
-            source,
+        let (job, mut loader) = (Job::new(given(name, bytes)), Loader::default());
+        let puzzle = on_large_stack(|| loader.puzzle(&job, Patience::default()));
+        let puzzle = Arc::new(puzzle.ok_or_else(|| refusal(&loader))?);
+        let Loader {
             sources,
+            diagnostics,
+        } = loader;
+        Ok(Self {
+            warnings: Vec::from_iter(diagnostics.iter().map(|it| Diagnostic::new(it, &sources))),
+            loaded: Arc::new(LoadedJob {
+                job,
+                puzzle,
+                sources,
+                code: Arc::default(),
+            }),
         })
     }
 
     /// That of its `puzzle` line.
     pub fn title(&self) -> Option<&str> {
-        self.checked.program.title.as_deref()
+        self.loaded.puzzle.program.title.as_deref()
     }
 
     /// The names of its cases.
     pub fn cases(&self) -> impl Iterator<Item = &str> {
-        self.checked.cases.iter().map(|case| case.name.as_str())
+        self.loaded
+            .puzzle
+            .cases
+            .iter()
+            .map(|case| case.name.as_str())
     }
 
     /// The warnings that need no search, such as that of a name which is never used.
@@ -98,8 +104,7 @@ impl Puzzle {
     pub fn setup(&self) -> Setup<'_> {
         Setup {
             puzzle: self,
-            case: None,
-            settings: Vec::new(),
+            job: self.loaded.job.clone(),
         }
     }
 }
@@ -118,25 +123,25 @@ impl fmt::Debug for Puzzle {
 /// assert_eq!(instance.explore(&wend::Options::new())?.states(), 4 * 4);
 /// # Ok::<(), wend::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Setup<'a> {
     puzzle: &'a Puzzle,
-    case: Option<String>,
-    settings: Vec<(String, String)>,
+    job: Job,
 }
 
 impl Setup<'_> {
     /// Starts from the settings of this case.
     pub fn case(mut self, name: &str) -> Self {
-        self.case = Some(name.into());
+        self.job.case = Some(name.into());
         self
     }
 
     /// Sets a param, over the case. The value is printed and then read as `--set` reads it, so
     /// `5`, `"[3, 5]"`, `"e4"` and the rows of a picture all do. It never names a file.
     pub fn set(mut self, name: &str, value: impl Display) -> Self {
-        self.settings.push((name.into(), value.to_string()));
+        let (label, text) = (name.into(), value.to_string());
+        (self.job.sets).push((name.into(), SetValue::Typed { label, text }));
         self
     }
 
@@ -147,34 +152,100 @@ impl Setup<'_> {
     /// [`Error::Invalid`] if there is no such case or param, a value does not suit its param, or a
     /// constant cannot be worked out.
     pub fn instance(&self) -> Result<Instance, Error> {
-        let mut sources = self.puzzle.sources.clone();
-        let sets = self.settings.iter().map(|(name, value)| SetFlag {
-            name: name.clone(),
-            value: sources.add(name, normalized(value)),
-            from_file: false,
-        });
-        let flags = Flags {
-            sets: sets.collect(),
-            ..Flags::default()
-        };
-        let made = on_large_stack(|| {
-            let checked = match flags.sets.is_empty() {
-                true => Arc::clone(&self.puzzle.checked),
-                false => {
-                    let found = check::check(&self.puzzle.source, &flags);
-                    Arc::new(found.puzzle.ok_or(found.diagnostics)?)
-                }
-            };
-            let case = self
-                .case
-                .as_deref()
-                .map(|name| checked.case(name))
-                .transpose();
-            (case.and_then(|case| checked.instance(case))).map_err(|mistake| vec![mistake])
-        });
-        match made {
-            Ok(instance) => Ok(Instance::new(instance, sources)),
-            Err(found) => Err(Error::invalid(&found, &sources)),
-        }
+        self.instances(None)?.remove(0)
     }
+
+    /// An instance for each round of the puzzle's `input` in a data file, as `--input` reads it.
+    /// The data wins over the case, and [`set`](Self::set) over both.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`], or [`Error::Invalid`] if the data holds no instance. One with a mistake of
+    /// its own is an error in its place.
+    pub fn load_data(&self, path: impl AsRef<Path>) -> Result<Vec<Result<Instance, Error>>, Error> {
+        let path = path.as_ref();
+        self.instances(Some(FileSource::Read(path.into(), read(path)?.into())))
+    }
+
+    /// As [`load_data`](Self::load_data), from a text. It can name no other file.
+    ///
+    /// ```
+    /// use wend::{Options, Puzzle};
+    ///
+    /// let knight = Puzzle::load("puzzles/knight.puzzle")?;
+    /// let mut moves = Vec::new();
+    /// for instance in knight.setup().parse_data("e2 e4\na1 h8")? {
+    ///     moves.extend(instance?.solve(&Options::new())?.map(|it| it.cost));
+    /// }
+    /// assert_eq!(moves, [2, 6]);
+    /// # Ok::<(), wend::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`], likewise.
+    pub fn parse_data(&self, text: &str) -> Result<Vec<Result<Instance, Error>>, Error> {
+        self.instances(Some(given("data", text.as_bytes())))
+    }
+
+    fn instances(&self, input: Option<FileSource>) -> Result<Vec<Result<Instance, Error>>, Error> {
+        let (plain, mut loader) = (&self.puzzle.loaded, Loader::default());
+        let job = Job {
+            input,
+            ..self.job.clone()
+        };
+        on_large_stack(|| {
+            let puzzle = if job.sets.is_empty() {
+                loader.sources = plain.sources.clone();
+                Arc::clone(&plain.puzzle)
+            } else {
+                let puzzle = loader.puzzle(&job, Patience::default());
+                let mut puzzle = puzzle.ok_or_else(|| refusal(&loader))?;
+                // Settings change no rule, and code is kept for one program by its address.
+                puzzle.program = Arc::clone(&plain.puzzle.program);
+                Arc::new(puzzle)
+            };
+            let mut batch = loader
+                .batch(&puzzle, &job)
+                .ok_or_else(|| refusal(&loader))?;
+            let loaded = Arc::new(LoadedJob {
+                job,
+                puzzle: Arc::clone(&puzzle),
+                sources: loader.sources,
+                code: Arc::clone(&plain.code),
+            });
+            let instances = (0..batch.size()).map(|member| {
+                let name = batch.name(member);
+                match batch.instance(member) {
+                    Ok(model) => Ok(Instance::new(model, name, &loaded)),
+                    Err(it) => Err(Error::invalid(&[name.place_in_data(it)], &loaded.sources)),
+                }
+            });
+            Ok(instances.collect())
+        })
+    }
+}
+
+impl fmt::Debug for Setup<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = out.debug_struct("Setup");
+        fields
+            .field("puzzle", self.puzzle)
+            .field("case", &self.job.case);
+        fields.field("settings", &self.job.sets).finish()
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let path = path.to_owned();
+    read_file(&path).map_err(|source| Error::Read { path, source })
+}
+
+fn given(name: &str, bytes: &[u8]) -> FileSource {
+    let (name, bytes) = (name.into(), bytes.into());
+    FileSource::Given { name, bytes }
+}
+
+fn refusal(loader: &Loader) -> Error {
+    Error::invalid(&loader.diagnostics, &loader.sources)
 }

@@ -67,16 +67,20 @@ pub trait Space: Sync {
     ///
     /// [`Error::Stopped`] at a limit, or [`Error::Inconsistent`].
     fn solve(&self, options: &Options) -> Result<Option<Route<Self::State>>, Error> {
-        let (batched, control) = (Batched::new(self), options.control());
-        match search::solve(&batched, Default::default(), &control).answer {
-            SearchAnswer::Solved(found) => Ok(Some(Route {
-                states: Moves::<Self>::unpack(&found.path.states).collect(),
-                cost: found.cost,
-            })),
-            SearchAnswer::Unsolvable => Ok(None),
-            SearchAnswer::Stopped(stop, proven) => Err(error(stop, proven.lower_bound, Vec::new())),
-            SearchAnswer::Failed(_) => Err(Error::Inconsistent),
-        }
+        let batched = Batched::new(self);
+        options.with_control(|control| {
+            match search::solve(&batched, Default::default(), control).answer {
+                SearchAnswer::Solved(found) => Ok(Some(Route {
+                    states: Moves::<Self>::unpack(&found.path.states).collect(),
+                    cost: found.cost,
+                })),
+                SearchAnswer::Unsolvable => Ok(None),
+                SearchAnswer::Stopped(stop, proven) => {
+                    Err(error(stop, proven.lower_bound, Vec::new()))
+                }
+                SearchAnswer::Failed(_) => Err(Error::Inconsistent),
+            }
+        })
     }
 
     /// Visits every state that can be reached, by move count and on through goals.
@@ -87,7 +91,7 @@ pub trait Space: Sync {
     fn explore(&self, options: &Options) -> Result<Exploration, Error> {
         let batched = Batched::new(self);
         let search::LayerCounts { layers, ending, .. } =
-            search::explore(&batched, Default::default(), &options.control());
+            options.with_control(|control| search::explore(&batched, Default::default(), control));
         match ending {
             Ending::Complete => Ok(Exploration { layers }),
             Ending::Stopped(stop) => Err(error(stop, 0, layers)),

@@ -4,18 +4,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Status;
-use super::args::{InstanceFlags, SearchFlags};
 use super::console::Console;
-use super::files::Extras;
-use super::instances::{Request, Subject};
-use crate::lang::check::Puzzle;
+use super::flags::{InstanceFlags, SearchFlags};
+use super::instances::Request;
+use super::status::Status;
+use super::subject::Subject;
+use crate::driver::{Intent, Session};
 use crate::render::words::counted;
 use crate::render::{Level, TextStyle, design_json, json, ranking};
-use crate::solve::{Analysis, Answer, Detail, Planner, RuntimeError};
-
-/// Unless a limit is given, so that one huge level does not hold up a collection.
-const STATES_OF_A_LEVEL: u64 = 5_000_000;
+use crate::solve::{Analysis, Answer, Detail, RuntimeError};
 
 #[derive(Args)]
 #[command(
@@ -46,31 +43,22 @@ struct Collection {
 }
 
 pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
-    let machine = args.search.machine(console);
-    let settings = args.search.settings();
-    let mut for_levels = settings.clone();
-    if settings.max_time.is_none() && settings.max_memory.is_none() {
-        for_levels.max_states.get_or_insert(STATES_OF_A_LEVEL);
-    }
-    let algorithm = settings.algorithm;
-    let mut planners = [settings, for_levels].map(|it| Planner::new(it, &machine));
+    let (machine, job) = (&args.search.machine(console), args.instance.job(&args.file));
     let request = Request {
         console,
-        machine: &machine,
-        file: &args.file,
-        chosen: &args.instance,
-        extras: Extras::default(),
+        machine,
+        job,
         json: args.json,
     };
     let mut collection = Collection::default();
-    let admit = |puzzle: &Puzzle| algorithm.for_analyzing(&puzzle.program);
-    let status = request.for_each_instance(admit, |subject| {
-        let is_batch = subject.batch_size() > 1;
+    let session = Session::new(Intent::Analyze, args.search.settings(), machine);
+    let status = request.for_each_instance(session, |subject, session| {
+        let is_batch = subject.name.batch_size > 1;
         let detail = match is_batch && !args.json {
             true => Detail::Figures,
             false => Detail::Everything,
         };
-        let analysis = planners[usize::from(is_batch)].analyze(subject.instance, detail)?;
+        let analysis = session.analyze(subject, detail)?;
         if is_batch {
             collection.add(subject, &analysis, args.json)?;
         } else if args.json {
@@ -79,9 +67,7 @@ pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
             subject.print_heading();
             console.paragraph(&subject.reporter().analysis(&analysis));
         }
-        for run_stats in analysis.run_stats.iter().filter(|_| args.search.stats) {
-            subject.tell(&format!("\n{}", subject.aside().stats(run_stats)));
-        }
+        subject.tell_stats(&analysis.run_stats, &args.search);
         Ok(match analysis.solving.answer {
             _ if analysis.limit().is_some() || machine.is_interrupted() => Status::Limit,
             Answer::Unsolvable => Status::No,
@@ -104,7 +90,7 @@ impl Collection {
         analysis: &Analysis,
         json: bool,
     ) -> Result<(), RuntimeError> {
-        let (number, title) = (subject.number(), subject.title());
+        let (number, title) = (subject.name.number(), subject.name.title.as_deref());
         if json {
             let object = object(analysis, subject)?;
             self.objects.push((number, title.map(String::from), object));

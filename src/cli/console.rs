@@ -1,11 +1,11 @@
 //! Standard output for results, and standard error for everything else.
 
 use std::cell::{Cell, OnceCell};
-use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use super::progress::ProgressLine;
-use super::{Status, halt, save};
+use super::status::Status;
+use super::{halt, save};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::{Theme, draw_diagnostic, words::counted};
 
@@ -17,8 +17,6 @@ pub struct Console {
     /// Of standard output.
     pub theme: Theme,
     pub error_theme: Theme,
-    /// Is printed to in place of standard output.
-    stand_in: OnceCell<File>,
     write_error: OnceCell<io::Error>,
     has_printed: Cell<bool>,
 }
@@ -29,25 +27,17 @@ impl Console {
             progress: ProgressLine::default(),
             theme: theme_of(io::stdout().is_terminal()),
             error_theme: theme_of(io::stderr().is_terminal()),
-            stand_in: OnceCell::new(),
             write_error: OnceCell::new(),
             has_printed: Cell::new(false),
         }
     }
 
-    #[cfg(feature = "cluster")]
-    pub fn print_to(&self, file: File) {
-        self.stand_in.get_or_init(|| file);
-    }
-
     pub fn print(&self, text: &str) {
         self.progress.hide();
         self.has_printed.set(true);
-        let write = || match self.stand_in.get() {
-            Some(mut file) => file.write_all(text.as_bytes()),
-            None => io::stdout().write_all(text.as_bytes()),
-        };
+        let write = || io::stdout().write_all(text.as_bytes());
         if !self.is_closed()
+            && !halt::is_muted()
             && let Err(error) = halt::printing(write)
         {
             self.write_error.get_or_init(|| error);
@@ -114,10 +104,11 @@ fn theme_of(is_terminal: bool) -> Theme {
     if !is_terminal {
         return Theme::PLAIN;
     }
-    let declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    // A Windows console has to be asked to take escape sequences.
+    let is_unable = anstyle_query::windows::enable_ansi_colors() == Some(false);
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     Theme {
-        colour: !declined && !is_dumb,
+        colour: !anstyle_query::no_color() && !is_dumb && !is_unable,
         columns: terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into()),
     }
 }

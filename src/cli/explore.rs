@@ -1,121 +1,129 @@
 //! `wend explore`
 
-use super::args::ExploreArgs;
+use std::path::PathBuf;
+
+use clap::Args;
+
 use super::console::Console;
-use super::instances::{Request, Subject};
-use super::print::ResultPrinter;
-use super::{Status, views};
-use crate::lang::check::Puzzle;
-use crate::lang::model::{ExprKind, ResultName};
-use crate::render::{json, value};
-use crate::solve::{Exploration, Gather, Limit, Planner, Question, Results, Run, RuntimeError};
+use super::flags::{InstanceFlags, OutputFlags, SearchFlags, first_given};
+use super::instances::Request;
+use super::large::LargeFlags;
+use super::pictures::{PictureFiles, PictureFormat};
+use super::print::print;
+use super::status::Status;
+use super::subject::Subject;
+use super::tally;
+use crate::driver::{Intent, Job, Search, Session};
+use crate::render::{drawing, json};
+use crate::solve::{Exploration, Gather, RuntimeError};
+
+#[derive(Args)]
+pub struct ExploreArgs {
+    /// The puzzle
+    file: PathBuf,
+    #[command(flatten)]
+    instance: InstanceFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    views: ExploreViews,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    large: LargeFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct ExploreViews {
+    /// Write a web page with the layers, a heat map and the state graph. With `--input`, `{}` in the name is the instance's number
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the state graph for Graphviz; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    dot: Option<PathBuf>,
+    /// List the distinct values of this expression over all the states reached
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["print", "html", "dot"])]
+    tally: Option<String>,
+}
 
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
-    let (machine, settings) = (args.search.machine(console), args.search.settings());
-    let algorithm = settings.algorithm;
-    let mut planner = Planner::new(settings, &machine);
-    let mut request =
-        Request::to_search(console, &machine, &args.file, &args.instance, &args.output);
-    request.extras.eval = args.views.tally.as_deref();
-    let admit = |puzzle: &Puzzle| match Question::new(&puzzle.print).needs_solving() {
-        true => algorithm.for_solving(&puzzle.program).map(drop),
-        false => algorithm.for_exploring().map(drop),
+    let machine = &args.search.machine(console);
+    let job = Job {
+        print: args.output.print.clone(),
+        eval: args.views.tally.clone(),
+        ..args.instance.job(&args.file)
     };
-    let placement = match args.large.placement(console) {
-        Ok(placement) => placement,
-        Err(reader) => return request.refuse(&reader),
+    let request = Request {
+        console,
+        machine,
+        job,
+        json: args.output.json,
     };
-    let admit = |puzzle: &Puzzle| {
-        let extra = args.views.flag();
-        admit(puzzle).and_then(|()| placement.admit(puzzle, algorithm, false, extra))
+    let extra = first_given([
+        ("--html", args.views.html.is_some()),
+        ("--dot", args.views.dot.is_some()),
+        ("--tally", args.views.tally.is_some()),
+    ]);
+    let mut session = Session::new(Intent::Explore { extra }, args.search.settings(), machine);
+    session.storage = match args.large.storage() {
+        Ok(storage) => storage,
+        Err(loader) => return request.refuse(&loader),
     };
-    request.for_each_instance(admit, |subject| {
-        if let Some(status) = views::explore(args, subject, &mut planner) {
-            return status;
-        }
-        let mut run = planner.run(subject.instance);
-        run.large = placement.of(subject, &args.instance);
-        let otherwise = args.output.otherwise.as_deref();
-        let status = match &subject.puzzle.print {
-            Some(expr) => print(
-                &ResultPrinter {
-                    subject,
-                    expr,
-                    otherwise,
-                },
-                &mut run,
-            ),
-            None if args.output.json => as_json(subject, &mut run),
-            None => for_people(subject, &mut run),
-        };
-        subject.tell_asides(&run, &args.output, &args.search);
-        status
+    request.for_each_instance(session, |subject, session| {
+        session.search(subject, |search| {
+            let status = answer(args, subject, search);
+            subject.tell_asides(search, &args.output, &args.search);
+            status
+        })
     })
 }
 
-fn for_people(subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
-    let (console, reporter) = (subject.console, subject.reporter());
-    let exploration = run.explore(Gather::default())?;
-    subject.print_heading();
-    if !exploration.layers.is_empty() {
-        console.paragraph(&reporter.layers(&exploration.layers));
+fn answer(
+    args: &ExploreArgs,
+    subject: &Subject,
+    search: &mut Search,
+) -> Result<Status, RuntimeError> {
+    let (console, output) = (subject.console, &args.output);
+    if let Some(expr) = &subject.puzzle.eval {
+        return tally::of_space(subject, expr, search, output.json);
     }
-    console.paragraph(&summary(subject, &exploration, run));
-    Ok(status_of(&exploration))
+    let named = [
+        (PictureFormat::Html, &args.views.html),
+        (PictureFormat::Dot, &args.views.dot),
+    ];
+    let pictures = PictureFiles::new(subject, &args.file, &named, output)?;
+    if let (None, Some(expr)) = (&pictures, &subject.puzzle.print) {
+        return Ok(print(search.value_of_space(expr)?, expr, subject, output));
+    }
+    let exploration = search.explore(Gather {
+        goals: output.json,
+        reached: false,
+        distances: args.views.html.is_some() && drawing::has_distances(subject.instance),
+    })?;
+    let mut status = Status::of_exploring(&exploration);
+    if let Some(pictures) = &pictures {
+        pictures.sum_up(&summary(subject, &exploration, search));
+        pictures.draw_space(&exploration, search)?;
+    }
+    if let Some(expr) = &subject.puzzle.print {
+        status = status.max(print(search.value_of_space(expr)?, expr, subject, output));
+    } else if output.json {
+        subject.print_result(json::Explore::new(&exploration), &search.trusted());
+    } else if pictures.is_none() {
+        subject.print_heading();
+        if !exploration.layers.is_empty() {
+            console.paragraph(&subject.reporter().layers(&exploration.layers));
+        }
+        console.paragraph(&summary(subject, &exploration, search));
+    }
+    Ok(status)
 }
 
-pub fn summary(subject: &Subject, exploration: &Exploration, run: &Run) -> String {
+fn summary(subject: &Subject, exploration: &Exploration, search: &Search) -> String {
     let reporter = subject.reporter();
     reporter.extent(exploration)
-        + &reporter.caveat(&run.trusted())
-        + &reporter.broken_starts(&run.broken_starts)
-}
-
-fn as_json(subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
-    let goals = true;
-    let exploration = run.explore(Gather {
-        goals,
-        ..Gather::default()
-    })?;
-    subject.print_result(json::Explore::new(&exploration), &run.trusted());
-    Ok(status_of(&exploration))
-}
-
-/// At a limit, the finished layers are printed where they cannot be taken for the whole space:
-/// where `--max-moves` asked for just those, or the value is a list that merely stops short.
-/// A square that was not reached may be reached later, so `distances` can only be printed whole.
-pub fn print(printer: &ResultPrinter, run: &mut Run) -> Result<Status, RuntimeError> {
-    let (question, subject) = (printer.question(), printer.subject);
-    let only_explores = !question.needs_solving() && !question.needs_terrain();
-    let Some(gather) = question.gather().filter(|_| only_explores) else {
-        return printer.search_and_print(run);
-    };
-    let exploration = run.explore(gather)?;
-    let Some(limit) = exploration.limit else {
-        return printer.print(&Results::of_space(exploration));
-    };
-    let stops_short = matches!(
-        printer.expr.kind,
-        ExprKind::Result(ResultName::Layers | ResultName::Reached)
-    );
-    let is_bounded = matches!(limit, Limit::Moves(_));
-    let extent = subject.aside().extent(&exploration);
-    match &exploration.distances {
-        Some(distances) if is_bounded && matches!(printer.expr.kind, ExprKind::Result(_)) => {
-            subject
-                .console
-                .print(&value::distances_so_far(distances, subject.instance));
-        }
-        // In a batch, a list that stops short would pass for the instance's whole answer.
-        None if is_bounded || stops_short && subject.batch_size() == 1 => {
-            printer.print(&Results::of_space(exploration))?;
-        }
-        _ => return Ok(printer.give_up(limit)),
-    }
-    subject.tell(&extent);
-    Ok(Status::Limit)
-}
-
-pub fn status_of(exploration: &Exploration) -> Status {
-    exploration.limit.map_or(Status::Done, |_| Status::Limit)
+        + &reporter.caveat(&search.trusted())
+        + &reporter.broken_starts(search.broken_starts())
 }

@@ -2,22 +2,17 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use clap::Args;
 
+use super::codes;
 use super::console::Console;
-use super::files::unwritable;
-use super::{Status, codes};
+use super::save::unwritable;
+use super::status::Status;
+use crate::driver::gallery::{GALLERY, example, starter, title};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::lang::model::{Printer, Type, Value};
-use crate::lang::syntax::ast::DeclarationKind;
-use crate::lang::syntax::{nearest, parse_file};
 use crate::render::{TextStyle, clean};
-
-/// The name and text of each puzzle, as `build.rs` lists them.
-const GALLERY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
-const STARTER: &str = include_str!("starter.puzzle");
 
 #[derive(Args)]
 pub struct ExamplesArgs {
@@ -74,29 +69,6 @@ fn listing(console: &Console) -> String {
     GALLERY.iter().map(line).collect()
 }
 
-fn title(text: &str) -> Option<String> {
-    let (file, _) = parse_file(&Sources::default().add("", text));
-    file.declarations.into_iter().find_map(|it| match it.kind {
-        DeclarationKind::Puzzle(title) => Some(title.text),
-        _ => None,
-    })
-}
-
-fn example(name: &str) -> Result<&'static str, Diagnostic> {
-    let name = name.strip_suffix(".puzzle").unwrap_or(name);
-    let names = || GALLERY.iter().map(|&(name, _)| name);
-    let found = GALLERY.iter().find(|(it, _)| *it == name);
-    found.map(|&(_, text)| text).ok_or_else(|| {
-        let near = nearest(name, names()).or_else(|| names().find(|it| it.contains(name)));
-        let guess = near.map_or_else(String::new, |near| format!("did you mean `{near}`? "));
-        Diagnostic::error(
-            codes::UNKNOWN_EXAMPLE,
-            format!("there is no example `{name}`"),
-        )
-        .with_help(format!("{guess}`wend examples` lists them"))
-    })
-}
-
 fn write_new(args: &NewArgs) -> Result<String, Diagnostic> {
     let path = file_named(&args.name)?;
     let text = match &args.from {
@@ -120,7 +92,7 @@ fn write_new(args: &NewArgs) -> Result<String, Diagnostic> {
 
 fn file_named(name: &Path) -> Result<PathBuf, Diagnostic> {
     let written = name.to_string_lossy();
-    if name.file_name().is_none() || written.ends_with(std::path::is_separator) {
+    if name.file_name().is_none() || written.ends_with(is_separator) {
         return Err(unwritable(name, "that names a folder, not a file"));
     }
     let mut path = name.as_os_str().to_owned();
@@ -130,24 +102,18 @@ fn file_named(name: &Path) -> Result<PathBuf, Diagnostic> {
     Ok(path.into())
 }
 
-fn starter(title: &str) -> String {
-    let title = Value::text(&clean(title).replace('{', "{{").replace('}', "}}"));
-    let quoted = Printer { board: None }.quoted(&title, &Type::text());
-    STARTER.replacen("\"Starter\"", &quoted, 1)
-}
-
 /// Fails if anything has that name, even a link to nowhere, and leaves no half of a file.
 fn create(path: &Path, text: &str) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(text.as_bytes());
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
+/// Quoted for `sh`, or on Windows in the way that both of its shells take.
 fn for_shell(path: &str) -> String {
-    match path
-        .chars()
-        .all(|it| it.is_alphanumeric() || "._-/".contains(it))
-    {
+    let is_plain = |it: char| it.is_alphanumeric() || "._-".contains(it) || is_separator(it);
+    match path.chars().all(is_plain) {
         true => path.into(),
+        false if cfg!(windows) => format!("\"{path}\""),
         false => format!("'{}'", path.replace('\'', r"'\''")),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
-use super::Status;
+use super::status::Status;
 
 /// What standard output is owed for an instance that gets no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,17 @@ pub enum Placeholder {
 /// With the number of instances that are still to be answered.
 static OWED: Mutex<(Placeholder, usize)> = Mutex::new((Placeholder::Nothing, 0));
 static IS_PRINTING: AtomicBool = AtomicBool::new(false);
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
+
+/// Of a cluster's processes, all but one print nothing.
+#[cfg(feature = "cluster")]
+pub fn mute() {
+    IS_MUTED.store(true, Relaxed);
+}
+
+pub fn is_muted() -> bool {
+    IS_MUTED.load(Relaxed)
+}
 
 pub fn owe(placeholder: Placeholder, instances: usize) {
     *OWED.lock().unwrap_or_else(PoisonError::into_inner) = (placeholder, instances);
@@ -47,7 +58,7 @@ pub fn halt(limit: &str, message: &str) -> ! {
     // The lock is kept, so that one thread speaks and no other instance begins.
     let owed = OWED.lock().unwrap_or_else(PoisonError::into_inner);
     let (placeholder, instances) = *owed;
-    let mut out = (!is_printing()).then(|| io::stdout().lock());
+    let mut out = (!is_printing() && !is_muted()).then(|| io::stdout().lock());
     for _ in 0..instances {
         let written = out.as_mut().map(|out| match placeholder {
             Placeholder::Nothing => Ok(()),

@@ -2,13 +2,13 @@
 
 use std::io;
 
-use clap::{Args, Command, CommandFactory};
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Status;
 use super::args::Arguments;
 use super::console::Console;
+use super::status::Status;
 
 /// By command. Tests run them in a folder that holds the gallery.
 const EXAMPLES: &[(&str, &[&str])] = &[
@@ -90,11 +90,6 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ("man", &["wend man > wend.1"]),
 ];
 
-#[derive(Args)]
-pub struct CompletionsArgs {
-    shell: Shell,
-}
-
 /// The commands and flags, with their examples.
 pub fn command() -> Command {
     with_examples(Arguments::command()).mut_subcommands(with_examples)
@@ -116,9 +111,9 @@ fn with_examples(command: Command) -> Command {
     command.after_help(text)
 }
 
-pub fn completions(args: &CompletionsArgs, console: &Console) -> Status {
+pub fn completions(shell: Shell, console: &Console) -> Status {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command(), "wend", &mut script);
+    clap_complete::generate(shell, &mut command(), "wend", &mut script);
     console.print(&String::from_utf8_lossy(&script));
     Status::Done
 }

@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::console::Console;
-use super::files::FileReader;
+use crate::driver::{FileSource, Loader};
 use crate::lang::diagnostic::{Diagnostic, Source};
 use crate::render::words::counted;
 use crate::solve::{Storage, codes};
@@ -20,50 +19,45 @@ pub struct Membership<'a> {
 
 impl Membership<'_> {
     /// Gives `None` only after an error is noted.
-    pub fn storage(&self, reader: &mut FileReader, console: &Console) -> Option<Storage> {
+    pub fn storage(&self, loader: &mut Loader) -> Option<Storage> {
         if self.has_work_dir {
             let message =
                 "a cluster keeps its states in memory, so `--hosts` cannot go with `--work-dir`";
-            return reader.note(Err(refusal(message).with_help("leave one of them out")));
+            return loader.note(Err(refusal(message).with_help("leave one of them out")));
         }
-        let source = reader.data(self.hosts, None)?;
-        let addresses = reader.note(addresses(&source))?;
+        let source = loader.text(&FileSource::named(self.hosts), None)?;
+        let addresses = loader.note(addresses(&source))?;
         if self.process >= addresses.len() {
             let lines = counted(addresses.len(), "host");
             let message = format!(
                 "there is no process {}: `{}` has {lines}",
                 self.process, source.name
             );
-            return reader.note(Err(
+            return loader.note(Err(
                 refusal(message).with_help("processes are numbered from 0")
             ));
         }
-        reader.note(self.join(addresses, console))
+        loader.note(self.join(addresses))
     }
 
     #[cfg(feature = "cluster")]
-    fn join(&self, addresses: Vec<String>, console: &Console) -> Result<Storage, Diagnostic> {
-        use crate::search::external::cluster::{Cluster, take_standard_output};
-
-        let output = take_standard_output().map_err(|error| {
-            Diagnostic::error(
-                super::codes::UNWRITABLE_OUTPUT,
-                format!("cannot write the output: {error}"),
-            )
-        })?;
-        // What the other processes print goes nowhere.
-        if self.process == 0 {
-            console.print_to(output);
+    fn join(&self, addresses: Vec<String>) -> Result<Storage, Diagnostic> {
+        if self.process != 0 {
+            super::halt::mute();
         }
-        Ok(Storage::Cluster(
-            Cluster::new(addresses, self.process, self.patience).into(),
-        ))
+        Ok(Storage::cluster(addresses, self.process, self.patience))
     }
 
     #[cfg(not(feature = "cluster"))]
-    fn join(&self, _: Vec<String>, _: &Console) -> Result<Storage, Diagnostic> {
-        Err(refusal("this build of Wend cannot run on a cluster")
-            .with_help("build it with `cargo install --path . --features cluster`"))
+    fn join(&self, _: Vec<String>) -> Result<Storage, Diagnostic> {
+        Err(
+            refusal("this build of Wend cannot run on a cluster").with_help(match cfg!(unix) {
+                true => "build it with `cargo install --path . --features cluster`",
+                false => {
+                    "a cluster needs Linux or macOS; `--work-dir` takes a large search to disk here"
+                }
+            }),
+        )
     }
 }
 

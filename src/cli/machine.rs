@@ -1,6 +1,7 @@
 //! This process as the host of searches: its cores, its memory, its clock and Ctrl-C.
 
 use std::cell::{Cell, OnceCell};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -10,7 +11,7 @@ use super::console::Console;
 use super::halt::{self, Placeholder};
 use super::memory::Memory;
 use super::watchdog::Watchdog;
-use crate::lang::check::Patience;
+use crate::driver::{FileSource, Patience};
 use crate::search::Progress;
 use crate::solve::{Host, Limit, Phase};
 
@@ -44,11 +45,11 @@ impl<'a> Machine<'a> {
     }
 
     /// What is typed at a terminal takes as long as it takes.
-    pub fn begin_reading(&self, placeholder: Placeholder, is_typed: bool) {
+    pub fn begin_reading(&self, placeholder: Placeholder, file: Option<&FileSource>) {
         halt::owe(placeholder, 1);
         self.watchdog.forgive();
         self.watchdog.guard(false);
-        if !is_typed {
+        if !(matches!(file, Some(FileSource::StandardInput)) && io::stdin().is_terminal()) {
             self.watchdog.restart_clock();
             self.console.progress.show("reading");
         }

@@ -87,7 +87,9 @@ impl Memory {
     fn available(&self) -> Option<u64> {
         let mut system = System::new();
         system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-        let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+        // On macOS, what is called available includes pages that are in use.
+        let unused = system.total_memory().saturating_sub(system.used_memory());
+        let available = Some(system.available_memory().min(unused)).filter(|&bytes| bytes > 0);
         // A group's use counts files in the cache, which give way, so only what is resident is taken off.
         let limits = self.of_process(Process::cgroup_limits);
         let in_group = limits.map(|it| it.total_memory.saturating_sub(it.rss));

@@ -1,4 +1,4 @@
-//! The `wend` command: the only code that touches the console and the disk.
+//! The `wend` command: flags, the console and the process, around calls on the driver.
 
 mod allocator;
 mod amounts;
@@ -6,10 +6,11 @@ mod analyze;
 mod args;
 mod check;
 pub mod codes;
+mod compare;
 mod console;
 mod eval;
 mod explore;
-mod files;
+mod flags;
 mod fmt;
 mod gallery;
 mod halt;
@@ -20,18 +21,17 @@ mod large;
 mod lsp;
 mod machine;
 mod memory;
-mod only;
 mod pictures;
 mod play;
 mod print;
 mod progress;
 mod save;
 mod solve;
+mod status;
+mod subject;
 mod tally;
-mod teaching;
 mod test;
 mod verify;
-mod views;
 mod watch;
 mod watchdog;
 
@@ -42,42 +42,14 @@ use clap::FromArgMatches;
 pub use allocator::Allocator;
 use args::{Arguments, Command};
 use console::Console;
+use status::Status;
 
-/// The limits on nesting assume this much. Only the pages that are touched cost memory.
-const STACK_BYTES: usize = 64 << 20;
-
-/// How a command ends. Of several, the greatest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done,
-    Limit,
-    /// The answer is no.
-    No,
-    Mistake,
-}
-
-impl Status {
-    /// How it ends when this kept an instance from being searched.
-    fn after(obstacle: &crate::lang::diagnostic::Diagnostic) -> Self {
-        match obstacle.code {
-            crate::lang::check::codes::STOPPED | codes::NO_ROOM => Self::Limit,
-            _ => Self::Mistake,
-        }
-    }
-
-    fn code(self) -> u8 {
-        match self {
-            Self::Done => 0,
-            Self::No => 1,
-            Self::Mistake => 2,
-            Self::Limit => 3,
-        }
-    }
-}
+use crate::driver::STACK_BYTES;
 
 /// Runs the command that the process was given.
 pub fn run() -> ExitCode {
-    let matches = help::command().try_get_matches();
+    // On Windows the shell leaves `*.puzzle` to the program.
+    let matches = help::command().try_get_matches_from(wild::args_os());
     let status = match matches.and_then(|it| Arguments::from_arg_matches(&it)) {
         Ok(arguments) => stacker::grow(STACK_BYTES, || dispatch(&arguments.command)),
         Err(refusal) => {
@@ -111,7 +83,7 @@ fn dispatch(command: &Command) -> Status {
         Command::Examples(args) => gallery::examples(args, &console),
         Command::Fmt(args) => fmt::run(args, &console),
         Command::Lsp(_) => lsp::run(&console),
-        Command::Completions(args) => help::completions(args, &console),
+        Command::Completions { shell } => help::completions(*shell, &console),
         Command::Man => help::man(&console),
     };
     status.max(console.finish())

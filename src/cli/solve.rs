@@ -1,91 +1,161 @@
 //! `wend solve`
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use super::args::SolveArgs;
+use clap::Args;
+
+use super::compare::compare;
 use super::console::Console;
-use super::instances::{Request, Subject};
-use super::large::first_given;
-use super::print::ResultPrinter;
-use super::{Status, teaching, views};
-use crate::inspect::{Explanation, explain, inherited_bounds};
-use crate::lang::check::Puzzle;
-use crate::lang::model::ResultName;
+use super::flags::{InstanceFlags, OutputFlags, SearchFlags, first_given};
+use super::instances::Request;
+use super::large::LargeFlags;
+use super::pictures::{PictureFiles, PictureFormat};
+use super::print::print;
+use super::status::Status;
+use super::subject::Subject;
+use super::tally;
+use super::watch::WatchFlag;
+use crate::driver::{Intent, Job, Search, Session};
+use crate::lang::model::Expr;
 use crate::render::json;
-use crate::solve::{
-    Answer, Halt, Planner, Proof, Question, Run, RuntimeError, Solution, Solving, Wanted,
-};
+use crate::solve::{Answer, RuntimeError, Solution, Wanted};
 
-/// For a domain that removes moves unasked.
-const MOST_INSTANCES_SURVEYED: usize = 10;
+const TRACED_STEPS: usize = 100;
+
+#[derive(Args)]
+pub struct SolveArgs {
+    /// The puzzle
+    file: PathBuf,
+    /// List the optimal solutions
+    #[arg(long)]
+    all: bool,
+    /// Count the optimal solutions
+    #[arg(long, conflicts_with = "print")]
+    count: bool,
+    /// Show which lines stopped each move and how often, as is done where there is no solution
+    #[arg(long, conflicts_with_all = ["print", "json"])]
+    explain: bool,
+    #[command(flatten)]
+    teaching: TeachingFlags,
+    #[command(flatten)]
+    watch: WatchFlag,
+    #[command(flatten)]
+    instance: InstanceFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    views: SolveViews,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    large: LargeFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Seeing how a search works")]
+struct TeachingFlags {
+    /// Run every algorithm that fits, for 5 seconds each unless `--max-time` is given, and tabulate their work
+    #[arg(long, conflicts_with_all = ["all", "count", "explain", "print", "algorithm", "tally", "html", "svg", "work_dir", "hosts"])]
+    compare: bool,
+    /// Show the first 100 steps of the search: the state taken, those added, and the queue
+    #[arg(long, conflicts_with_all = ["compare", "all", "count", "print", "json", "tally", "html", "svg", "work_dir", "hosts"])]
+    trace: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct SolveViews {
+    /// Write a web page that plays the solution. With `--input`, `{}` in the name is the instance's number
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "explain"])]
+    html: Option<PathBuf>,
+    /// Write a still picture of every step
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "explain"])]
+    svg: Option<PathBuf>,
+    /// List the distinct values of this expression over the states of all optimal solutions
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["print", "all", "count", "explain", "html", "svg"])]
+    tally: Option<String>,
+}
 
 pub fn run(args: &SolveArgs, console: &Console) -> Status {
     let files = std::slice::from_ref(&args.file);
     if let Some(status) = args.watch.run(files, &args.instance, console) {
         return status;
     }
-    let (machine, settings) = (args.search.machine(console), args.search.settings());
-    let algorithm = settings.algorithm;
-    let mut planner = Planner::new(settings, &machine);
-    let mut request =
-        Request::to_search(console, &machine, &args.file, &args.instance, &args.output);
-    request.extras.eval = args.views.tally.as_deref();
-    let admit = |puzzle: &Puzzle| match &puzzle.print {
-        Some(expr) if !args.all && !Question::new([expr]).needs_solving() => Ok(()),
-        _ => algorithm.for_solving(&puzzle.program).map(drop),
+    let machine = &args.search.machine(console);
+    let job = Job {
+        print: args.output.print.clone(),
+        eval: args.views.tally.clone(),
+        ..args.instance.job(&args.file)
     };
-    let placement = match args.large.placement(console) {
-        Ok(placement) => placement,
-        Err(reader) => return request.refuse(&reader),
+    let request = Request {
+        console,
+        machine,
+        job,
+        json: args.output.json,
     };
-    let admit = |puzzle: &Puzzle| {
-        let extra =
-            first_given([("--all", args.all), ("--count", args.count)]).or(args.views.flag());
-        admit(puzzle).and_then(|()| placement.admit(puzzle, algorithm, true, extra))
+    let intent = Intent::Solve {
+        lists_all: args.all,
+        extra: first_given([
+            ("--all", args.all),
+            ("--count", args.count),
+            ("--html", args.views.html.is_some()),
+            ("--svg", args.views.svg.is_some()),
+            ("--tally", args.views.tally.is_some()),
+        ]),
+    };
+    let mut session = Session::new(intent, args.search.settings(), machine);
+    session.storage = match args.large.storage() {
+        Ok(storage) => storage,
+        Err(loader) => return request.refuse(&loader),
     };
     let mut bounds = Vec::new();
-    request.for_each_instance(admit, |subject| {
+    request.for_each_instance(session, |subject, session| {
         // One instance's warning serves for all.
-        if bounds.is_empty() && subject.number() <= MOST_INSTANCES_SURVEYED {
-            bounds = inherited_bounds(subject.instance);
-            console.diagnose(&bounds, subject.reporter().sources);
-        }
-        if let Some(status) = views::solve(args, subject, &mut planner) {
-            return status;
+        if bounds.is_empty() {
+            bounds = subject.inherited_bounds();
+            console.diagnose(&bounds, subject.sources);
         }
         if args.teaching.compare {
-            return teaching::compare(args, subject, &machine);
+            return compare(subject, &args.search, args.output.json, machine);
         }
-        let mut run = planner.run(subject.instance);
-        run.large = placement.of(subject, &args.instance);
-        if args.teaching.trace {
-            run.trace(teaching::TRACED_STEPS);
-        }
-        let otherwise = args.output.otherwise.as_deref();
-        let status = match &subject.puzzle.print {
-            Some(expr) if args.all => print_each(
-                &ResultPrinter {
-                    subject,
-                    expr,
-                    otherwise,
-                },
-                &mut run,
-            ),
-            Some(expr) => ResultPrinter {
-                subject,
-                expr,
-                otherwise,
-            }
-            .search_and_print(&mut run),
-            None if args.output.json => as_json(args, subject, &mut run),
-            None => for_people(args, subject, &mut run),
-        };
-        subject.tell_asides(&run, &args.output, &args.search);
-        status
+        session.search(subject, |search| {
+            let status = answer(args, subject, search);
+            subject.tell_asides(search, &args.output, &args.search);
+            status
+        })
     })
 }
 
-fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
+fn answer(
+    args: &SolveArgs,
+    subject: &Subject,
+    search: &mut Search,
+) -> Result<Status, RuntimeError> {
+    if let Some(expr) = &subject.puzzle.eval {
+        return tally::of_solutions(subject, expr, search, args.output.json);
+    }
+    let named = [
+        (PictureFormat::Html, &args.views.html),
+        (PictureFormat::Svg, &args.views.svg),
+    ];
+    if let Some(pictures) = PictureFiles::new(subject, &args.file, &named, &args.output)? {
+        return draw(args, subject, &pictures, search);
+    }
+    match &subject.puzzle.print {
+        Some(expr) if args.all => print_each(expr, subject, search, &args.output),
+        Some(expr) => Ok(print(search.value(expr)?, expr, subject, &args.output)),
+        None if args.output.json => as_json(args, subject, search),
+        None => for_people(args, subject, search),
+    }
+}
+
+fn for_people(
+    args: &SolveArgs,
+    subject: &Subject,
+    search: &mut Search,
+) -> Result<Status, RuntimeError> {
     let (console, reporter) = (subject.console, subject.reporter());
     let mut listed = 0;
     let mut list = |solution: &Solution| {
@@ -99,8 +169,11 @@ fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Stat
         }
         Ok(while_open(console))
     };
+    if args.teaching.trace {
+        search.record(TRACED_STEPS);
+    }
     let count = args.count || args.all;
-    let solving = run.solve(Wanted {
+    let solving = search.solve(Wanted {
         count,
         each: args.all.then_some(&mut list),
     })?;
@@ -108,106 +181,81 @@ fn for_people(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Stat
         Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.path)?),
         _ => None,
     };
-    let explanation = explanation(args, subject, &solving)?;
+    let explanation = search.explanation(&solving, args.explain)?;
     if listed == 0 {
         subject.print_heading();
     }
-    run.trace
+    search
+        .trace()
         .iter()
         .for_each(|trace| console.paragraph(&reporter.trace(trace)));
     steps.inspect(|steps| console.paragraph(steps));
-    console.paragraph(&(reporter.verdict(&solving) + &reporter.broken_starts(&run.broken_starts)));
+    console
+        .paragraph(&(reporter.verdict(&solving) + &reporter.broken_starts(search.broken_starts())));
     if let Some(explanation) = explanation {
         let is_solved = matches!(solving.answer, Answer::Solved { .. });
         console.paragraph(&reporter.explanation(&explanation, is_solved));
     }
-    Ok(status_of(&solving))
+    Ok(Status::of_solving(&solving))
 }
 
-fn explanation(
+fn as_json(
     args: &SolveArgs,
     subject: &Subject,
-    solving: &Solving,
-) -> Result<Option<Explanation>, RuntimeError> {
-    let is_unsolvable = matches!(solving.answer, Answer::Unsolvable);
-    let (has_reason, has_no_start) = match &solving.evidence.proof {
-        Proof::Reasons(reasons) => (!reasons.is_empty(), false),
-        _ => (false, solving.visited == 0),
-    };
-    if has_no_start || !(args.explain || is_unsolvable && !has_reason) {
-        return Ok(None);
-    }
-    let mut explanation = explain(subject.instance, subject.batch_size());
-    // It takes no shortcut and trusts no promise, so a goal that it meets is real.
-    if let Some(goal) = explanation.goal.take().filter(|_| is_unsolvable) {
-        let error = RuntimeError::inconsistent(&solving.evidence.trusted).diagnostic;
-        return Err(RuntimeError::at(
-            error.with_note("the search missed the goal below"),
-            goal,
-            None,
-        ));
-    }
-    Ok(Some(explanation))
-}
-
-fn as_json(args: &SolveArgs, subject: &Subject, run: &mut Run) -> Result<Status, RuntimeError> {
+    search: &mut Search,
+) -> Result<Status, RuntimeError> {
     let count = args.count || args.all;
     let (solving, paths) = match args.all {
-        true => run
+        true => search
             .all_paths()
             .map(|(solving, paths)| (solving, Some(paths)))?,
-        false => (run.solve(Wanted { count, each: None })?, None),
+        false => (search.solve(Wanted { count, each: None })?, None),
     };
     let mut object = json::Solve::new(&solving, count, subject.instance)?;
     object.paths = paths;
     subject.print_result(object, &solving.evidence.trusted);
-    Ok(status_of(&solving))
+    Ok(Status::of_solving(&solving))
 }
 
-/// `--all --print`: the value for each optimal solution in turn.
-fn print_each(printer: &ResultPrinter, run: &mut Run) -> Result<Status, RuntimeError> {
-    let (question, subject) = (printer.question(), printer.subject);
-    let of_space = match run.answer_of_space(&question) {
-        Ok(results) => results,
-        Err(halt) => return Ok(printer.give_up(halt.into_limit()?)),
-    };
-    let mut print = |solution: &Solution| -> Result<_, Halt> {
-        printer.print(
-            &of_space
-                .clone()
-                .with_solution(solution, &question, subject.instance)?,
-        )?;
-        Ok(while_open(subject.console))
-    };
-    let count = question.mentions(ResultName::Solutions);
-    let solving = run.solve(Wanted {
-        count,
-        each: Some(&mut print),
+fn print_each(
+    expr: &Expr,
+    subject: &Subject,
+    search: &mut Search,
+    output: &OutputFlags,
+) -> Result<Status, RuntimeError> {
+    let mut status = Status::Done;
+    search.each_value(expr, |printout| {
+        status = print(printout, expr, subject, output);
+        while_open(subject.console)
     })?;
-    match status_of(&solving) {
-        Status::No => return printer.print(&of_space.without_solution()),
-        Status::Limit => {
-            subject.tell(&subject.aside().verdict(&solving));
-            subject.keep_its_line();
-        }
-        _ => {}
+    Ok(status)
+}
+
+/// The pictures stand in for the steps, so only the verdict is printed.
+fn draw(
+    args: &SolveArgs,
+    subject: &Subject,
+    pictures: &PictureFiles,
+    search: &mut Search,
+) -> Result<Status, RuntimeError> {
+    let (count, reporter) = (args.count, subject.reporter());
+    let solving = search.solve(Wanted { count, each: None })?;
+    let mut status = Status::of_solving(&solving);
+    pictures
+        .sum_up(&(reporter.verdict(&solving) + &reporter.broken_starts(search.broken_starts())));
+    pictures.draw_solution(&solving)?;
+    if let Some(expr) = &subject.puzzle.print {
+        status = status.max(print(search.value(expr)?, expr, subject, &args.output));
+    } else if args.output.json {
+        let object = json::Solve::new(&solving, count, subject.instance)?;
+        subject.print_result(object, &solving.evidence.trusted);
     }
-    Ok(status_of(&solving))
+    Ok(status)
 }
 
 fn while_open(console: &Console) -> ControlFlow<()> {
     match console.is_closed() {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
-    }
-}
-
-pub fn status_of(solving: &Solving) -> Status {
-    match solving.answer {
-        Answer::Solved {
-            cut_short: None, ..
-        } => Status::Done,
-        Answer::Unsolvable => Status::No,
-        Answer::Solved { .. } | Answer::Stopped { .. } => Status::Limit,
     }
 }

@@ -1,19 +1,20 @@
 //! `--tally`, on `solve` and on `explore`.
 
-use super::Status;
-use super::instances::Subject;
+use super::status::Status;
+use super::subject::Subject;
+use crate::driver::Search;
 use crate::lang::model::Expr;
 use crate::render::{TextStyle, design_json};
-use crate::solve::{Run, RuntimeError};
+use crate::solve::RuntimeError;
 
 pub fn of_solutions(
     subject: &Subject,
     expr: &Expr,
-    run: &mut Run,
+    search: &mut Search,
     json: bool,
 ) -> Result<Status, RuntimeError> {
     let (console, reporter) = (subject.console, subject.reporter());
-    let tally = match run.tally_solutions(expr) {
+    let tally = match search.tally_solutions(expr) {
         Ok(tally) => tally,
         Err(halt) => {
             let limit = halt.into_limit()?;
@@ -21,7 +22,7 @@ pub fn of_solutions(
                 true => {
                     subject.print_json(design_json::TallyJson::default().cut_short(Some(limit)))
                 }
-                false => print(subject, run, &reporter.theme.no_answer(limit)),
+                false => print(subject, search, &reporter.theme.no_answer(limit)),
             }
             return Ok(Status::Limit);
         }
@@ -32,16 +33,16 @@ pub fn of_solutions(
     };
     if json {
         let object = design_json::TallyJson::new(&tally, &expr.ty, subject.instance, word);
-        subject.print_result(object, &run.trusted());
+        subject.print_result(object, &search.trusted());
     } else if status == Status::No {
         let verdict = console.theme.paint(TextStyle::Bad, "No solution.");
         print(
             subject,
-            run,
+            search,
             &format!("{verdict} There is nothing to tally.\n"),
         );
     } else {
-        print(subject, run, &reporter.tally(&tally, expr, None));
+        print(subject, search, &reporter.tally(&tally, expr, None));
     }
     Ok(status)
 }
@@ -49,28 +50,28 @@ pub fn of_solutions(
 pub fn of_space(
     subject: &Subject,
     expr: &Expr,
-    run: &mut Run,
+    search: &mut Search,
     json: bool,
 ) -> Result<Status, RuntimeError> {
-    let (tally, exploration) = run.tally_space(expr)?;
+    let (tally, exploration) = search.tally_space(expr)?;
     if json {
         let mut object =
             design_json::TallyJson::new(&tally, &expr.ty, subject.instance, "complete");
         object.depth = Some(exploration.depth());
-        subject.print_result(object.cut_short(exploration.limit), &run.trusted());
+        subject.print_result(object.cut_short(exploration.limit), &search.trusted());
     } else if exploration.layers.is_empty() {
-        print(subject, run, &subject.reporter().extent(&exploration));
+        print(subject, search, &subject.reporter().extent(&exploration));
     } else {
         print(
             subject,
-            run,
+            search,
             &subject.reporter().tally(&tally, expr, Some(&exploration)),
         );
     }
-    Ok(exploration.limit.map_or(Status::Done, |_| Status::Limit))
+    Ok(Status::of_exploring(&exploration))
 }
 
-fn print(subject: &Subject, run: &Run, text: &str) {
+fn print(subject: &Subject, search: &Search, text: &str) {
     subject.print_heading();
-    (subject.console).paragraph(&(text.to_owned() + &subject.reporter().caveat(&run.trusted())));
+    (subject.console).paragraph(&(text.to_owned() + &subject.reporter().caveat(&search.trusted())));
 }

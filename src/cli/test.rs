@@ -1,41 +1,44 @@
 //! `wend test`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::args::TestArgs;
+use clap::Args;
+
 use super::console::Console;
-use super::files::{Extras, FileReader, puzzles_in};
+use super::flags::{InstanceFlags, SearchFlags};
 use super::halt::Placeholder;
-use super::instances::{InstanceName, is_typed};
 use super::machine::Machine;
-use super::{Status, codes};
-use crate::lang::check::{Case, Puzzle};
+use super::status::Status;
+use super::watch::WatchFlag;
+use crate::driver::{InstanceName, Intent, Loader, Session, Task, puzzles_in};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::lang::eval::Seen;
-use crate::lang::model::{Expr, ExprKind, Instance, Value};
 use crate::render::words::{counted, number};
-use crate::render::{Reporter, TextStyle, clean};
-use crate::solve::{Evaluation, Halt, Planner, Question, Results};
+use crate::render::{TextStyle, clean};
+use crate::solve::Halt;
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Puzzles, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Hold every instance to this condition [default with `--input`: that of `--case`, or `solvable`]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    expect: Option<String>,
+    #[command(flatten)]
+    watch: WatchFlag,
+    #[command(flatten)]
+    instance: InstanceFlags,
+    #[command(flatten)]
+    search: SearchFlags,
+}
 
 struct Tester<'a> {
     console: &'a Console,
     machine: &'a Machine<'a>,
-    planner: Planner<'a>,
+    session: Session<'a>,
     args: &'a TestArgs,
     /// Of each case or instance, and of each file that could not be loaded.
     outcomes: Vec<Status>,
-}
-
-/// What one instance is held to, and how to speak of it.
-struct Expectation<'a> {
-    expects: &'a [Expr],
-    subject: String,
-    /// How many of its file's tests are still to run, itself included.
-    left: usize,
-    /// The flag that picks it.
-    flag: &'static str,
-    /// Says of a diagnostic which instance it is about.
-    place: &'a dyn Fn(Diagnostic) -> Diagnostic,
 }
 
 pub fn run(args: &TestArgs, console: &Console) -> Status {
@@ -43,8 +46,8 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
         return status;
     }
     let (machine, settings) = (&args.search.machine(console), args.search.settings());
-    let paths = match puzzles_in(&args.paths) {
-        Ok(paths) => paths,
+    let paths = match Result::<Vec<_>, _>::from_iter(args.paths.iter().map(|it| puzzles_in(it))) {
+        Ok(paths) => paths.concat(),
         Err(refusal) => {
             console.diagnose([&refusal], &Sources::default());
             return Status::Mistake;
@@ -53,7 +56,7 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
     let mut tester = Tester {
         console,
         machine,
-        planner: Planner::new(settings, machine),
+        session: Session::new(Intent::Other, settings, machine),
         args,
         outcomes: Vec::new(),
     };
@@ -65,150 +68,71 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
 
 impl Tester<'_> {
     fn test_file(&mut self, path: &Path) {
-        let (file, mut reader) = (clean(&path.display().to_string()), FileReader::default());
-        if self.load_and_test(path, &file, &mut reader).is_none() {
-            self.console.diagnose(&reader.diagnostics, &reader.sources);
+        let (file, mut loader) = (clean(&path.display().to_string()), Loader::default());
+        if self.load_and_test(path, &file, &mut loader).is_none() {
+            self.console.diagnose(&loader.diagnostics, &loader.sources);
             self.record(Status::Mistake, &file);
         }
     }
 
-    fn load_and_test(&mut self, path: &Path, file: &str, reader: &mut FileReader) -> Option<()> {
-        let chosen = &self.args.instance;
-        let by_default = (chosen.input.is_some() && chosen.case.is_none()).then_some("solvable");
-        let extras = Extras {
-            expect: self.args.expect.as_deref().or(by_default),
-            ..Extras::default()
-        };
-        (self.machine).begin_reading(Placeholder::Nothing, is_typed(chosen.input.as_deref()));
-        let mut puzzle = reader.puzzle(path, chosen, extras)?;
-        puzzle.patience = self.machine.patience();
-        let case = reader.case(&puzzle, chosen)?;
-        let Some(input) = &chosen.input else {
-            self.test_cases(&puzzle, case, file, &reader.sources);
-            return Some(());
-        };
-        let expects = expects(&puzzle, case);
-        if expects.is_empty() {
-            let mistake = Diagnostic::error(
-                codes::FAILED_EXPECT,
-                "the case has no `expect` to hold the instances to",
-            );
-            return reader.note(Err(mistake.with_help("add one, or give `--expect`")));
+    fn load_and_test(&mut self, path: &Path, file: &str, loader: &mut Loader) -> Option<()> {
+        let (args, console, machine) = (self.args, self.console, self.machine);
+        let job = &args.instance.job(path).expecting(args.expect.as_deref());
+        machine.begin_reading(Placeholder::Nothing, job.input.as_ref());
+        let puzzle = &loader.puzzle(job, machine.patience())?;
+        let (mut batch, sources) = (loader.tests(puzzle, job)?, &loader.sources);
+        if batch.size() == 0 {
+            let line = format!("{:7}  {file} has no `expect` lines", "");
+            console.print(&(console.theme.paint(TextStyle::Faint, line) + "\n"));
         }
-        let (mut rounds, picked) = reader.rounds(&puzzle, case, input, chosen)?;
-        for (left, index) in (1..=picked.len())
-            .rev()
-            .zip(picked)
-            .take_while(|_| !self.machine.is_interrupted())
-        {
-            let name = InstanceName::of_round(&rounds, index);
-            let test = Expectation {
-                expects: &expects,
-                subject: "this instance".into(),
-                left,
-                flag: "--only",
-                place: &|it| name.place_in_data(it),
-            };
-            let status = self.run_test(&test, || rounds.instance(index), &reader.sources);
-            let name = name.in_batch().unwrap_or("instance 1 of 1".into());
-            self.record(status, &format!("{file}: {}", clean(&name)));
+        for member in (0..batch.size()).take_while(|_| !machine.is_interrupted()) {
+            let name = &batch.name(member);
+            machine.begin_instance(Placeholder::Nothing, name.later + 1);
+            let outcome = (batch.instance(member)).and_then(|instance| {
+                self.outcome(&Task {
+                    job,
+                    puzzle,
+                    sources,
+                    instance: &instance,
+                    name,
+                })
+            });
+            machine.rest();
+            let status = outcome.unwrap_or_else(|error| {
+                let status = Status::after(&error);
+                console.diagnose([&name.place_in_test(error)], sources);
+                if status == Status::Limit {
+                    machine.explain_stop();
+                }
+                status
+            });
+            self.record(status, &format!("{file}: {}", clean(&listed(name))));
         }
         Some(())
     }
 
-    /// With `--expect`, the defaults and the cases that expect nothing are tested too.
-    fn test_cases(&mut self, puzzle: &Puzzle, only: Option<&Case>, file: &str, sources: &Sources) {
-        let cases = std::iter::once(None).chain(puzzle.cases.iter().map(Some));
-        let tests: Vec<_> = cases
-            .filter(|case| only.is_none_or(|only| case.is_some_and(|it| std::ptr::eq(it, only))))
-            .map(|case| (case, expects(puzzle, case)))
-            .filter(|(_, expects)| !expects.is_empty())
-            .collect();
-        if tests.is_empty() {
-            let line = format!("{:7}  {file} has no `expect` lines", "");
-            self.console
-                .print(&(self.console.theme.paint(TextStyle::Faint, line) + "\n"));
-        }
-        for (left, (case, expects)) in (1..=tests.len())
-            .rev()
-            .zip(tests)
-            .take_while(|_| !self.machine.is_interrupted())
-        {
-            let subject = case.map_or("the default instance".into(), |it| {
-                format!("the case \"{}\"", it.name)
-            });
-            let test = Expectation {
-                expects: &expects,
-                subject: subject.clone(),
-                left,
-                flag: "--case",
-                place: &|it| match it.code {
-                    codes::FAILED_EXPECT => it,
-                    _ => it.with_note(format!("in {subject}")),
-                },
-            };
-            let status = self.run_test(&test, || puzzle.instance(case), sources);
-            let name = case.map_or("the defaults".into(), |it| clean(&it.name));
-            self.record(status, &format!("{file}: {name}"));
-        }
-    }
-
-    fn run_test(
-        &mut self,
-        test: &Expectation,
-        instance: impl FnOnce() -> Result<Instance, Diagnostic>,
-        sources: &Sources,
-    ) -> Status {
-        self.machine.begin_instance(Placeholder::Nothing, test.left);
-        let outcome = instance().and_then(|instance| self.outcome(test, &instance, sources));
-        self.machine.rest();
-        outcome.unwrap_or_else(|error| {
-            let error = (test.place)(error);
-            self.console.diagnose([&error], sources);
-            let status = Status::after(&error);
-            if status == Status::Limit {
-                self.machine.explain_stop();
+    fn outcome(&mut self, task: &Task) -> Result<Status, Diagnostic> {
+        let (console, aside) = (self.console, task.reporter_in(self.console.error_theme));
+        let failures = self.session.search(task, |search| {
+            let failures = search.failures();
+            for run in search.stats().iter().filter(|_| self.args.search.stats) {
+                console.tell(&format!("\n{}", aside.stats(run)));
             }
-            status
-        })
-    }
-
-    fn outcome(
-        &mut self,
-        test: &Expectation,
-        instance: &Instance,
-        sources: &Sources,
-    ) -> Result<Status, Diagnostic> {
-        let console = self.console;
-        let aside = Reporter {
-            theme: console.error_theme,
-            sources,
-            instance,
-        };
-        let mut run = self.planner.run(instance);
-        let answered = run.answer(&Question::new(test.expects));
-        for run_stats in run.run_stats.iter().filter(|_| self.args.search.stats) {
-            console.tell(&format!("\n{}", aside.stats(run_stats)));
-        }
-        console.tell(&aside.caveat(&run.trusted()));
-        let results = match answered {
-            Ok(results) => results,
-            Err(Halt::Mistake(mistake)) => return Err(aside.mistake(&mistake)),
+            console.tell(&aside.caveat(&search.trusted()));
+            failures
+        });
+        match failures {
+            Ok(failures) if failures.is_empty() => Ok(Status::Done),
+            Ok(failures) => {
+                console.diagnose(&failures, task.sources);
+                Ok(Status::No)
+            }
+            Err(Halt::Mistake(mistake)) => Err(aside.mistake(&mistake)),
             Err(Halt::Limit(limit)) => {
                 console.tell(&aside.theme.no_answer(limit));
-                return Ok(Status::Limit);
+                Ok(Status::Limit)
             }
-        };
-        let failures = (test.expects.iter())
-            .filter_map(|expect| failure(expect, test, &results, instance).transpose())
-            .map(|failure| failure.map(test.place))
-            .collect::<Result<Vec<_>, _>>()?;
-        console.diagnose(&failures, sources);
-        Ok(if failures.is_empty() {
-            Status::Done
-        } else {
-            Status::No
-        })
+        }
     }
 
     fn record(&mut self, status: Status, name: &str) {
@@ -255,77 +179,9 @@ impl Tester<'_> {
     }
 }
 
-/// Those of the case, and that of `--expect`.
-fn expects(puzzle: &Puzzle, case: Option<&Case>) -> Vec<Expr> {
-    let own = case.into_iter().flat_map(|it| &it.expects);
-    own.chain(&puzzle.expect).cloned().collect()
-}
-
-/// Points at the part of an `expect` that is false, with the values that it compared.
-fn failure(
-    expect: &Expr,
-    test: &Expectation,
-    results: &Results,
-    instance: &Instance,
-) -> Result<Option<Diagnostic>, Diagnostic> {
-    let message = format!("{} does not come out as expected", test.subject);
-    let mut diagnostic = Diagnostic::error(codes::FAILED_EXPECT, message);
-    let why = format!(
-        "there is no solution; `wend solve` with `{}` says why",
-        test.flag
-    );
-    let (value, seen) = match results.evaluate(expect, instance)? {
-        Evaluation::Value(value, seen) => (value, seen),
-        Evaluation::NoSolution(span) => {
-            return Ok(Some(
-                diagnostic
-                    .with_label(span, "this needs a solution")
-                    .with_note(why),
-            ));
-        }
-    };
-    if value.is_true() {
-        return Ok(None);
-    }
-    let seen_at = |expr: &Expr| seen.iter().rfind(|it| it.span == expr.span);
-    let mut culprit = expect;
-    while let ExprKind::And(pair) = &culprit.kind {
-        let first_holds = seen_at(&pair[1]).is_some()
-            || matches!(pair[0].kind, ExprKind::Literal(Value::Bool(true)));
-        culprit = &pair[usize::from(first_holds)];
-    }
-    let operands = match &culprit.kind {
-        ExprKind::Compare(..) | ExprKind::Not(_) => culprit.kind.children(),
-        _ => Vec::new(),
-    };
-    let mut telling: Vec<&Seen> = (operands.into_iter())
-        .filter(|operand| !is_spelled_out(operand))
-        .filter_map(seen_at)
-        .collect();
-    telling.truncate(2);
-    if telling.is_empty() {
-        diagnostic = diagnostic.with_label(culprit.span, "this is false");
-    }
-    for seen in telling {
-        let value = match seen.value {
-            Value::Undefined => "undefined".into(),
-            _ => seen.brief(instance.printer()),
-        };
-        diagnostic = diagnostic.with_label(seen.span, format!("this is {value}"));
-    }
-    Ok(Some(match results.is_unsolvable() {
-        true => diagnostic.with_note(why),
-        false => diagnostic,
-    }))
-}
-
-fn is_spelled_out(expr: &Expr) -> bool {
-    use crate::lang::model::Op::{Coerce, MakeList, MakeMap, MakeSet, MakeTuple, Negate};
-    match &expr.kind {
-        ExprKind::Literal(_) => true,
-        ExprKind::Apply(MakeTuple | MakeList | MakeSet | MakeMap | Negate | Coerce(_), parts) => {
-            parts.iter().all(is_spelled_out)
-        }
-        _ => false,
+fn listed(name: &InstanceName) -> String {
+    match name.is_of_data() {
+        true => name.in_batch().unwrap_or("instance 1 of 1".into()),
+        false => name.case.clone().unwrap_or("the defaults".into()),
     }
 }

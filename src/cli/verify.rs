@@ -1,102 +1,97 @@
 //! `wend verify`
 
-use std::time::Duration;
+use std::path::PathBuf;
 
-use super::args::VerifyArgs;
+use clap::Args;
+
 use super::console::Console;
-use super::files::{Extras, FileReader};
+use super::flags::{InstanceFlags, SearchFlags};
 use super::halt::Placeholder;
-use super::instances::{Request, Subject, is_typed};
-use super::{Status, codes};
-use crate::inspect::{self, SequenceEnd};
-use crate::lang::data::normalized;
-use crate::lang::diagnostic::Diagnostic;
+use super::instances::Request;
+use super::status::Status;
+use super::subject::Subject;
+use crate::driver::{FileSource, Intent, Job, Loader, Session};
 use crate::render::json;
-use crate::solve::{Halt, Planner, RuntimeError};
+use crate::solve::{Halt, RuntimeError};
 
-/// The verdict needs no search, so one that compares it with the best should not go on for long.
-const PATIENCE: Duration = Duration::from_secs(5);
-
-pub fn run(args: &VerifyArgs, console: &Console) -> Status {
-    let mut reader = FileReader::default();
-    let (machine, mut settings) = (args.search.machine(console), args.search.settings());
-    machine.begin_reading(Placeholder::Nothing, is_typed(args.moves.as_deref()));
-    let labels = reader
-        .note(
-            settings
-                .algorithm
-                .must_be_optimal("compare a sequence with the best"),
-        )
-        .and_then(|()| labels(args, &mut reader));
-    let request = Request {
-        console,
-        machine: &machine,
-        file: &args.file,
-        chosen: &args.instance,
-        extras: Extras {
-            has_data: args.moves.is_some(),
-            ..Extras::default()
-        },
-        json: args.json,
-    };
-    let Some(labels) = labels else {
-        return request.refuse(&reader);
-    };
-    console.diagnose(&reader.diagnostics, &reader.sources);
-    if settings.max_states.is_none() && settings.max_moves.is_none() {
-        settings.max_time.get_or_insert(PATIENCE);
-    }
-    let mut planner = Planner::new(settings, &machine);
-    // Unlike "unsolvable" in a batch, moves that fail for one instance fail the command.
-    let mut worst = Status::Done;
-    let status = request.for_each_instance(
-        |_| Ok(()),
-        |subject| {
-            judge(args, &labels, subject, &mut planner).inspect(|status| worst = worst.max(*status))
-        },
-    );
-    status.max(worst)
+#[derive(Args)]
+#[command(
+    after_help = "The verdict needs no search. Comparing with the best does, and unless a limit is given each such search stops after 5 seconds."
+)]
+pub struct VerifyArgs {
+    /// The puzzle
+    file: PathBuf,
+    /// The moves by their labels, as `solve --print path` gives them. Put `--` before one that starts with a hyphen
+    #[arg(value_name = "MOVE", allow_negative_numbers = true)]
+    labels: Vec<String>,
+    /// Read the moves from a file, one a line; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "labels")]
+    moves: Option<PathBuf>,
+    /// With `one of`, the start: its `show` text, or else its number from 1 [default: the one that suits the moves best]
+    #[arg(long, allow_hyphen_values = true)]
+    start: Option<String>,
+    /// Print one JSON object a line for each instance
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    instance: InstanceFlags,
+    #[command(flatten)]
+    search: SearchFlags,
 }
 
-fn labels(args: &VerifyArgs, reader: &mut FileReader) -> Option<Vec<String>> {
-    let Some(path) = &args.moves else {
-        return Some(args.labels.iter().map(|it| normalized(it).into()).collect());
+pub fn run(args: &VerifyArgs, console: &Console) -> Status {
+    let (machine, file) = (
+        &args.search.machine(console),
+        args.moves.as_deref().map(FileSource::named),
+    );
+    let job = Job {
+        has_other_data: file.is_some(),
+        ..args.instance.job(&args.file)
     };
-    let source = reader.data(path, args.instance.encoding)?;
-    let lines = source
-        .text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
-    Some(lines.map(String::from).collect())
+    let request = Request {
+        console,
+        machine,
+        job,
+        json: args.json,
+    };
+    machine.begin_reading(Placeholder::Nothing, file.as_ref());
+    let mut loader = Loader::default();
+    let labels = match file.map(|it| loader.text(&it, args.instance.encoding)) {
+        None => args.labels.clone(),
+        Some(None) => return request.refuse(&loader),
+        Some(Some(source)) => {
+            let lines = source.text.lines().map(str::trim);
+            lines
+                .filter(|it| !it.is_empty())
+                .map(String::from)
+                .collect()
+        }
+    };
+    // Unlike "unsolvable" in a batch, moves that fail for one instance fail the command.
+    let mut worst = Status::Done;
+    let session = Session::new(Intent::Verify, args.search.settings(), machine);
+    let status = request.for_each_instance(session, |subject, session| {
+        judge(args, &labels, subject, session).inspect(|status| worst = worst.max(*status))
+    });
+    status.max(worst)
 }
 
 fn judge(
     args: &VerifyArgs,
     labels: &[String],
     subject: &Subject,
-    planner: &mut Planner,
+    session: &mut Session,
 ) -> Result<Status, RuntimeError> {
-    let (console, instance, reporter) = (subject.console, subject.instance, subject.reporter());
-    let starts = match &args.start {
-        _ if instance.starts.is_empty() => {
-            return Err(Diagnostic::error(codes::NO_START, "this instance has no start").into());
-        }
-        Some(name) => inspect::choose_start(instance, name)?,
-        None => &instance.starts,
-    };
-    let verification = inspect::verify(instance, starts, labels)?;
+    let (console, reporter) = (subject.console, subject.reporter());
+    let verification = subject.verify(args.start.as_deref(), labels)?;
     if !args.json {
         subject.print_heading();
         console.paragraph(&reporter.verification(&verification));
     }
-    let mut look_back = |score| inspect::look_back(planner, instance, &verification.path, score);
-    let (status, hindsight) = match verification.ending {
-        SequenceEnd::Solved(score) => (Status::Done, Some(look_back(Some(score)))),
-        SequenceEnd::Unfinished(_) if !instance.program.goals.is_empty() => {
-            (Status::No, Some(look_back(None)))
-        }
-        _ => (Status::No, None),
+    let hindsight = session.look_back(subject, &verification);
+    let status = match verification.solves() {
+        true => Status::Done,
+        false => Status::No,
     };
     let known = hindsight.as_ref().and_then(|it| it.as_ref().ok());
     let trusted = known.map_or(&[][..], |it| &it.trusted);

@@ -14,10 +14,11 @@ use std::{env, fs, thread};
 use clap::Args;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::args::InstanceFlags;
+use super::codes;
 use super::console::Console;
-use super::files::puzzles_in;
-use super::{Status, codes};
+use super::flags::InstanceFlags;
+use super::status::Status;
+use crate::driver::puzzles_in;
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::{TextStyle, clean};
 
@@ -105,8 +106,7 @@ fn watch(paths: &[PathBuf], console: &Console) -> io::Result<()> {
 
 /// Folders are searched afresh, so that a new puzzle counts as a change.
 fn stamps(paths: &[PathBuf]) -> Stamps {
-    let files =
-        (paths.iter()).flat_map(|it| puzzles_in(std::slice::from_ref(it)).unwrap_or_default());
+    let files = (paths.iter()).flat_map(|it| puzzles_in(it).unwrap_or_default());
     let stamp = |path: &Path| {
         let metadata = fs::metadata(path).ok()?;
         Some((metadata.modified().ok()?, metadata.len()))

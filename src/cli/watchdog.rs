@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
 
+use super::halt;
 use super::memory::{Excess, Memory};
 use super::progress::ProgressLine;
-use super::{Status, halt};
+use super::status::Status;
 use crate::render::Theme;
 use crate::render::json::limit_name;
 use crate::solve::Limit;

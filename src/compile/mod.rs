@@ -23,6 +23,7 @@ pub use backend::{Backend, Executable, Pause, Sink};
 pub use idioms::{Idiom, Idioms};
 
 use crate::lang::eval::Interrupt;
+use crate::search::platform::STACK_BYTES;
 use layout::{Layout, Permutation};
 use lower::Rules;
 pub use routine::{Purpose, Routine};
@@ -39,7 +40,6 @@ const MAX_NODES: usize = 400_000;
 /// From here on, compiling takes long enough to be worth interrupting.
 const MANY_NODES: usize = 20_000;
 const POLL: Duration = Duration::from_millis(10);
-const STACK_BYTES: usize = 64 << 20;
 
 pub struct CompiledRoutine {
     pub code: Box<dyn Executable>,

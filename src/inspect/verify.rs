@@ -26,6 +26,12 @@ pub struct Verification {
     pub ending: SequenceEnd,
 }
 
+impl Verification {
+    pub fn solves(&self) -> bool {
+        matches!(self.ending, SequenceEnd::Solved(_))
+    }
+}
+
 pub enum SequenceEnd {
     /// With the goal's score.
     Solved(i64),

@@ -118,9 +118,9 @@ pub enum Phase {
 }
 
 pub struct Planner<'a> {
-    settings: Settings,
-    host: &'a dyn Host,
-    cache: CodeCache,
+    pub settings: Settings,
+    pub host: &'a dyn Host,
+    pub cache: CodeCache,
     kept: HeuristicCache,
 }
 
@@ -150,6 +150,23 @@ pub struct Run<'a> {
     estimate: Option<Promise>,
     /// Whether every state has been looked at for the sake of an `unordered`.
     is_surveyed: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            algorithm: Algorithm::Auto,
+            engine: EngineChoice::Auto,
+            threads: None,
+            max_states: None,
+            max_moves: None,
+            max_time: None,
+            max_memory: None,
+            dense: true,
+            shortcuts: Shortcuts::default(),
+            trust: Trust::Nothing,
+        }
+    }
 }
 
 impl<'a> Planner<'a> {

@@ -260,3 +260,18 @@ fn an_address_in_use_and_a_strange_caller_are_errors() {
         .unwrap();
     process.fails_with("a caller is not one of");
 }
+
+#[test]
+fn a_caller_that_says_nothing_is_passed_over() {
+    let (hosts, line) = (Hosts::new(2), "solve puzzles/jugs.puzzle --print moves");
+    let first = hosts.start(0, line);
+    let call = |_| {
+        sleep(Duration::from_millis(50));
+        TcpStream::connect(&hosts.addresses[0]).ok()
+    };
+    drop((0..400).find_map(call).unwrap());
+    let _lingering = call(0).unwrap();
+    let second = hosts.start(1, line);
+    first.finish().exits(0).prints(&wend(line).out);
+    second.finish().exits(0).prints("");
+}

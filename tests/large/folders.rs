@@ -105,9 +105,12 @@ fn a_journal_that_stops_short_is_resumed() {
     let (folder, journal, _) = finished();
     let (sound, answer) = (fs::read(&journal).unwrap(), solve(&folder).out);
     for len in [0, 5, 40, 200, sound.len() - 20, sound.len() - 1] {
-        fs::write(&journal, &sound[..len]).unwrap();
-        solve(&folder).exits(0).prints(&answer);
-        assert_eq!(fs::read(&journal).unwrap(), sound);
+        // A power cut may leave zeros for the rest.
+        for zeros in [0, 60] {
+            fs::write(&journal, [&sound[..len], &vec![0; zeros]].concat()).unwrap();
+            solve(&folder).exits(0).prints(&answer);
+            assert_eq!(fs::read(&journal).unwrap(), sound);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ const TIDY: &str = "state 狼 = 1\n\ngoal 狼 == 1\n";
 
 #[test]
 fn our_puzzles_are_formatted() {
-    wend("fmt --check puzzles src/cli").exits(0);
+    wend("fmt --check puzzles src/driver").exits(0);
 }
 
 #[test]
@@ -104,4 +104,12 @@ fn links_and_permissions_are_respected() {
     assert!(link.is_symlink());
     assert_eq!(folder.read("test.puzzle"), TIDY.as_bytes());
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o664);
+}
+
+#[test]
+fn a_hard_link_stays_one_file() {
+    let folder = puzzle(UNTIDY);
+    std::fs::hard_link(folder.file("test.puzzle"), folder.file("other")).unwrap();
+    folder.wend("fmt test.puzzle").exits(0);
+    assert_eq!(folder.read("other"), TIDY.as_bytes());
 }

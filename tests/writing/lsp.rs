@@ -23,6 +23,18 @@ struct Editor {
 
 impl Editor {
     fn opening(text: &str) -> Self {
+        let markdown = json!(["markdown"]);
+        let can = json!({
+            "hover": {"contentFormat": markdown},
+            "completion": {"completionItem": {"documentationFormat": markdown}},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+            "codeAction": {"codeActionLiteralSupport": {}},
+            "rename": {"prepareSupport": true},
+        });
+        Self::able_to(json!({"textDocument": can}), text)
+    }
+
+    fn able_to(capabilities: Value, text: &str) -> Self {
         let mut server = command("lsp")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -42,7 +54,7 @@ impl Editor {
             published: Value::Null,
         };
         let greeting = editor
-            .request("initialize", json!({"capabilities": {}}))
+            .request("initialize", json!({"capabilities": capabilities}))
             .unwrap();
         assert_eq!(greeting["capabilities"]["positionEncoding"], "utf-16");
         editor.notify("initialized", json!({}));
@@ -291,7 +303,42 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
     );
     assert_eq!(editor.ask_at("definition", 99, 99), Value::Null);
     assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
+    assert_eq!(editor.ask("hover", json!({})), Err(-32600));
     assert_eq!(editor.exit(), Some(0));
+}
+
+#[test]
+fn a_plain_editor_gets_plain_answers() {
+    let mut editor = Editor::able_to(json!({}), "enum E { a, b }\nstate x = a");
+    let hover = &editor.ask_at("hover", 1, 6)["contents"];
+    assert_eq!(hover["kind"], "plaintext");
+    assert!(!hover["value"].as_str().unwrap().contains("```"), "{hover}");
+    let symbols = editor.ask("documentSymbol", json!({})).unwrap();
+    assert_eq!(column(&symbols, "name"), ["E", "a", "b", "x"]);
+    assert_eq!(symbols[1]["containerName"], "E");
+    assert_eq!(symbols[1]["location"]["uri"], URI);
+}
+
+#[test]
+fn the_server_outlives_a_malformed_message() {
+    let open = r#"{"method":"textDocument/didOpen","params":{"textDocument":
+        {"uri":"a","languageId":"wend","version":0,"text":"const a = \"\ud83d\ud83d\ude00\\\\\"; const b = 1"}}}"#;
+    let define = r#"{"id":3,"method":"textDocument/definition","params":
+        {"textDocument":{"uri":"a"},"position":{"line":0,"character":25}}}"#;
+    let messages = [
+        r#"{"id":1,"method":"shutdown"}"#,
+        r#"{"id":2,"method":"initialize","params":{}}"#,
+        r#"{"id":"#,
+        open,
+        define,
+    ];
+    let framed = |it: &str| format!("Content-Length: {}\r\n\r\n{it}", it.len());
+    wend_with_input("lsp", &messages.map(framed).concat())
+        .exits(1)
+        .says("-32002")
+        .says("-32700")
+        .says(r#""start":{"character":25,"line":0}"#);
+    wend_with_input("lsp", &framed(r#"{"method":"exit"}"#)).exits(1);
 }
 
 #[test]

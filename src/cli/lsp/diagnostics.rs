@@ -11,10 +11,8 @@ use gen_lsp_types::{
 use lsp_server::Notification;
 
 use super::document::OpenFile;
-use super::requests::workspace_edit;
-use crate::cli::check::check_instances;
-use crate::lang::check::{self, Flags};
-use crate::lang::diagnostic::{Diagnostic, Fix, Sources, Span};
+use crate::driver::{check_text, is_unused};
+use crate::lang::diagnostic::{Diagnostic, Fix, Span};
 use crate::render::words::brief;
 
 /// What to tell the editor of this version, unless there is a newer one by now.
@@ -40,17 +38,8 @@ fn find(document: &OpenFile) -> Vec<Diagnostic> {
     if document.version.is_none() {
         return Vec::new();
     }
-    let mut sources = Sources::default();
     let name = document.uri.0.rsplit('/').next().unwrap_or_default();
-    let mut checked = check::check(&sources.add(name, &document.text), &Flags::default());
-    if let Some(puzzle) = &mut checked.puzzle {
-        puzzle.patience.interrupt = Arc::clone(&document.is_outdated);
-        checked
-            .diagnostics
-            .extend(check_instances(puzzle, &sources));
-    }
-    checked.diagnostics.sort_by_key(Diagnostic::span);
-    checked.diagnostics
+    check_text(name, &document.text, Arc::clone(&document.is_outdated))
 }
 
 fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {
@@ -79,7 +68,7 @@ fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {
         code: Some(lsp::Code::String(diagnostic.code.0.into())),
         source: Some("wend".into()),
         message: lines.collect::<Vec<_>>().join("\n").into(),
-        tags: (diagnostic.code == check::codes::UNUSED).then(|| vec![DiagnosticTag::Unnecessary]),
+        tags: is_unused(diagnostic).then(|| vec![DiagnosticTag::Unnecessary]),
         related_information: Some(others.collect()),
         ..lsp::Diagnostic::default()
     }
@@ -102,7 +91,7 @@ pub fn quick_fixes(document: &OpenFile, range: Range) -> Vec<CodeAction> {
             kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![convert(diagnostic, document)]),
             is_preferred: Some(true),
-            edit: Some(workspace_edit(document, vec![edit])),
+            edit: Some(document.workspace_edit(vec![edit])),
             ..CodeAction::default()
         })
     };

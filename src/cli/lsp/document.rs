@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use gen_lsp_types::TextDocumentContentChangeEvent as Change;
-use gen_lsp_types::{Location, Position, Range, TextEdit, Uri};
+use gen_lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 
 use crate::ide::Draft;
 use crate::lang::diagnostic::{Diagnostic, Span};
@@ -95,6 +95,13 @@ impl OpenFile {
 
     pub fn edit(&self, bytes: std::ops::Range<usize>, text: &str) -> TextEdit {
         TextEdit::new(self.range(bytes), self.as_typed(text))
+    }
+
+    pub fn workspace_edit(&self, edits: Vec<TextEdit>) -> WorkspaceEdit {
+        WorkspaceEdit {
+            changes: Some([(self.uri.clone(), edits)].into()),
+            ..WorkspaceEdit::default()
+        }
     }
 
     /// With the line ends that the editor has.

@@ -3,25 +3,28 @@
 //! Requests are answered in turn from a [`Draft`](crate::ide::Draft). The checks that search run
 //! on a thread of their own, and are given up when the text changes.
 
+mod client;
 mod diagnostics;
 mod document;
+mod documents;
 mod requests;
+mod transport;
 
-use std::error::Error;
+use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 
 use clap::Args;
-use gen_lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
-};
-use lsp_server::{Connection, Message, Notification};
-use rustc_hash::FxHashMap;
-use serde_json::{from_value, json};
+use lsp_server::{ErrorCode, Message, Request, Response};
+use serde_json::json;
 
 use super::console::Console;
-use super::{STACK_BYTES, Status};
+use super::status::Status;
+use crate::driver::STACK_BYTES;
+use client::Client;
 use document::OpenFile;
+use documents::Documents;
+use transport::send;
 
 #[derive(Args)]
 pub struct LspArgs {
@@ -42,100 +45,64 @@ pub fn run(console: &Console) -> Status {
     }
 }
 
-fn converse() -> Result<Status, Box<dyn Error>> {
-    let (connection, transport) = Connection::stdio();
-    let served = serve(&connection);
-    // A reader that is still waiting for input cannot be joined.
-    if served.is_ok()
-        || connection
-            .receiver
-            .try_recv()
-            .is_err_and(|it| it.is_disconnected())
-    {
-        drop(connection);
-        transport.join()?;
-    }
-    served
+/// Where the conversation has got to.
+enum Lifecycle {
+    Uninitialized,
+    Serving(Client),
+    ShutDown,
 }
 
-fn serve(connection: &Connection) -> Result<Status, Box<dyn Error>> {
-    let (id, _) = connection.initialize_start()?;
-    let server_info = json!({"name": "wend", "version": env!("CARGO_PKG_VERSION")});
-    let greeting = json!({"capabilities": requests::capabilities(), "serverInfo": server_info});
-    connection.initialize_finish(id, greeting)?;
-
+fn converse() -> io::Result<Status> {
     let (to_check, waiting) = mpsc::channel::<Arc<OpenFile>>();
-    let client = connection.sender.clone();
     let checker = std::thread::Builder::new().stack_size(STACK_BYTES);
     checker.spawn(move || {
         let mut reports = waiting.iter().filter_map(|it| diagnostics::report(&it));
-        reports
-            .try_for_each(|report| client.send(report.into()))
-            .ok();
+        reports.try_for_each(send).ok();
     })?;
-    let mut open = Documents {
-        by_uri: FxHashMap::default(),
-        to_check,
-    };
-    for message in &connection.receiver {
-        match message {
-            Message::Request(it) if connection.handle_shutdown(&it)? => return Ok(Status::Done),
-            Message::Request(it) => connection.sender.send(requests::answer(it, &open).into())?,
+    let mut open = Documents::new(to_check);
+    let (mut input, mut stage) = (io::stdin().lock(), Lifecycle::Uninitialized);
+    while let Some(message) = transport::receive(&mut input)? {
+        match (message, &stage) {
+            (Err(error), _) => transport::refuse(&error)?,
+            (Ok(Message::Request(request)), _) => send(stage.answer(request, &open))?,
+            (Ok(Message::Notification(it)), _) if it.method == "exit" => break,
             // A notification has no reply in which to say that it is malformed.
-            Message::Notification(it) => open.follow(it).unwrap_or_default(),
-            Message::Response(_) => {}
+            (Ok(Message::Notification(it)), Lifecycle::Serving(_)) => {
+                open.follow(it).unwrap_or_default()
+            }
+            (Ok(_), _) => {}
         }
     }
-    // The protocol asks for this status after an `exit` with no `shutdown`.
-    Ok(Status::No)
+    // The protocol asks for status 1 without a `shutdown`.
+    Ok(match stage {
+        Lifecycle::ShutDown => Status::Done,
+        _ => Status::No,
+    })
 }
 
-struct Documents {
-    by_uri: FxHashMap<Uri, Arc<OpenFile>>,
-    to_check: Sender<Arc<OpenFile>>,
-}
-
-impl Documents {
-    fn follow(&mut self, notification: Notification) -> serde_json::Result<()> {
-        let Notification { method, params } = notification;
-        match method.as_str() {
-            "textDocument/didOpen" => {
-                let it = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.replace(OpenFile::new(it.uri, Some(it.version), &it.text));
+impl Lifecycle {
+    fn answer(&mut self, request: Request, open: &Documents) -> Response {
+        let refuse = |code: ErrorCode, why: &str| {
+            Response::new_err(request.id.clone(), code as i32, why.into())
+        };
+        match (&*self, request.method.as_str()) {
+            (Self::Uninitialized, "initialize") => {
+                let client = Client::new(&request.params);
+                *self = Self::Serving(client);
+                let server = json!({"name": "wend", "version": env!("CARGO_PKG_VERSION")});
+                let greeting =
+                    json!({"capabilities": requests::capabilities(client), "serverInfo": server});
+                Response::new_ok(request.id, greeting)
             }
-            "textDocument/didChange" => {
-                let change: DidChangeTextDocumentParams = from_value(params)?;
-                let it = change.text_document;
-                if let Some(old) = self.by_uri.get(&it.text_document_identifier.uri) {
-                    self.replace(old.changed(it.version, change.content_changes));
-                }
+            (Self::Uninitialized, _) => {
+                refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first")
             }
-            "textDocument/didClose" => {
-                let uri = from_value::<DidCloseTextDocumentParams>(params)?
-                    .text_document
-                    .uri;
-                self.replace(OpenFile::new(uri.clone(), None, ""));
-                self.by_uri.remove(&uri);
+            (Self::Serving(_), "shutdown") => {
+                *self = Self::ShutDown;
+                Response::new_ok(request.id, ())
             }
-            _ => {}
+            (&Self::Serving(client), _) => requests::answer(request, open, client),
+            (Self::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
         }
-        Ok(())
-    }
-
-    fn replace(&mut self, document: OpenFile) {
-        let document = Arc::new(document);
-        if let Some(old) = self
-            .by_uri
-            .insert(document.uri.clone(), Arc::clone(&document))
-        {
-            old.outdate();
-        }
-        self.to_check.send(document).ok();
-    }
-}
-
-impl Drop for Documents {
-    fn drop(&mut self) {
-        self.by_uri.values().for_each(|it| it.outdate());
     }
 }

@@ -4,24 +4,26 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use gen_lsp_types::{
     CodeActionParams, CompletionItem, CompletionItemKind, Contents, DocumentHighlight,
-    DocumentSymbol, Documentation, Hover, Location, MarkupContent, MarkupKind, Position,
-    ReferenceParams, RenameParams, SymbolKind, TextDocumentIdentifier, TextDocumentPositionParams,
-    TextEdit, WorkspaceEdit,
+    DocumentSymbol, Documentation, Hover, Location, Position, ReferenceParams, RenameParams,
+    SymbolKind, TextDocumentIdentifier, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Request, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::client::{Client, markup};
+use super::diagnostics;
 use super::document::OpenFile;
-use super::{Documents, diagnostics};
+use super::documents::Documents;
 use crate::ide::{Heading, NameKind};
 use crate::lang::diagnostic::Sources;
 use crate::lang::syntax::format;
 
 type RequestError = (ErrorCode, String);
 
-pub fn capabilities() -> Value {
+pub fn capabilities(client: Client) -> Value {
     const INCREMENTAL: u8 = 2;
+    let either = |can, options, otherwise: bool| if can { options } else { json!(otherwise) };
     json!({
         "positionEncoding": "utf-16",
         "textDocumentSync": {"openClose": true, "change": INCREMENTAL},
@@ -30,17 +32,18 @@ pub fn capabilities() -> Value {
         "definitionProvider": true,
         "referencesProvider": true,
         "documentHighlightProvider": true,
-        "renameProvider": {"prepareProvider": true},
+        "renameProvider": either(client.prepares_renames, json!({"prepareProvider": true}), true),
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
-        "codeActionProvider": {"codeActionKinds": ["quickfix"]},
+        "codeActionProvider": either(client.takes_fixes, json!({"codeActionKinds": ["quickfix"]}), false),
     })
 }
 
-pub fn answer(request: Request, open: &Documents) -> Response {
+pub fn answer(request: Request, open: &Documents, client: Client) -> Response {
     let asked = Asked {
         params: &request.params,
         open,
+        client,
     };
     let result = catch_unwind(AssertUnwindSafe(|| asked.result(&request.method)));
     let bug = |_| Err((ErrorCode::InternalError, "this is a bug in Wend".into()));
@@ -53,13 +56,16 @@ pub fn answer(request: Request, open: &Documents) -> Response {
 struct Asked<'a> {
     params: &'a Value,
     open: &'a Documents,
+    client: Client,
 }
 
 impl Asked<'_> {
     fn result(&self, method: &str) -> Result<Value, RequestError> {
         Ok(match method.strip_prefix("textDocument/") {
-            Some("hover") => json!(self.at_cursor(hover)?),
-            Some("completion") => json!(self.at_cursor(completions)?),
+            Some("hover") => json!(self.at_cursor(|it, offset| hover(it, offset, self.client))?),
+            Some("completion") => {
+                json!(self.at_cursor(|it, offset| completions(it, offset, self.client))?)
+            }
             Some("definition") => json!(self.at_cursor(definition)?),
             Some("references") => json!(self.references()?),
             Some("documentHighlight") => json!(self.at_cursor(highlights)?),
@@ -69,7 +75,11 @@ impl Asked<'_> {
             Some("rename") => json!(self.rename()?),
             Some("documentSymbol") => {
                 let document = self.document()?;
-                json!(outline(document, document.draft().outline()))
+                let headings = document.draft().outline();
+                match self.client.nests_symbols {
+                    true => json!(outline(document, headings)),
+                    false => json!(flat_outline(document, &headings, None)),
+                }
             }
             Some("formatting") => json!(formatting(self.document()?)),
             Some("codeAction") => {
@@ -118,7 +128,7 @@ impl Asked<'_> {
             let places = document.draft().rename(offset, &name);
             let places = places.map_err(|reason| (ErrorCode::RequestFailed, reason))?;
             let edits = places.iter().map(|it| document.edit(it.bytes(), &name));
-            Ok(workspace_edit(document, edits.collect()))
+            Ok(document.workspace_edit(edits.collect()))
         })?
     }
 }
@@ -127,21 +137,10 @@ fn parse<T: DeserializeOwned>(params: &Value) -> Result<T, RequestError> {
     T::deserialize(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
 
-pub fn workspace_edit(document: &OpenFile, edits: Vec<TextEdit>) -> WorkspaceEdit {
-    WorkspaceEdit {
-        changes: Some([(document.uri.clone(), edits)].into()),
-        ..WorkspaceEdit::default()
-    }
-}
-
-fn markdown(text: impl Into<String>) -> MarkupContent {
-    MarkupContent::new(MarkupKind::Markdown, text.into())
-}
-
-fn hover(document: &OpenFile, offset: usize) -> Option<Hover> {
+fn hover(document: &OpenFile, offset: usize, client: Client) -> Option<Hover> {
     let (span, text) = document.draft().hover(offset)?;
     Some(Hover {
-        contents: Contents::MarkupContent(markdown(text)),
+        contents: Contents::MarkupContent(markup(client.hovers, &text)),
         range: Some(document.range(span.bytes())),
     })
 }
@@ -155,13 +154,14 @@ fn highlights(document: &OpenFile, offset: usize) -> Vec<DocumentHighlight> {
     (mentions.map(|it| DocumentHighlight::new(document.range(it.bytes()), None))).collect()
 }
 
-fn completions(document: &OpenFile, offset: usize) -> Vec<CompletionItem> {
+fn completions(document: &OpenFile, offset: usize, client: Client) -> Vec<CompletionItem> {
     let found = document.draft().completions(offset).into_iter().enumerate();
     let items = found.map(|(place, it)| CompletionItem {
         label: it.word,
         kind: Some(icons(it.kind).0),
         detail: it.detail,
-        documentation: (it.description).map(|text| Documentation::MarkupContent(markdown(text))),
+        documentation: (it.description)
+            .map(|text| Documentation::MarkupContent(markup(client.completions, text))),
         sort_text: Some(format!("{place:07}")),
         ..CompletionItem::default()
     });
@@ -179,6 +179,15 @@ fn outline(document: &OpenFile, headings: Vec<Heading>) -> Vec<DocumentSymbol> {
         range: document.range(it.span.bytes()),
         selection_range: document.range(it.name_span.bytes()),
         children: Some(outline(document, it.members)),
+    });
+    symbols.collect()
+}
+
+fn flat_outline(document: &OpenFile, headings: &[Heading], container: Option<&str>) -> Vec<Value> {
+    let symbols = headings.iter().flat_map(|it| {
+        let (kind, location) = (icons(it.kind).1, document.location(it.span));
+        let own = json!({"name": it.name, "kind": kind, "location": location, "containerName": container});
+        [vec![own], flat_outline(document, &it.members, Some(&it.name))].concat()
     });
     symbols.collect()
 }

@@ -2,7 +2,7 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::game::Game;
+use crate::driver::play::Game;
 use crate::lang::model::Offset;
 
 const PAGE: isize = 10;
@@ -68,5 +68,5 @@ pub fn guide(game: &Game) -> Vec<(&'static str, &'static str)> {
 }
 
 fn has_next(game: &Game) -> bool {
-    game.subject.has_next()
+    game.task.name.later > 0
 }

@@ -1,36 +1,26 @@
 //! `wend play`
 
-mod adviser;
-mod choices;
-mod game;
 mod keys;
 mod screen;
 mod terminal;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{InstanceFlags, SearchFlags};
+use super::codes;
 use super::console::Console;
-use super::files::Extras;
-use super::instances::{Request, Subject};
-use super::{Status, codes};
-use crate::inspect;
-use crate::lang::check::Puzzle;
+use super::flags::{InstanceFlags, SearchFlags};
+use super::instances::Request;
+use super::status::Status;
+use super::subject::Subject;
+use crate::driver::play::{Adviser, Game};
+use crate::driver::{Intent, Session};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::eval::Interpreter;
-use crate::lang::model::State;
-use crate::solve::{self, ActionPath, Algorithm, Host, RuntimeError, Settings};
-use adviser::Adviser;
-use game::Game;
+use crate::solve::RuntimeError;
 use keys::Exit;
 use terminal::Terminal;
-
-/// For each search for the moves still needed, unless a limit is given.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 #[command(
@@ -49,37 +39,20 @@ pub struct PlayArgs {
 }
 
 pub fn run(args: &PlayArgs, console: &Console) -> Status {
-    let machine = args.search.machine(console);
-    let mut settings = args.search.settings();
-    if settings.max_states.is_none() && settings.max_moves.is_none() {
-        settings.max_time.get_or_insert(PATIENCE);
-    }
-    settings.max_memory = settings.max_memory.or_else(|| machine.memory());
-    settings.threads.get_or_insert_with(|| machine.cores());
+    let (machine, job) = (&args.search.machine(console), args.instance.job(&args.file));
     let request = Request {
         console,
-        machine: &machine,
-        file: &args.file,
-        chosen: &args.instance,
-        extras: Extras::default(),
+        machine,
+        job,
         json: false,
     };
-    let admit = |puzzle: &Puzzle| {
-        let program = &puzzle.program;
-        if settings.algorithm == Algorithm::Dfs {
-            let message = "hints need an optimal solution, which depth-first search does not give";
-            return Err(Diagnostic::error(solve::codes::UNFIT_ALGORITHM, message));
-        }
-        if !program.goals.is_empty() || program.objective.is_some() {
-            settings.algorithm.for_solving(program)?;
-        }
-        require_terminal(args)
-    };
-    request.for_each_instance(admit, |subject| {
+    let session = Session::new(Intent::Play, args.search.settings(), machine);
+    request.for_each_instance(session, |subject, session| {
         machine.rest();
-        if play(args, subject, &settings)? == Exit::Quit {
-            subject.skip_the_rest();
-        }
+        require_terminal(args).inspect_err(|_| subject.is_last.set(true))?;
+        subject
+            .is_last
+            .set(play(args, subject, session)? == Exit::Quit);
         Ok(Status::Done)
     })
 }
@@ -97,11 +70,10 @@ fn require_terminal(args: &PlayArgs) -> Result<(), Diagnostic> {
     )
 }
 
-fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit, RuntimeError> {
-    let start = choose_start(args, subject)?;
-    let mut game = Game::new(subject, start);
+fn play(args: &PlayArgs, subject: &Subject, session: &Session) -> Result<Exit, RuntimeError> {
+    let mut game = Game::new(subject.task, args.start.as_deref(), subject.console.theme)?;
     let exit = std::thread::scope(|scope| {
-        let mut adviser = Adviser::new(scope, subject.instance, settings.clone())?;
+        let mut adviser = Adviser::new(scope, subject.instance, session)?;
         let mut terminal = Terminal::open()?;
         let mut is_stale = true;
         loop {
@@ -125,29 +97,4 @@ fn play(args: &PlayArgs, subject: &Subject, settings: &Settings) -> Result<Exit,
     subject.print_heading();
     subject.console.paragraph(&game.summary());
     Ok(exit)
-}
-
-/// The first start that keeps the constraints, among those that `--start` allows.
-fn choose_start(args: &PlayArgs, subject: &Subject) -> Result<State, RuntimeError> {
-    let instance = subject.instance;
-    let starts = match &args.start {
-        Some(name) => inspect::choose_start(instance, name)?,
-        None => &instance.starts,
-    };
-    let (mut interpreter, mut broken) = (Interpreter::new(instance), None);
-    for start in starts {
-        let blame =
-            |fault| RuntimeError::of_fault(&fault, instance, ActionPath::new(start.clone()), None);
-        match interpreter.broken_constraint(start).map_err(blame)? {
-            None => return Ok(start.clone()),
-            Some(rejection) => broken = broken.or(Some(rejection)),
-        }
-    }
-    let refusal = Diagnostic::error(codes::NO_START, "there is no start to play from");
-    Err(match broken {
-        Some(it) => refusal
-            .with_label(it.span, subject.reporter().reason(&it))
-            .into(),
-        None => refusal.into(),
-    })
 }

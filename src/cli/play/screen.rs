@@ -6,8 +6,8 @@ use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
-use super::game::Game;
 use super::keys;
+use crate::driver::play::Game;
 use crate::lang::model::Value;
 use crate::render::words::number;
 use crate::render::{Snapshot, TextStyle, clean};
@@ -26,7 +26,7 @@ pub fn draw(frame: &mut Frame, game: &Game) {
     let share = if game.lists_refused { 55 } else { 38 };
     let [state, list] =
         Layout::horizontal([Constraint::Fill(1), Constraint::Percentage(share)]).areas(middle);
-    let heading = match game.subject.heading() {
+    let heading = match game.task.heading() {
         heading if heading.is_empty() => "Wend".into(),
         heading => heading,
     };
@@ -41,7 +41,7 @@ pub fn draw(frame: &mut Frame, game: &Game) {
 }
 
 fn styled(game: &Game, style: TextStyle, text: &str) -> Span<'static> {
-    let tinted = |colour| match game.subject.console.theme.colour {
+    let tinted = |colour| match game.reporter.theme.colour {
         true => Style::new().fg(colour),
         false => Style::new(),
     };
@@ -89,7 +89,7 @@ fn draw_state(frame: &mut Frame, game: &Game, area: Rect) {
         .as_ref()
         .filter(|_| is_one_of_several)
         .map_or(&[], |it| &it.arguments);
-    let snapshot = Snapshot::new(game.subject.instance, states, held);
+    let snapshot = Snapshot::new(game.task.instance, states, held);
     let notes: Vec<Line> = (snapshot
         .notes
         .iter()
@@ -116,7 +116,7 @@ fn draw_state(frame: &mut Frame, game: &Game, area: Rect) {
 }
 
 fn draw_list(frame: &mut Frame, game: &Game, area: Rect) {
-    let (instance, state) = (game.subject.instance, &game.now().state);
+    let (instance, state) = (game.task.instance, &game.now().state);
     let legal = game
         .choices
         .all
@@ -143,7 +143,7 @@ fn draw_list(frame: &mut Frame, game: &Game, area: Rect) {
             }
             Some(_) => (TextStyle::Plain, String::new()),
             None => {
-                let objection = choice.objection(game.subject.reporter(), state);
+                let objection = choice.objection(game.reporter, state);
                 (
                     TextStyle::Faint,
                     format!("  ✗ {}", objection.unwrap_or_default()),

@@ -4,7 +4,7 @@
 use super::flow::Escape;
 use super::graph::{NodeId, TRUE};
 use super::iteration::UNROLLING_ALLOWANCE;
-use super::site::Task;
+use super::site::CallKind;
 use super::symbolic::{CollectionKind, Compound, GuardedElement, ScalarKind, Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{Clause, Collector, Comprehension, Expr, ExprKind, Op, Set, Type, Value};
@@ -173,9 +173,9 @@ impl<'a> Lowerer<'a> {
                     Symbolic::Boxed(this.call_checked(task, operands)).into()
                 };
                 let chain = self.accumulate(comprehension, start, |this, pair| {
-                    link(this, Task::Link, pair)
+                    link(this, CallKind::Link, pair)
                 })?;
-                self.strictly(&[chain], |this, chain| link(this, Task::Unlink, chain))
+                self.strictly(&[chain], |this, chain| link(this, CallKind::Unlink, chain))
             }
         };
         Ok(

@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::flow::Escape;
 use super::graph::{Binary, FALSE, Interval, NodeId, Stride, TRUE, ZERO};
 use super::rules::Write;
-use super::site::Task;
+use super::site::CallKind;
 use super::symbolic::{CollectionKind, Compound, ScalarKind, StoredItems, Sym, Symbolic};
 use crate::compile::layout::Shape;
 use crate::lang::model::{Op, Set, Type, Value};
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                             .iter()
                             .map(|&id| Symbolic::Scalar(ScalarKind::Int, id))
                             .collect();
-                        let handle = self.call(Task::Decode(shape.clone()), &fields, TRUE);
+                        let handle = self.call(CallKind::Decode(shape.clone()), &fields, TRUE);
                         self.unbox(handle, &variable.ty)
                     }
                     _ => self.decode(shape, &mut fields.into_iter()),
@@ -357,7 +357,7 @@ impl Lowerer<'_> {
     fn encode_by_call(&mut self, shape: &Shape, form: &Symbolic) -> Encoded {
         let list_type = Type::list(Type::Int);
         let list = self.call_runtime(
-            Task::Encode(shape.clone()),
+            CallKind::Encode(shape.clone()),
             std::slice::from_ref(form),
             &list_type,
         );

@@ -2,7 +2,7 @@
 
 use super::graph::{Binary, Carry, Interval, NodeId, ONE, TRUE, Unary, ZERO};
 use super::loops::Onward;
-use super::site::Task;
+use super::site::CallKind;
 use super::symbolic::{GuardedElement, ScalarKind, Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{Expr, Op, Type, Value};
@@ -184,14 +184,14 @@ impl Lowerer<'_> {
 
     fn boxed_cursor(&mut self, collection: &Symbolic, element_type: &Type) -> Cursor {
         let list = Symbolic::Boxed(
-            self.call_checked(Task::Apply(Op::List), std::slice::from_ref(collection)),
+            self.call_checked(CallKind::Apply(Op::List), std::slice::from_ref(collection)),
         );
-        let length = self.call(Task::Apply(Op::Len), std::slice::from_ref(&list), TRUE);
+        let length = self.call(CallKind::Apply(Op::Len), std::slice::from_ref(&list), TRUE);
         let length = self.unbox(length, &Type::Int);
         let count = self.scalar(&length);
         self.counting(count, |this, at| {
             let element = this.call(
-                Task::Apply(Op::Index),
+                CallKind::Apply(Op::Index),
                 &[list, Symbolic::Scalar(ScalarKind::Int, at)],
                 TRUE,
             );

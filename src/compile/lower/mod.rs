@@ -40,7 +40,7 @@ use budget::LoweringBudget;
 use flow::{Env, SymbolicFlow};
 use graph::Graph;
 use runtime_call::Tabulated;
-use site::Task;
+use site::CallKind;
 use symbolic::Symbolic;
 
 type Lowered<T> = Result<T, Abort>;
@@ -64,8 +64,8 @@ struct Lowerer<'a> {
     /// For a board with holes, each square's position among the cells.
     board_positions: Option<graph::TableId>,
     sites: Vec<CallSite>,
-    site_numbers: FxHashMap<(Task, Vec<Symbolic>), usize>,
-    tabulated: FxHashMap<(Task, Vec<Symbolic>), Tabulated>,
+    site_numbers: FxHashMap<(CallKind, Vec<Symbolic>), usize>,
+    tabulated: FxHashMap<(CallKind, Vec<Symbolic>), Tabulated>,
     /// The `while` loops that would not unroll, which are not worth trying again.
     long_loops: FxHashSet<Span>,
 

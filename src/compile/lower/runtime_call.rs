@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Lowerer;
 use super::flow::Escape;
 use super::graph::{Binary, FALSE, Graph, Interval, LARGEST_ROOT, NodeId, TRUE, ZERO};
-use super::site::{CallSite, Task, handle};
+use super::site::{CallKind, CallSite, handle};
 use super::symbolic::{
     Class, Compound, ScalarKind, Sym, Symbolic, Valuation, numbers_its_cells, parts_of,
 };
@@ -36,7 +36,7 @@ struct Assumption<'a> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn call_runtime(&mut self, task: Task, operands: &[Symbolic], ty: &Type) -> Sym {
+    pub(super) fn call_runtime(&mut self, task: CallKind, operands: &[Symbolic], ty: &Type) -> Sym {
         if let Some(result) = self.tabulate(&task, operands, LARGEST_PRODUCT) {
             return result;
         }
@@ -48,7 +48,11 @@ impl Lowerer<'_> {
     }
 
     /// Works a task out for each case of its operands, if one root decides them all.
-    pub(super) fn tabulate_one_root(&mut self, task: &Task, operands: &[Symbolic]) -> Option<Sym> {
+    pub(super) fn tabulate_one_root(
+        &mut self,
+        task: &CallKind,
+        operands: &[Symbolic],
+    ) -> Option<Sym> {
         // Sets that are bits already are quicker to work on than to spell out.
         let has_bits = operands
             .iter()
@@ -60,7 +64,7 @@ impl Lowerer<'_> {
 
     pub(super) fn tabulate(
         &mut self,
-        task: &Task,
+        task: &CallKind,
         operands: &[Symbolic],
         limit: u64,
     ) -> Option<Sym> {
@@ -84,7 +88,7 @@ impl Lowerer<'_> {
     /// Gives up where the results together are too large to keep.
     fn work_out_cases(
         &mut self,
-        task: &Task,
+        task: &CallKind,
         operands: &[Symbolic],
         cases: &Cases,
     ) -> Option<Tabulated> {
@@ -205,7 +209,12 @@ impl Lowerer<'_> {
     }
 
     /// Calls Rust, and gives the handle of the result.
-    pub(super) fn call(&mut self, task: Task, operands: &[Symbolic], enabled: NodeId) -> NodeId {
+    pub(super) fn call(
+        &mut self,
+        task: CallKind,
+        operands: &[Symbolic],
+        enabled: NodeId,
+    ) -> NodeId {
         let mut arguments = Vec::new();
         operands
             .iter()
@@ -226,7 +235,7 @@ impl Lowerer<'_> {
         self.graph.call(site, enabled, arguments.into())
     }
 
-    pub(super) fn call_checked(&mut self, task: Task, operands: &[Symbolic]) -> NodeId {
+    pub(super) fn call_checked(&mut self, task: CallKind, operands: &[Symbolic]) -> NodeId {
         let enabled = self.reach();
         let handle = self.call(task, operands, enabled);
         for (status, escape) in [
@@ -242,7 +251,7 @@ impl Lowerer<'_> {
     pub(super) fn boxed(&mut self, form: &Symbolic) -> NodeId {
         match form {
             Symbolic::Boxed(handle) => *handle,
-            _ => self.call(Task::Identity, std::slice::from_ref(form), TRUE),
+            _ => self.call(CallKind::Identity, std::slice::from_ref(form), TRUE),
         }
     }
 
@@ -251,7 +260,7 @@ impl Lowerer<'_> {
         let boxed = [Symbolic::Boxed(handle)];
         let exists = self.graph.differ(handle, FALSE);
         let part = |this: &mut Self, index: usize| {
-            let part = this.call(Task::Apply(Op::Part(index)), &boxed, exists);
+            let part = this.call(CallKind::Apply(Op::Part(index)), &boxed, exists);
             this.unbox(part, ty.part(index))
         };
         let (kind, range) = match ty {
@@ -285,7 +294,7 @@ impl Lowerer<'_> {
             Type::Unknown => return Symbolic::Absent,
             _ => return Symbolic::Boxed(handle),
         };
-        let number = self.call(Task::Number, &boxed, exists);
+        let number = self.call(CallKind::Number, &boxed, exists);
         Symbolic::Scalar(kind, self.graph.clamp(number, range))
     }
 }

@@ -10,7 +10,7 @@ use crate::lang::eval::{self, Fuel, Operations, Problem};
 use crate::lang::model::{Board, Comparison, Op, Scatter, Set, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Task {
+pub enum CallKind {
     Apply(Op),
     Compare(Comparison),
     Identity,
@@ -37,7 +37,7 @@ pub enum Task {
 
 #[derive(Debug)]
 pub struct CallSite {
-    pub task: Task,
+    pub task: CallKind,
     pub operands: Vec<Symbolic>,
     /// The operands' nodes in ascending order, whose values are the call's arguments.
     pub arguments: Vec<NodeId>,
@@ -50,11 +50,11 @@ pub mod handle {
     pub const FAILED: i64 = 2;
     pub const FIRST_VALUE: i64 = 3;
     /// Any call may give this, even one that cannot fail, so native code bails out on the spot.
-    /// A `Task::Number` that happens to equal it only costs time.
+    /// A `CallKind::Number` that happens to equal it only costs time.
     pub const NO_ROOM: i64 = i64::MIN + 0xF011;
 }
 
-impl Task {
+impl CallKind {
     pub fn perform(
         &self,
         operands: &[Value],
@@ -143,7 +143,7 @@ impl<'a> HandleTable<'a> {
             None | Some(Ok(Value::Undefined)) => handle::UNDEFINED,
             Some(Err(problem)) if problem.is_missing() => handle::MISSING,
             Some(Err(_)) => handle::FAILED,
-            Some(Ok(value)) if site.task == Task::Number => {
+            Some(Ok(value)) if site.task == CallKind::Number => {
                 ScalarKind::number(&value, given.board())
             }
             Some(Ok(value)) => self.keep(value),

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Code;
 use crate::compile::layout;
 use crate::lang::{check, data, eval, syntax};
-use crate::{cli, inspect, solve};
+use crate::{cli, driver, inspect, solve};
 
 const PAGE: &str = include_str!("../../../docs/diagnostics.md");
 
@@ -14,6 +14,7 @@ const CODES: &[&[Code]] = &[
     check::codes::ALL,
     cli::codes::ALL,
     data::codes::ALL,
+    driver::codes::ALL,
     eval::codes::ALL,
     inspect::codes::ALL,
     layout::codes::ALL,
@@ -23,9 +24,11 @@ const CODES: &[&[Code]] = &[
 
 #[test]
 fn the_manual_has_each_code_with_an_example() {
-    let modules = Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir();
-    let modules = modules.unwrap().map(|entry| entry.unwrap().path());
-    let with_codes = modules.filter(|it| it.join("codes.rs").exists()).count();
+    let files = walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let names = files
+        .into_iter()
+        .map(|it| it.unwrap().file_name().to_owned());
+    let with_codes = names.filter(|name| name == "codes.rs").count();
     assert_eq!(with_codes, CODES.len(), "a module is missing from `CODES`");
 
     let mut undescribed: BTreeSet<&str> = CODES.concat().iter().map(|code| code.0).collect();

@@ -54,6 +54,8 @@ pub struct CodeCache {
     backend: Option<&'static dyn Backend>,
     functions: Functions,
     latest: Option<Arc<CompiledMoves>>,
+    #[cfg(test)]
+    pub moves_compiled: usize,
 }
 
 impl CodeCache {
@@ -62,6 +64,8 @@ impl CodeCache {
             backend,
             functions: Functions::default(),
             latest: None,
+            #[cfg(test)]
+            moves_compiled: 0,
         }
     }
 
@@ -197,6 +201,10 @@ impl Engine<'_> {
         shortcuts: Shortcuts,
         cache: &mut CodeCache,
     ) -> Result<CompiledMoves, Refusal> {
+        #[cfg(test)]
+        {
+            cache.moves_compiled += 1;
+        }
         let rules = self.lower(Part::Moves, shortcuts)?;
         let mut layout = self.layout.clone();
         if shortcuts.allows(Shortcut::Narrowing) {

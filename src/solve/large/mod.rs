@@ -48,6 +48,12 @@ pub struct Demand<'a> {
 }
 
 impl Storage {
+    /// `own` is this process's place among the addresses.
+    #[cfg(feature = "cluster")]
+    pub fn cluster(addresses: Vec<String>, own: usize, patience: std::time::Duration) -> Self {
+        Self::Cluster(Cluster::new(addresses, own, patience).into())
+    }
+
     /// Refuses what cannot be done here, before any search has taken its time.
     pub fn admit(&self, program: &Program, demand: &Demand) -> Result<(), Diagnostic> {
         let flag = match self {

@@ -2,7 +2,7 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::graph::{FALSE, NodeId, TRUE};
-use crate::compile::lower::site::Task;
+use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{Class, Symbolic};
 use crate::lang::model::{Comparison, Type, Value};
 
@@ -16,7 +16,7 @@ impl Lowerer<'_> {
         if *a == Symbolic::Absent || *b == Symbolic::Absent {
             return FALSE;
         }
-        let (task, operands) = (Task::Compare(how), [a.clone(), b.clone()]);
+        let (task, operands) = (CallKind::Compare(how), [a.clone(), b.clone()]);
         let is_scalar = matches!(self.class(b), Class::Scalar(_));
         let result = match if is_scalar {
             None

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::flow::Escape;
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE};
-use crate::compile::lower::site::Task;
+use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{
     Class, CollectionKind, PendingStore, ScalarKind, StoredItems, Sym, Symbolic,
 };
@@ -116,7 +116,7 @@ impl Lowerer<'_> {
             .and_then(|it| self.map_with_known_keys(it.iter().map(|pair| (&pair[0], &pair[1]))))
         {
             Some(map) => map.into(),
-            None => self.call_runtime(Task::MapOfPairs, std::slice::from_ref(pairs), ty),
+            None => self.call_runtime(CallKind::MapOfPairs, std::slice::from_ref(pairs), ty),
         }
     }
 
@@ -227,7 +227,7 @@ impl Lowerer<'_> {
         scatter: Option<Scatter>,
         may_add_key: bool,
     ) -> Symbolic {
-        let task = Task::Store {
+        let task = CallKind::Store {
             scatter,
             may_add_key,
         };

@@ -18,14 +18,14 @@ pub use sequences::sorting_network;
 
 use super::Lowerer;
 use super::graph::{FALSE, NodeId, TRUE, ZERO};
-use super::site::Task;
+use super::site::CallKind;
 use super::symbolic::{Class, CollectionKind, Compound, GuardedElement, ScalarKind, Sym, Symbolic};
 use crate::lang::model::{Offset, Op, Type, Value};
 
 impl Lowerer<'_> {
     /// No operand is absent.
     pub(super) fn apply(&mut self, op: &Op, operands: &[Symbolic], ty: &Type) -> Sym {
-        let task = Task::Apply(op.clone());
+        let task = CallKind::Apply(op.clone());
         let keeps_structure = matches!(
             op,
             Op::MakeTuple | Op::MakeList | Op::MakeMap | Op::Part(_) | Op::Subsets

@@ -2,7 +2,7 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE, ZERO};
-use crate::compile::lower::site::Task;
+use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{Class, Compound, ScalarKind, Symbolic, parts_of};
 use crate::lang::model::{Set, Type, Value};
 
@@ -23,7 +23,7 @@ impl Lowerer<'_> {
             return found;
         }
         let found = self.call_runtime(
-            Task::Position(set.clone()),
+            CallKind::Position(set.clone()),
             std::slice::from_ref(value),
             &Type::Int,
         );
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
                 Some(self.graph.position_among(&numbers, number))
             }
             _ => {
-                let task = Task::Position(set.clone());
+                let task = CallKind::Position(set.clone());
                 if let Some(found) = self.tabulate_one_root(&task, std::slice::from_ref(value)) {
                     return Some((found.defined, self.scalar(&found.form)));
                 }

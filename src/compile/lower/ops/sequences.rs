@@ -3,7 +3,7 @@
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE, ZERO};
 use crate::compile::lower::runtime_call::filled;
-use crate::compile::lower::site::Task;
+use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{
     Class, CollectionKind, GuardedElement, ScalarKind, Symbolic,
 };
@@ -264,7 +264,7 @@ impl Lowerer<'_> {
         if !matches!(ty, Type::List(_)) || *collection == Symbolic::Absent {
             return collection.clone();
         }
-        if let Some(tabulated) = self.tabulate_one_root(&Task::WithoutRepeats, operands) {
+        if let Some(tabulated) = self.tabulate_one_root(&CallKind::WithoutRepeats, operands) {
             return tabulated.form;
         }
         let entries = self.entries(collection);
@@ -272,7 +272,10 @@ impl Lowerer<'_> {
             Some(entries) => {
                 Symbolic::Guarded(CollectionKind::List, self.first_occurrences(entries).into())
             }
-            None => self.call_runtime(Task::WithoutRepeats, operands, ty).form,
+            None => {
+                self.call_runtime(CallKind::WithoutRepeats, operands, ty)
+                    .form
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::compile::lower::Lowerer;
 use crate::compile::lower::graph::{Binary, NodeId, TRUE, ZERO};
-use crate::compile::lower::site::Task;
+use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{Class, CollectionKind, GuardedElement, Symbolic};
 use crate::lang::model::{Op, Set, Value};
 
@@ -180,7 +180,7 @@ impl Lowerer<'_> {
             .into_iter()
             .filter_map(|it| it.1.as_known().cloned());
         let operands = [Value::set(possible), sizes.clone()];
-        let all = Task::Apply(Op::Subsets)
+        let all = CallKind::Apply(Op::Subsets)
             .perform(&operands, self.board)
             .ok()?;
         let entry = |subset: Value| {

@@ -1,57 +1,60 @@
-//! Has timely make the connections, and gives up on it in time: by itself it waits for ever.
+//! Makes the connections. A caller begins with its number, in eight bytes with the highest first.
 
-use std::io;
-use std::net::TcpStream;
-use std::ops::Range;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use timely::communication::networking::{await_connections, start_connections};
-
-use super::quiet;
 use crate::search::Control;
 use crate::search::external::{ClusterError, ExternalError};
 
-const GLANCE: Duration = Duration::from_millis(10);
-const THREAD_NAME: &str = "joining";
+const GLANCE: Duration = Duration::from_millis(20);
+const CALLING_TIME: Duration = Duration::from_secs(1);
 
-/// One for each process but this.
-type Sockets = Vec<Option<TcpStream>>;
-type Connect = fn(Arc<Vec<String>>, usize, bool) -> io::Result<Sockets>;
-
-/// Making the connections to some of the processes.
-struct Half {
-    processes: Range<usize>,
-    thread: Option<JoinHandle<io::Result<Sockets>>>,
-    sockets: Sockets,
-}
-
-/// A process calls those before it, and listens on its own address for those after.
+/// A process calls those before it, and listens on its own address for those after. It gets a
+/// socket for each process but itself.
 pub fn sockets(
     addresses: &[String],
     own: usize,
     patience: Duration,
     control: &Control,
-) -> Result<Sockets, ExternalError> {
-    quiet::hush_panics_of(THREAD_NAME);
-    let (began, addresses) = (Instant::now(), Arc::new(addresses.to_vec()));
-    let mut halves = [
-        Half::start(start_connections, 0..own, &addresses, own)?,
-        Half::start(await_connections, own + 1..addresses.len(), &addresses, own)?,
-    ];
+) -> Result<Vec<Option<TcpStream>>, ExternalError> {
+    let (began, mut callers) = (Instant::now(), Vec::new());
+    let listener = listen(&addresses[own]).map_err(|error| {
+        ExternalError::Cluster(ClusterError::Unlistening(
+            addresses[own].clone(),
+            error.to_string(),
+        ))
+    })?;
+    let mut sockets = Vec::from_iter(addresses.iter().map(|_| None));
     loop {
-        halves
-            .iter_mut()
-            .try_for_each(|it| it.look(&addresses[own]))?;
-        let waiting = halves.iter().filter(|it| it.thread.is_some());
-        let mut waiting = waiting.peekable();
-        if waiting.peek().is_none() {
-            let [before, after] = halves.map(|it| it.sockets);
-            return Ok(before.into_iter().chain([None]).chain(after).collect());
+        for (address, socket) in addresses.iter().zip(&mut sockets).take(own) {
+            *socket = socket.take().or_else(|| call(address, own).ok());
+            control.check()?;
+        }
+        callers.extend(listener.incoming().map_while(Result::ok));
+        for caller in std::mem::take(&mut callers) {
+            match number_of(&caller) {
+                Ok(None) => callers.push(caller),
+                Ok(Some(number)) if number > own && number < sockets.len() => {
+                    sockets[number] = Some(caller)
+                }
+                Ok(Some(_)) => {
+                    let reason = "a caller is not one of the later lines of the hosts file";
+                    return Err(ExternalError::Cluster(ClusterError::Unjoined(
+                        reason.into(),
+                    )));
+                }
+                // It has left without a word, as a test of the port does.
+                Err(_) => {}
+            }
+        }
+        let missing =
+            Vec::from_iter((0..sockets.len()).filter(|&it| it != own && sockets[it].is_none()));
+        if missing.is_empty() {
+            return Ok(sockets);
         }
         if began.elapsed() > patience {
-            let missing = waiting.flat_map(|it| it.processes.clone()).collect();
             return Err(ExternalError::Cluster(ClusterError::Missing(
                 missing, patience,
             )));
@@ -61,40 +64,34 @@ pub fn sockets(
     }
 }
 
-impl Half {
-    fn start(
-        connect: Connect,
-        processes: Range<usize>,
-        addresses: &Arc<Vec<String>>,
-        own: usize,
-    ) -> Result<Self, ExternalError> {
-        let addresses = Arc::clone(addresses);
-        let builder = thread::Builder::new().name(THREAD_NAME.into());
-        let thread = builder.spawn(move || connect(addresses, own, false));
-        Ok(Self {
-            processes,
-            thread: Some(thread.map_err(unjoined)?),
-            sockets: Vec::new(),
-        })
-    }
-
-    fn look(&mut self, own_address: &str) -> Result<(), ExternalError> {
-        if let Some(thread) = self.thread.take_if(|it| it.is_finished()) {
-            // Timely panics at a caller that does not give the number of a later process.
-            let stranger = |_| unjoined("a caller is not one of the later lines of the hosts file");
-            // It retries calls for ever, so only listening can fail.
-            let unlistening = |error: io::Error| {
-                ExternalError::Cluster(ClusterError::Unlistening(
-                    own_address.into(),
-                    error.to_string(),
-                ))
-            };
-            self.sockets = thread.join().map_err(stranger)?.map_err(unlistening)?;
-        }
-        Ok(())
-    }
+fn listen(address: &str) -> io::Result<TcpListener> {
+    let listener = TcpListener::bind(address)?;
+    listener.set_nonblocking(true)?;
+    Ok(listener)
 }
 
-fn unjoined(reason: impl ToString) -> ExternalError {
-    ExternalError::Cluster(ClusterError::Unjoined(reason.to_string()))
+fn call(address: &str, own: usize) -> io::Result<TcpStream> {
+    let connect = |it| TcpStream::connect_timeout(&it, CALLING_TIME).ok();
+    let socket = address.to_socket_addrs()?.find_map(connect);
+    let mut socket = socket.ok_or(ErrorKind::ConnectionRefused)?;
+    socket.set_nodelay(true)?;
+    socket.write_all(&(own as u64).to_be_bytes())?;
+    Ok(socket)
+}
+
+/// `None` until the caller has said it all.
+fn number_of(mut caller: &TcpStream) -> io::Result<Option<usize>> {
+    let mut bytes = [0; 8];
+    caller.set_nonblocking(true)?;
+    match caller.peek(&mut bytes) {
+        Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
+        Ok(8) => caller.read_exact(&mut bytes)?,
+        Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error),
+        _ => return Ok(None),
+    }
+    caller.set_nonblocking(false)?;
+    caller.set_nodelay(true)?;
+    Ok(Some(
+        u64::from_be_bytes(bytes).try_into().unwrap_or(usize::MAX),
+    ))
 }

@@ -7,7 +7,6 @@
 mod join;
 mod link;
 mod post;
-mod quiet;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
@@ -19,7 +18,6 @@ use super::sorted::{Block, BlockPacker};
 use super::{ClusterError, ExternalError, Query};
 use crate::search::{Control, Stop};
 use post::{Payload, Post};
-pub use quiet::take_standard_output;
 
 /// Processes of one release may still have been built from different sources.
 const PROTOCOL: u32 = 1;

@@ -60,7 +60,10 @@ impl Journal {
             .lines()
             .map_err(|error| ExternalError::of_file("read", &journal.path, &error))?;
         let heading = format!("{MAGIC}{VERSION}\n{}", checked(fingerprint));
-        match lines.len() <= 2 && heading.as_bytes().starts_with(&lines.concat()) {
+        let written = lines.concat();
+        let is_all_read =
+            (journal.file.metadata()).is_ok_and(|it| it.len() == written.len() as u64);
+        match is_all_read && heading.as_bytes().starts_with(without_zeros(&written)) {
             // It is new, or the run that made it got no further.
             true => journal.append(&heading)?,
             false => journal.read(&lines, folder, fingerprint)?,
@@ -176,5 +179,11 @@ fn parse<T: DeserializeOwned>(line: &[u8]) -> Option<T> {
 
 /// An entry has one closing brace, and nothing but the line end follows it.
 fn is_cut_short(line: &[u8]) -> bool {
-    !line.ends_with(b"\n") && !line[..line.len() - 1].contains(&b'}')
+    let written = without_zeros(line).split_last();
+    written.is_none_or(|(&last, rest)| last != b'\n' && !rest.contains(&b'}'))
+}
+
+/// A power cut can leave them in place of what was being written.
+fn without_zeros(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|&it| it != 0).map_or(0, |it| it + 1)]
 }

@@ -4,15 +4,17 @@ use rustc_hash::FxHashMap;
 
 use super::adviser::{Advice, Adviser};
 use super::choices::{Choice, Choices};
-use crate::cli::instances::Subject;
+use crate::driver::{Task, codes};
+use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Interpreter, Outcome};
 use crate::lang::model::{Offset, State};
-use crate::render::TextStyle;
 use crate::render::words::{counted, number};
-use crate::solve::{Action, Promise};
+use crate::render::{Reporter, TextStyle, Theme};
+use crate::solve::{Action, ActionPath, Promise, RuntimeError};
 
 pub struct Game<'a> {
-    pub subject: &'a Subject<'a>,
+    pub task: Task<'a>,
+    pub reporter: Reporter<'a>,
     /// The start, and each state since.
     pub turns: Vec<Turn>,
     pub choices: Choices,
@@ -41,10 +43,13 @@ pub struct Turn {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(subject: &'a Subject<'a>, start: State) -> Self {
+    /// From the start of that name, or else the first.
+    pub fn new(task: Task<'a>, start: Option<&str>, theme: Theme) -> Result<Self, RuntimeError> {
+        let start = first_start(&task, start)?;
         let mut game = Self {
-            subject,
-            choices: Choices::new(subject.instance, &start),
+            task,
+            reporter: task.reporter_in(theme),
+            choices: Choices::new(task.instance, &start),
             turns: vec![Turn {
                 label: String::new(),
                 state: start,
@@ -62,7 +67,7 @@ impl<'a> Game<'a> {
             awaits_hint: false,
         };
         game.arrive();
-        game
+        Ok(game)
     }
 
     pub fn now(&self) -> &Turn {
@@ -74,7 +79,7 @@ impl<'a> Game<'a> {
     }
 
     fn arrive(&mut self) {
-        let instance = self.subject.instance;
+        let instance = self.task.instance;
         self.choices = Choices::new(instance, &self.now().state);
         self.steers |= self.choices.has_directions();
         let movers = self.choices.movers();
@@ -131,9 +136,9 @@ impl<'a> Game<'a> {
 
     fn make(&mut self, choice: usize) {
         let (choice, now) = (&self.choices.all[choice], self.now());
-        let label = choice.label(self.subject.instance, &now.state);
+        let label = choice.label(self.task.instance, &now.state);
         let Some(next) = choice.successor() else {
-            let reason = choice.objection(self.subject.reporter(), &now.state);
+            let reason = choice.objection(self.reporter, &now.state);
             self.message = (
                 TextStyle::Bad,
                 format!("{label} is refused: {}.", reason.unwrap_or_default()),
@@ -168,7 +173,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn has_aim(&self) -> bool {
-        let program = &self.subject.instance.program;
+        let program = &self.task.instance.program;
         !program.goals.is_empty() || program.objective.is_some()
     }
 
@@ -220,12 +225,12 @@ impl<'a> Game<'a> {
         let choice = &all[self.listed[place]];
         self.selected = place;
         self.mover = choice.steering().map(|it| it.0).or(self.mover.take());
-        let label = choice.label(self.subject.instance, &self.now().state);
+        let label = choice.label(self.task.instance, &self.now().state);
         format!("Hint: {label}. Enter makes that move.")
     }
 
     pub fn is_solved(&self) -> bool {
-        self.score.is_some() && self.subject.instance.program.objective.is_none()
+        self.score.is_some() && self.task.instance.program.objective.is_none()
     }
 
     /// How the game stands, in a sentence or two.
@@ -233,7 +238,7 @@ impl<'a> Game<'a> {
         if self.is_solved() {
             return (TextStyle::Good, self.triumph());
         }
-        let objective = self.subject.instance.program.objective.as_ref();
+        let objective = self.task.instance.program.objective.as_ref();
         let value = (objective.zip(self.score))
             .map(|(it, score)| format!("The value is {}. ", it.score(score)));
         let (style, ahead) = match self.advice_now() {
@@ -263,7 +268,7 @@ impl<'a> Game<'a> {
                 "A dead end: there is no solution from here.".into(),
             ),
             Some(Advice::Unknown(0)) => (TextStyle::Caution, "Still needed: not known.".into()),
-            Some(&Advice::Unknown(least)) if self.subject.instance.program.has_costs() => (
+            Some(&Advice::Unknown(least)) if self.task.instance.program.has_costs() => (
                 TextStyle::Caution,
                 format!("Still needed: a cost of at least {}.", number(least)),
             ),
@@ -299,15 +304,12 @@ impl<'a> Game<'a> {
     fn caveat(&self) -> String {
         match self.trusted.is_empty() {
             true => String::new(),
-            false => format!(
-                " (Only {}.)",
-                self.subject.reporter().if_they_hold(&self.trusted)
-            ),
+            false => format!(" (Only {}.)", self.reporter.if_they_hold(&self.trusted)),
         }
     }
 
     pub fn effort(&self, moves: usize, cost: u64) -> String {
-        match self.subject.instance.program.has_costs() {
+        match self.task.instance.program.has_costs() {
             true => format!("{} at cost {}", counted(moves, "move"), number(cost)),
             false => counted(moves, "move"),
         }
@@ -316,7 +318,7 @@ impl<'a> Game<'a> {
     /// What is left on the screen afterwards.
     pub fn summary(&self) -> String {
         let (reporter, effort) = (
-            self.subject.reporter(),
+            self.reporter,
             self.effort(self.moves_made(), self.now().cost),
         );
         let labels: Vec<String> = self.turns[1..].iter().map(|it| it.label.clone()).collect();
@@ -326,4 +328,25 @@ impl<'a> Game<'a> {
         };
         format!("{}{ending}\n", reporter.listed_labels(&labels))
     }
+}
+
+/// The first that keeps the constraints, among those that `name` allows.
+fn first_start(task: &Task, name: Option<&str>) -> Result<State, RuntimeError> {
+    let (instance, starts) = (task.instance, task.starts(name)?);
+    let (mut interpreter, mut broken) = (Interpreter::new(instance), None);
+    for start in starts {
+        let blame =
+            |fault| RuntimeError::of_fault(&fault, instance, ActionPath::new(start.clone()), None);
+        match interpreter.broken_constraint(start).map_err(blame)? {
+            None => return Ok(start.clone()),
+            Some(rejection) => broken = broken.or(Some(rejection)),
+        }
+    }
+    let refusal = Diagnostic::error(codes::NO_START, "there is no start to play from");
+    Err(match broken {
+        Some(it) => refusal
+            .with_label(it.span, task.reporter_in(Theme::PLAIN).reason(&it))
+            .into(),
+        None => refusal.into(),
+    })
 }

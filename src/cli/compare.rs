@@ -1,31 +1,20 @@
-//! `solve --compare` and `solve --trace`
+//! `solve --compare`
 
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::ValueEnum;
 use serde::Serialize;
 
-use super::Status;
-use super::args::{AlgorithmName, SolveArgs};
-use super::instances::Subject;
+use super::flags::{AlgorithmName, SearchFlags};
 use super::machine::Machine;
+use super::status::Status;
+use super::subject::Subject;
+use crate::driver::{Intent, Session};
 use crate::render::{Contender, json};
-use crate::solve::{Answer, Planner, RuntimeError, Settings, Wanted, codes};
+use crate::solve::{Answer, RuntimeError, Settings, Wanted, codes};
 
 /// For each algorithm, unless the command sets a limit.
 const COMPARING_TIME: Duration = Duration::from_secs(5);
-pub const TRACED_STEPS: usize = 100;
-
-#[derive(Args)]
-#[command(next_help_heading = "Seeing how a search works")]
-pub struct TeachingFlags {
-    /// Run every algorithm that fits, for 5 seconds each unless `--max-time` is given, and tabulate their work
-    #[arg(long, conflicts_with_all = ["all", "count", "explain", "print", "algorithm", "tally", "html", "svg", "work_dir", "hosts"])]
-    pub compare: bool,
-    /// Show the first 100 steps of the search: the state taken, those added, and the queue
-    #[arg(long, conflicts_with_all = ["compare", "all", "count", "print", "json", "tally", "html", "svg", "work_dir", "hosts"])]
-    pub trace: bool,
-}
 
 #[derive(Serialize)]
 struct Timed<'a> {
@@ -35,10 +24,11 @@ struct Timed<'a> {
     object: json::Solve,
 }
 
-/// Each algorithm has a planner of its own, so that none profits from another's tables.
+/// Each algorithm has a session of its own, so that none profits from another's tables.
 pub fn compare(
-    args: &SolveArgs,
     subject: &Subject,
+    flags: &SearchFlags,
+    json: bool,
     machine: &Machine,
 ) -> Result<Status, RuntimeError> {
     let mut contenders = Vec::new();
@@ -48,21 +38,22 @@ pub fn compare(
     {
         let settings = Settings {
             algorithm: name.algorithm(),
-            max_time: args.search.max_time.or(Some(COMPARING_TIME)),
-            ..args.search.settings()
+            max_time: flags.max_time.or(Some(COMPARING_TIME)),
+            ..flags.settings()
         };
-        let mut planner = Planner::new(settings, machine);
-        let mut run = planner.run(subject.instance);
-        let outcome = match run.solve(Wanted::default()) {
-            Ok(solving) => Ok((solving, run.run_stats.iter().map(|it| it.searching).sum())),
+        let (solving, time) =
+            Session::new(Intent::Other, settings, machine).search(subject, |search| {
+                let solving = search.solve(Wanted::default());
+                subject.tell_stats(search.stats(), flags);
+                (solving, search.stats().iter().map(|it| it.searching).sum())
+            });
+        let outcome = match solving {
+            Ok(solving) => Ok((solving, time)),
             Err(unfit) if unfit.diagnostic.code == codes::UNFIT_ALGORITHM => {
                 Err(unfit.diagnostic.message.clone())
             }
             Err(mistake) => return Err(mistake),
         };
-        for run_stats in run.run_stats.iter().filter(|_| args.search.stats) {
-            subject.tell(&format!("\n{}", subject.aside().stats(run_stats)));
-        }
         let name = name.to_possible_value().map(|it| it.get_name().into());
         contenders.push(Contender {
             name: name.unwrap_or_default(),
@@ -72,7 +63,7 @@ pub fn compare(
     let fitting = contenders
         .iter()
         .filter_map(|it| Some((&it.name, it.outcome.as_ref().ok()?)));
-    if args.output.json {
+    if json {
         for (algorithm, (solving, time)) in fitting.clone() {
             let (object, seconds) = (
                 json::Solve::new(solving, false, subject.instance)?,

@@ -8,10 +8,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, Scope};
 
-use crate::cli::STACK_BYTES;
+use crate::driver::Session;
 use crate::lang::model::{Instance, State};
-use crate::search::Progress;
-use crate::solve::{Action, Answer, Host, Planner, Promise, RuntimeError, Settings, Wanted};
+use crate::search::platform::STACK_BYTES;
+use crate::solve::{Action, Answer, Host, Planner, Promise, RuntimeError, Wanted};
 
 /// What lies ahead of a state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,8 +52,9 @@ impl Adviser {
     pub fn new<'a>(
         scope: &'a Scope<'a, '_>,
         instance: &'a Instance,
-        settings: Settings,
+        session: &Session,
     ) -> io::Result<Self> {
+        let settings = session.standalone_settings();
         let ((questions, inbox), (outbox, answers)) = (channel(), channel());
         let advise_all = move || {
             let host = Background::default();
@@ -154,14 +155,4 @@ impl Host for Background {
     fn interrupt(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.0.borrow())
     }
-
-    fn cores(&self) -> usize {
-        1
-    }
-
-    fn memory(&self) -> Option<u64> {
-        None
-    }
-
-    fn watch(&self, _: &Arc<Progress>, _: bool) {}
 }

@@ -1,0 +1,66 @@
+//! What a command is asked to work on.
+
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+
+use super::{FileSource, Only};
+
+/// A puzzle, a choice of its instances, and the expressions that the command adds to it.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub puzzle: FileSource,
+    pub case: Option<String>,
+    /// Data that holds an instance for each round of the puzzle's `input`.
+    pub input: Option<FileSource>,
+    /// Whether that data starts with the number of instances.
+    pub counted: bool,
+    pub only: Vec<Only>,
+    /// Of the data, or of the puzzle if there is none.
+    pub encoding: Option<&'static Encoding>,
+    /// Whether the command reads data of its own, besides what is named here.
+    pub has_other_data: bool,
+    /// By the param's name. Of two for one param, the later wins.
+    pub sets: Vec<(String, SetValue)>,
+    pub goal: Option<String>,
+    pub print: Option<String>,
+    /// For `Task::evaluate`, and for a search to tally.
+    pub eval: Option<String>,
+    pub expect: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum SetValue {
+    /// `label` is what messages call it.
+    Typed {
+        label: String,
+        text: String,
+    },
+    File(PathBuf),
+}
+
+impl Job {
+    pub fn new(puzzle: FileSource) -> Self {
+        Self {
+            puzzle,
+            case: None,
+            input: None,
+            counted: false,
+            only: Vec::new(),
+            encoding: None,
+            has_other_data: false,
+            sets: Vec::new(),
+            goal: None,
+            print: None,
+            eval: None,
+            expect: None,
+        }
+    }
+
+    /// One encoding for both would garble a puzzle in UTF-8 whose data is not.
+    pub(super) fn encoding_of_puzzle(&self) -> Option<&'static Encoding> {
+        let sets_a_file = (self.sets.iter()).any(|(_, it)| matches!(it, SetValue::File(_)));
+        let has_data = self.has_other_data || self.input.is_some() || sets_a_file;
+        self.encoding.filter(|_| !has_data)
+    }
+}

@@ -1,0 +1,99 @@
+//! The one place where a puzzle and its data are read.
+
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::{Batch, FileSource, Job, SetValue, only};
+use crate::lang::check::{self, Flags, Patience, Puzzle, SetFlag};
+use crate::lang::data::{decode, normalized};
+use crate::lang::diagnostic::{Diagnostic, Source, Sources};
+
+/// The texts that have been read, and what was wrong with them. A method gives `None` only after
+/// it has added an error.
+#[derive(Default)]
+pub struct Loader {
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Loader {
+    /// `patience` limits the making of each of its instances.
+    pub fn puzzle(&mut self, job: &Job, patience: Patience) -> Option<Puzzle> {
+        let source = self.text(&job.puzzle, job.encoding_of_puzzle())?;
+        let sets = (job.sets.iter()).map(|(name, value)| self.setting(name, value, job.encoding));
+        let sets = sets.collect::<Option<_>>()?;
+        let mut add = |label: &str, text: &Option<String>| {
+            Some(self.sources.add(label, normalized(text.as_deref()?)))
+        };
+        let flags = Flags {
+            goal: add("--goal", &job.goal),
+            print: add("--print", &job.print),
+            eval: add("expression", &job.eval),
+            expect: add("--expect", &job.expect),
+            sets,
+        };
+        let checked = check::check(&source, &flags);
+        self.diagnostics.extend(checked.diagnostics);
+        let mut puzzle = checked.puzzle?;
+        puzzle.patience = patience;
+        Some(puzzle)
+    }
+
+    /// The instances of the job's data, or else the one that its case and settings make.
+    pub fn batch<'p>(&mut self, puzzle: &'p Puzzle, job: &Job) -> Option<Batch<'p>> {
+        let case = job.case.as_deref().map(|it| puzzle.case(&normalized(it)));
+        let case = self.note(case.transpose())?;
+        let Some(input) = &job.input else {
+            return Some(Batch::of_cases(puzzle, [case]));
+        };
+        let data = self.text(input, job.encoding)?;
+        let mut open = |name: &str| self.open(&input.beside(name)?, job.encoding);
+        let rounds = puzzle.rounds(case, data, job.counted, &mut open);
+        let rounds = self.note(rounds)?;
+        let picked = self.note(only::pick(&job.only, &rounds))?;
+        Some(Batch::of_rounds(puzzle, case, rounds, picked))
+    }
+
+    pub fn text(
+        &mut self,
+        file: &FileSource,
+        encoding: Option<&'static Encoding>,
+    ) -> Option<Arc<Source>> {
+        let source = self.open(file, encoding);
+        self.note(source)
+    }
+
+    /// The value, or else `None` with the mistake noted.
+    pub fn note<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result
+            .map_err(|mistake| self.diagnostics.push(mistake))
+            .ok()
+    }
+
+    fn setting(
+        &mut self,
+        name: &str,
+        value: &SetValue,
+        encoding: Option<&'static Encoding>,
+    ) -> Option<SetFlag> {
+        Some(SetFlag {
+            name: normalized(name).into(),
+            from_file: matches!(value, SetValue::File(_)),
+            value: match value {
+                SetValue::File(path) => self.text(&FileSource::Path(path.clone()), encoding)?,
+                SetValue::Typed { label, text } => self.sources.add(label, normalized(text)),
+            },
+        })
+    }
+
+    fn open(
+        &mut self,
+        file: &FileSource,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Arc<Source>, Diagnostic> {
+        let name = file.name();
+        let (text, _) = decode(&name, &file.bytes()?, encoding)?;
+        Ok(self.sources.add(name, text))
+    }
+}

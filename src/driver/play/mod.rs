@@ -1,0 +1,8 @@
+//! A game, apart from how it is shown and how its keys are read.
+
+mod adviser;
+mod choices;
+mod game;
+
+pub use adviser::Adviser;
+pub use game::Game;

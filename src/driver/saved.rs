@@ -1,0 +1,56 @@
+//! Which saved search is that of a task.
+
+use std::collections::BTreeMap;
+
+use super::{SetValue, Task};
+use crate::search::external::disk::{Fingerprint, digest};
+use crate::solve::{Large, Storage};
+
+/// Each instance of a batch has a folder of its own.
+pub fn place(storage: &Storage, task: &Task) -> Large {
+    Large {
+        storage: match storage {
+            Storage::Folder(folder) if task.name.batch_size > 1 => {
+                Storage::Folder(folder.join(format!("instance-{}", task.name.number())))
+            }
+            storage => storage.clone(),
+        },
+        fingerprint: fingerprint(task),
+    }
+}
+
+/// It is taken from the texts that were given, which no release reads differently.
+/// Folders hold it, so the recipe must not change.
+fn fingerprint(
+    Task {
+        job, sources, name, ..
+    }: &Task,
+) -> Fingerprint {
+    // They were read in this order: the puzzle, each `--set`, the expressions, and the data.
+    let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).collect();
+    let mut settings = BTreeMap::new();
+    for ((name, value), &text) in job.sets.iter().zip(&texts[1..]) {
+        // A file's text is read as data, and a flag's is not.
+        let kind = match value {
+            SetValue::File(_) => "@",
+            SetValue::Typed { .. } => "",
+        };
+        settings.insert(format!("set {name}"), format!("={kind}{text}"));
+    }
+    settings.extend(job.case.clone().map(|name| ("case".into(), name)));
+    settings.extend(job.goal.clone().map(|goal| ("goal".into(), goal)));
+    if let Some(input) = &job.input {
+        // The files that the data names come after it.
+        let names = Vec::from_iter(sources.iter().map(|source| &source.name));
+        let place = names.iter().rposition(|&it| *it == input.name());
+        let data = texts[place.unwrap_or(0)..].concat();
+        settings.insert(
+            "input".into(),
+            format!("{} {} {data}", job.counted, name.number()),
+        );
+    }
+    Fingerprint {
+        puzzle: digest([texts[0]]),
+        settings: digest(settings.iter().flat_map(|(name, value)| [name, value])),
+    }
+}
