@@ -5,17 +5,17 @@ use std::sync::{Arc, PoisonError};
 
 use num_bigint::BigUint;
 
+use super::interpreted::Interpreted;
 use super::puzzle::LoadedJob;
-use super::{Diagnostic, Error, Options, State, Step, on_large_stack};
+use super::{Error, Options, State, Step};
 use crate::driver::{InstanceName, Intent, Search, Session, Task};
-use crate::lang::eval::Interpreter;
 use crate::lang::model;
 use crate::solve::{self, ActionPath, Answer, Gather, Optimality, RuntimeError, Wanted};
 
 /// A puzzle with a value for each param. It is cheap to clone, and threads may share it.
 #[derive(Clone)]
 pub struct Instance {
-    pub(super) model: Arc<model::Instance>,
+    pub(super) interpreted: Interpreted,
     name: Arc<InstanceName>,
     pub(super) loaded: Arc<LoadedJob>,
 }
@@ -55,7 +55,10 @@ impl Exploration {
 impl Instance {
     pub(super) fn new(model: model::Instance, name: InstanceName, loaded: &Arc<LoadedJob>) -> Self {
         Self {
-            model: Arc::new(model),
+            interpreted: Interpreted {
+                model: Arc::new(model),
+                sources: loaded.sources.clone(),
+            },
             name: Arc::new(name),
             loaded: Arc::clone(loaded),
         }
@@ -166,15 +169,20 @@ impl Instance {
     ///
     /// [`Error::Failed`] if a constraint fails in one of them.
     pub fn starts(&self) -> Result<Vec<State>, Error> {
-        self.interpret(|interpreter| {
+        self.interpreted.interpret(|interpreter| {
             let mut starts = Vec::new();
-            for start in &self.model.starts {
+            for start in &self.interpreted.model.starts {
                 let broken = interpreter.broken_constraint(start);
                 let failure = |it| {
-                    RuntimeError::of_fault(&it, &self.model, ActionPath::new(start.clone()), None)
+                    RuntimeError::of_fault(
+                        &it,
+                        &self.interpreted.model,
+                        ActionPath::new(start.clone()),
+                        None,
+                    )
                 };
                 if broken.map_err(failure)?.is_none() {
-                    starts.push(State::new(self, start.clone()));
+                    starts.push(State::new(&self.interpreted, start.clone()));
                 }
             }
             Ok(starts)
@@ -186,7 +194,7 @@ impl Instance {
             job: &self.loaded.job,
             puzzle: &self.loaded.puzzle,
             sources: &self.loaded.sources,
-            instance: &self.model,
+            instance: &self.interpreted.model,
             name: &self.name,
         }
     }
@@ -200,17 +208,12 @@ impl Instance {
         options.with_host(|host| {
             let mut session = Session::new(Intent::Other, options.settings.clone(), host);
             session.reuse(kept().take());
-            let found = self.interpret(|_| session.search(&self.task(), work));
+            let found = self
+                .interpreted
+                .interpret(|_| session.search(&self.task(), work));
             *kept() = Some(session.into_code());
             found?
         })
-    }
-
-    pub(super) fn interpret<T>(
-        &self,
-        work: impl FnOnce(&mut Interpreter) -> Result<T, RuntimeError>,
-    ) -> Result<T, Error> {
-        on_large_stack(|| work(&mut Interpreter::new(&self.model)).map_err(|it| self.error(&it)))
     }
 
     fn solution(
@@ -219,42 +222,28 @@ impl Instance {
         rests_on_estimate: bool,
     ) -> Result<Solution, RuntimeError> {
         let path = &found.path;
-        let steps = std::iter::zip(path.labels(&self.model)?, path.steps(&self.model));
+        let steps = std::iter::zip(
+            path.labels(&self.interpreted.model)?,
+            path.steps(&self.interpreted.model),
+        );
         let steps = steps.map(|(label, step)| Step {
             label,
             cost: step.cost,
-            state: State::new(self, step.state),
+            state: State::new(&self.interpreted, step.state),
         });
         Ok(Solution {
-            start: State::new(self, path.start.clone()),
+            start: State::new(&self.interpreted, path.start.clone()),
             steps: steps.collect(),
             cost: path.cost,
             best: found.best,
             rests_on_estimate,
         })
     }
-
-    fn error(&self, mistake: &RuntimeError) -> Error {
-        let diagnostic = Diagnostic::new(&mistake.diagnostic, &self.loaded.sources);
-        let Some(scene) = &mistake.scene else {
-            return Error::Invalid(vec![diagnostic]);
-        };
-        let interpreter = Interpreter::new(&self.model);
-        let steps = std::iter::zip(&scene.path.moves, scene.path.steps(&self.model));
-        let path = steps.map(|(action, step)| {
-            let name = || interpreter.default_label(action.move_index, &action.arguments);
-            step.label.unwrap_or_else(|_| name())
-        });
-        Error::Failed {
-            mistake: Box::new(diagnostic),
-            path: path.collect(),
-        }
-    }
 }
 
 impl fmt::Debug for Instance {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let title = &self.model.program.title;
+        let title = &self.interpreted.model.program.title;
         out.debug_struct("Instance")
             .field("title", title)
             .finish_non_exhaustive()

@@ -2,6 +2,7 @@
 
 mod error;
 mod instance;
+mod interpreted;
 mod options;
 mod packed;
 mod puzzle;

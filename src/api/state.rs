@@ -2,16 +2,16 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Error, Instance, Value};
+use super::interpreted::Interpreted;
+use super::{Error, Value};
 use crate::inspect::{SequenceEnd, verify};
-use crate::lang::eval::{Fault, Outcome};
+use crate::lang::eval::Fault;
 use crate::lang::model;
-use crate::solve::{Action, ActionPath, RuntimeError};
+use crate::solve::{ActionPath, LegalMoves, RuntimeError};
 
-/// One state of an [`Instance`]. Two are equal if they belong to the same one and their variables
+/// One state of an [`Instance`](crate::Instance). Two are equal if they belong to the same one and their variables
 /// are equal, whatever `unordered` says.
 ///
 /// ```
@@ -34,7 +34,7 @@ use crate::solve::{Action, ActionPath, RuntimeError};
 /// ```
 #[derive(Clone)]
 pub struct State {
-    instance: Instance,
+    instance: Interpreted,
     values: model::State,
 }
 
@@ -51,7 +51,7 @@ pub struct Step {
 }
 
 impl State {
-    pub(super) fn new(instance: &Instance, values: model::State) -> Self {
+    pub(super) fn new(instance: &Interpreted, values: model::State) -> Self {
         let instance = instance.clone();
         Self { instance, values }
     }
@@ -63,19 +63,11 @@ impl State {
     /// [`Error::Failed`] if a move or its label cannot be worked out.
     pub fn moves(&self) -> Result<Vec<Step>, Error> {
         self.instance.interpret(|interpreter| {
-            let mut legal = Vec::new();
-            let tried = interpreter.attempts(&self.values, |attempt| {
-                match Action::of(attempt) {
-                    (action, Outcome::Legal(next)) => legal.push((action, next)),
-                    (_, Outcome::Failed(fault)) => return ControlFlow::Break(fault),
-                    (_, Outcome::Illegal(_)) => {}
-                }
-                ControlFlow::Continue(())
-            });
-            if let ControlFlow::Break(fault) = tried {
+            let legal = LegalMoves::of(&self.values, interpreter);
+            if let Some(fault) = legal.failure {
                 return Err(self.failure(&fault));
             }
-            let steps = legal.into_iter().map(|(action, next)| {
+            let steps = legal.moves.into_iter().map(|(action, next)| {
                 let it = interpreter.describe(&self.values, action.move_index, &action.arguments);
                 Ok(Step {
                     label: it.label.map_err(|fault| self.failure(&fault))?,

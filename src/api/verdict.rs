@@ -45,7 +45,9 @@ impl Instance {
         labels: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Verdict, Error> {
         let labels = Vec::from_iter(labels.into_iter().map(|it| it.as_ref().to_owned()));
-        let found = self.interpret(|_| self.task().verify(None, &labels))?;
+        let found = self
+            .interpreted
+            .interpret(|_| self.task().verify(None, &labels))?;
         let illegal = |because| Verdict::Illegal {
             index: found.path.moves.len(),
             because,

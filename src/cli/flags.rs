@@ -4,14 +4,16 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
+use strum::VariantNames;
 
 use super::amounts;
 use super::console::Console;
 use super::machine::Machine;
 use crate::driver::{FileSource, Job, Only, SetValue};
-use crate::solve::engine::{Optimisations, Shortcuts};
+use crate::search::{Shortcut, Shortcuts};
 use crate::solve::{Algorithm, EngineChoice, Settings, Trust};
 
 #[derive(Args)]
@@ -123,8 +125,8 @@ pub struct SearchFlags {
     #[arg(long, value_name = "SIZE", value_parser = amounts::bytes)]
     max_memory: Option<u64>,
     /// Turn shortcuts off; never changes an answer
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = shortcut_names())]
-    without: Vec<String>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = shortcut())]
+    without: Vec<Shortcut>,
     /// Take an `unordered` or an `estimate` at its word where it is not proved; the result says so
     #[arg(long)]
     trust: bool,
@@ -165,16 +167,8 @@ enum EngineName {
     Native,
 }
 
-/// The search's own shortcut. The others are the engine's.
-const DENSE: &str = "dense";
-
-fn shortcut_names() -> clap::builder::PossibleValuesParser {
-    [DENSE]
-        .iter()
-        .chain(Shortcuts::NAMES)
-        .chain(Optimisations::NAMES)
-        .copied()
-        .into()
+fn shortcut() -> impl TypedValueParser<Value = Shortcut> {
+    PossibleValuesParser::new(Shortcut::VARIANTS).try_map(|name| name.parse::<Shortcut>())
 }
 
 impl SearchFlags {
@@ -200,10 +194,7 @@ impl SearchFlags {
             } else {
                 Trust::Nothing
             },
-            dense: !self.without.iter().any(|name| name == DENSE),
-            shortcuts: (self.without.iter()).fold(Shortcuts::default(), |left, name| {
-                left.without(name).unwrap_or(left)
-            }),
+            shortcuts: !Shortcuts::from_iter(self.without.iter().copied()),
         }
     }
 }

@@ -21,7 +21,6 @@ static IS_PRINTING: AtomicBool = AtomicBool::new(false);
 static IS_MUTED: AtomicBool = AtomicBool::new(false);
 
 /// Of a cluster's processes, all but one print nothing.
-#[cfg(feature = "cluster")]
 pub fn mute() {
     IS_MUTED.store(true, Relaxed);
 }

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::amounts;
-use super::hosts::Membership;
-use crate::driver::Loader;
+use super::{amounts, halt};
+use crate::driver::{Loader, Membership};
 use crate::solve::Storage;
 
 #[derive(Args)]
@@ -40,6 +39,10 @@ impl LargeFlags {
             patience: self.host_timeout.unwrap_or(Duration::from_secs(60)),
             has_work_dir: self.work_dir.is_some(),
         };
-        membership.storage(&mut loader).map(Some).ok_or(loader)
+        let storage = membership.storage(&mut loader).ok_or(loader)?;
+        if process != 0 {
+            halt::mute();
+        }
+        Ok(Some(storage))
     }
 }

@@ -15,7 +15,6 @@ mod fmt;
 mod gallery;
 mod halt;
 mod help;
-mod hosts;
 mod instances;
 mod large;
 mod lsp;

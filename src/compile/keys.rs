@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::access::{self, Assembly};
-use super::idioms::Idioms;
 use super::routine::{Output, Purpose, Routine};
 use crate::compile::layout::{BitField, Layout};
 use crate::compile::lower::graph::{Binary, Graph, NodeId};
 use crate::compile::lower::{Step, sorting_network};
+use crate::search::Shortcuts;
 
 const MOST_ITEMS: usize = 256;
 
@@ -57,7 +57,7 @@ pub fn routine(layout: &Layout) -> Option<Routine> {
         steps: vec![Step::Emit(Output::of_words(words))],
         state_width: layout.width(),
         purpose: Purpose::Key,
-        idioms: Idioms::default(),
+        idioms: Shortcuts::empty(),
     })
 }
 

@@ -7,7 +7,6 @@ mod access;
 mod backend;
 #[cfg(not(target_family = "wasm"))]
 mod cranelift;
-mod idioms;
 mod keys;
 pub mod layout;
 pub mod lower;
@@ -20,9 +19,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 pub use backend::{Backend, Executable, Pause, Sink};
-pub use idioms::{Idiom, Idioms};
 
 use crate::lang::eval::Interrupt;
+use crate::search::Shortcuts;
 use crate::search::platform::STACK_BYTES;
 use layout::{Layout, Permutation};
 use lower::Rules;
@@ -46,7 +45,7 @@ pub struct CompiledRoutine {
     /// Nodes in the routine.
     pub size: usize,
     pub makes_calls: bool,
-    pub idioms: Idioms,
+    pub idioms: Shortcuts,
 }
 
 /// The latest functions, since the next instance often needs the same. The latest used comes last.
@@ -55,7 +54,7 @@ pub struct Functions(Vec<(Arc<Routine>, Arc<CompiledRoutine>)>);
 
 pub struct Compiler<'a> {
     pub backend: &'static dyn Backend,
-    pub allowed: Idioms,
+    pub allowed: Shortcuts,
     pub known: &'a mut Functions,
     pub interrupt: Interrupt<'a>,
 }

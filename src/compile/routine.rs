@@ -1,8 +1,8 @@
 //! What one native function does with each state of a batch. Its graph's inputs are words.
 
-use super::idioms::Idioms;
 use crate::compile::lower::graph::{Graph, Node, NodeId};
 use crate::compile::lower::{Emitted, Step};
+use crate::search::Shortcuts;
 
 #[derive(Debug, PartialEq)]
 pub struct Routine {
@@ -10,7 +10,7 @@ pub struct Routine {
     pub steps: Vec<Step<Output>>,
     pub state_width: usize,
     pub purpose: Purpose,
-    pub idioms: Idioms,
+    pub idioms: Shortcuts,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

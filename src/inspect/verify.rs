@@ -13,7 +13,7 @@ use super::impasse::{Unmet, unmet};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Fault, Interpreter, Outcome, Rejection, Successor, fuse};
 use crate::lang::model::{Instance, State};
-use crate::solve::{Action, ActionPath, RuntimeError};
+use crate::solve::{Action, ActionPath, LegalMoves, RuntimeError};
 
 /// The most readings that may branch from the starts.
 const MOST_READINGS: usize = 100_000;
@@ -181,13 +181,8 @@ impl Verifier<'_> {
 
     /// Those that have a label.
     fn legal_moves(&mut self, reading: usize) -> Vec<(String, Action, Successor)> {
-        let (state, mut legal) = (&self.readings[reading].state, Vec::new());
-        let _ = self.interpreter.attempts(state, |attempt| {
-            if let (action, Outcome::Legal(next)) = Action::of(attempt) {
-                legal.push((action, next));
-            }
-            ControlFlow::<()>::Continue(())
-        });
+        let state = &self.readings[reading].state;
+        let legal = LegalMoves::of(state, &mut self.interpreter).moves;
         let labelled = |(action, next): (Action, Successor)| {
             let described = self
                 .interpreter

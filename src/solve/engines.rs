@@ -9,7 +9,7 @@ use super::replay::Stage;
 use super::{Algorithm, Halt, Method, Phase, Promise, Run, RuntimeError, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Interrupt, fuse};
-use crate::search::{Control, Stats};
+use crate::search::{Control, Shortcut, Stats};
 use crate::solve::engine::{Abandonment, Engine, Refusal};
 
 /// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
@@ -180,7 +180,7 @@ impl Run<'_> {
                 .full_engine(interpreted, need)?
                 .ok_or_else(interrupted)?;
             finished = attempt(&engine, used, &control);
-            let wary = self.shortcuts.for_any_state();
+            let wary = self.shortcuts - Shortcut::OF_REACHABLE_STATES;
             if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
                 return Err(RuntimeError::internal("a state does not fit its packing").into());
             }

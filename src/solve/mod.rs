@@ -42,7 +42,7 @@ pub use explore::{Exploration, Gather};
 pub use large::{Demand, Large, Storage};
 pub use network::{Network, NetworkNode};
 pub use outcome::{Halt, Limit, RuntimeError};
-pub use path::{Action, ActionPath};
+pub use path::{Action, ActionPath, LegalMoves};
 use portfolio::{FIRST_NODE_BUDGET, HeuristicCache};
 pub use promises::{Doubt, Promise, PromiseKind, Standing, Trust};
 pub use results::{Evaluation, Question, Reply, Results};
@@ -52,8 +52,8 @@ pub use trace::{SearchTrace, TraceEvent, TracedState, TracedStep};
 use crate::compile::{self, Backend};
 use crate::lang::eval::Rejection;
 use crate::lang::model::Instance;
-use crate::search::{Control, Progress};
-use crate::solve::engine::{CodeCache, Shortcuts};
+use crate::search::{Control, Progress, Shortcut, Shortcuts};
+use crate::solve::engine::CodeCache;
 
 /// How to search. Nothing here but `trust` changes an answer, though a limit may come before it.
 #[derive(Clone, Debug)]
@@ -66,7 +66,6 @@ pub struct Settings {
     pub max_moves: Option<u64>,
     pub max_time: Option<Duration>,
     pub max_memory: Option<u64>,
-    pub dense: bool,
     pub shortcuts: Shortcuts,
     pub trust: Trust,
 }
@@ -162,8 +161,7 @@ impl Default for Settings {
             max_moves: None,
             max_time: None,
             max_memory: None,
-            dense: true,
-            shortcuts: Shortcuts::default(),
+            shortcuts: Shortcuts::all(),
             trust: Trust::Nothing,
         }
     }
@@ -201,7 +199,7 @@ impl<'a> Planner<'a> {
                 deadline: (settings.max_time).and_then(|time| Instant::now().checked_add(time)),
                 max_memory: settings.max_memory,
                 interrupt: self.host.interrupt(),
-                dense: settings.dense,
+                dense: settings.shortcuts.contains(Shortcut::Dense),
                 ..Control::default()
             },
             shortcuts: settings.shortcuts,

@@ -1,6 +1,8 @@
 //! A sequence of legal moves from a start.
 
 use super::RuntimeError;
+use std::ops::ControlFlow;
+
 use crate::lang::eval::{Attempt, Fault, Interpreter, Outcome, Successor};
 use crate::lang::model::{Instance, State, Value};
 
@@ -27,6 +29,30 @@ pub struct PathStep {
     /// The state after the move.
     pub state: State,
     pub cost: u64,
+}
+
+/// The legal moves of a state in move order, and the first move there that is an error.
+pub struct LegalMoves {
+    pub moves: Vec<(Action, Successor)>,
+    /// An interruption ends the list, and takes the place of any other.
+    pub failure: Option<Fault>,
+}
+
+impl LegalMoves {
+    pub fn of(state: &[Value], interpreter: &mut Interpreter) -> Self {
+        let (mut moves, mut failure) = (Vec::new(), None);
+        let stopped = interpreter.attempts(state, |attempt| {
+            match Action::of(attempt) {
+                (action, Outcome::Legal(next)) => moves.push((action, next)),
+                (_, Outcome::Failed(it)) if it.is_interruption() => return ControlFlow::Break(it),
+                (_, Outcome::Failed(it)) => failure = failure.take().or(Some(it)),
+                (_, Outcome::Illegal(_)) => {}
+            }
+            ControlFlow::Continue(())
+        });
+        let failure = stopped.break_value().or(failure);
+        Self { moves, failure }
+    }
 }
 
 impl Action {

@@ -1,10 +1,8 @@
 //! The graph of a puzzle's states, in the puzzle's own terms.
 
-use std::ops::ControlFlow;
-
 use super::replay::Stage;
-use super::{Action, ActionPath, Halt, Method, Run, RuntimeError};
-use crate::lang::eval::{Interpreter, Outcome};
+use super::{Action, ActionPath, Halt, LegalMoves, Method, Run, RuntimeError};
+use crate::lang::eval::Interpreter;
 use crate::lang::model::{State, Value};
 use crate::search::graph::{self, ExplicitGraph, GoalDistances, GraphScope, Unfinished};
 
@@ -91,18 +89,10 @@ impl<'a> StateGraph<'a> {
         state: &[Value],
         interpreter: &mut Interpreter,
     ) -> Result<Vec<Action>, Halt> {
-        let mut legal = Vec::new();
-        let stopped = interpreter.attempts(state, |attempt| {
-            match Action::of(attempt) {
-                (action, Outcome::Legal(_)) => legal.push(action),
-                (_, Outcome::Failed(it)) if it.is_interruption() => return ControlFlow::Break(()),
-                _ => {}
-            }
-            ControlFlow::Continue(())
-        });
-        match stopped.is_break() || (self.stage.interrupt)() {
+        let LegalMoves { moves, failure } = LegalMoves::of(state, interpreter);
+        match failure.is_some_and(|it| it.is_interruption()) || (self.stage.interrupt)() {
             true => Err(self.stage.interruption()),
-            false => Ok(legal),
+            false => Ok(moves.into_iter().map(|it| it.0).collect()),
         }
     }
 

@@ -9,9 +9,9 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::codegen;
 use crate::compile::backend::{Executable, Pause, Sink};
-use crate::compile::idioms::Idiom;
 use crate::compile::lower::{CallSite, HandleTable, Step};
 use crate::compile::routine::{Purpose, Routine};
+use crate::search::Shortcut;
 
 /// What compiled code reads its batch from, and leaves its progress in.
 #[repr(C)]
@@ -86,7 +86,7 @@ impl NativeFunction {
             state_width: routine.state_width,
             output_width: routine.output_width(),
             burst: Step::emits(&routine.steps).len(),
-            has_memos: routine.idioms.has(Idiom::Memos),
+            has_memos: routine.idioms.contains(Shortcut::Memos),
         })
     }
 

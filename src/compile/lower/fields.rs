@@ -10,6 +10,7 @@ use super::site::CallKind;
 use super::symbolic::{CollectionKind, Compound, ScalarKind, StoredItems, Sym, Symbolic};
 use crate::compile::layout::Shape;
 use crate::lang::model::{Op, Set, Type, Value};
+use crate::search::Shortcut;
 
 /// A value as fields, which mean something only where it has the shape.
 struct Encoded {
@@ -208,7 +209,7 @@ impl Lowerer<'_> {
         let (stride, count) = (item.field_count(), items.base.len());
         let mut all_fit = TRUE;
         // Single fields stay apart, so that a swap under a condition is still seen to be one.
-        let stores = match self.options.merging && stride > 1 {
+        let stores = match self.allowed.contains(Shortcut::MergedStores) && stride > 1 {
             true => self.merge_stores(&items.stores),
             false => items.stores.clone(),
         };

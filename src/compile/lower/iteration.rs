@@ -6,6 +6,7 @@ use super::site::CallKind;
 use super::symbolic::{GuardedElement, ScalarKind, Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{Expr, Op, Type, Value};
+use crate::search::Shortcut;
 
 /// In nodes, for one loop and all within it.
 pub const UNROLLING_ALLOWANCE: u64 = 6000;
@@ -64,7 +65,7 @@ impl Lowerer<'_> {
     pub(super) fn unrollable(&mut self, collection: &Symbolic) -> Option<Vec<GuardedElement>> {
         let limit = match collection {
             Symbolic::Absent => return Some(Vec::new()),
-            _ if !self.options.unrolling => 0,
+            _ if !self.allowed.contains(Shortcut::Unrolling) => 0,
             Symbolic::List(length, _) if self.graph.as_constant(*length).is_none() => {
                 MOST_UNROLLED_IF_VARYING
             }

@@ -30,12 +30,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use budget::Abort;
 pub use ops::sorting_network;
 pub use rules::{Effect, Emitted, Rules, Step, Write};
-pub use site::{CallSite, HandleTable, handle};
+#[cfg(not(target_family = "wasm"))]
+pub use site::handle;
+pub use site::{CallSite, HandleTable};
 
 use crate::compile::layout::Layout;
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Interrupt};
 use crate::lang::model::{Board, Instance};
+use crate::search::Shortcuts;
 use budget::LoweringBudget;
 use flow::{Env, SymbolicFlow};
 use graph::Graph;
@@ -45,19 +48,11 @@ use symbolic::Symbolic;
 
 type Lowered<T> = Result<T, Abort>;
 
-/// Choices that change the rules' form and never their meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Options {
-    pub unrolling: bool,
-    pub tabulating: bool,
-    pub merging: bool,
-}
-
 struct Lowerer<'a> {
     instance: &'a Instance,
     layout: &'a Layout,
     board: Option<&'a Arc<Board>>,
-    options: Options,
+    allowed: Shortcuts,
     evaluator: Evaluator<'a>,
     budget: LoweringBudget<'a>,
     graph: Graph,
@@ -94,14 +89,14 @@ pub fn lower(
     part: Part,
     instance: &Instance,
     layout: &Layout,
-    options: Options,
+    allowed: Shortcuts,
     interrupt: Interrupt,
 ) -> Lowered<Rules> {
     let mut lowerer = Lowerer {
         instance,
         layout,
         board: instance.board.as_ref(),
-        options,
+        allowed,
         evaluator: Evaluator::of(instance).with_interrupt(interrupt),
         budget: LoweringBudget::new(interrupt),
         graph: Graph::default(),

@@ -6,6 +6,7 @@ use super::rules::{Effect, Step};
 use super::symbolic::{Sym, Symbolic};
 use super::{Lowered, Lowerer};
 use crate::lang::model::{ExprKind, Move, Op, Value};
+use crate::search::Shortcut;
 
 /// In nodes, for one move with all its arguments. Compiling takes about 3 ms a thousand.
 const ARGUMENTS_ALLOWANCE: u64 = 12_000;
@@ -90,7 +91,7 @@ impl<'a> Lowerer<'a> {
         while matches!(steps.last(), Some(Step::Need(_))) {
             steps.pop();
         }
-        if self.options.merging {
+        if self.allowed.contains(Shortcut::MergedStores) {
             self.need_some_write(&mut steps);
         }
         Ok(steps)

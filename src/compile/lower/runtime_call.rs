@@ -10,6 +10,7 @@ use super::symbolic::{
     Class, Compound, ScalarKind, Sym, Symbolic, Valuation, numbers_its_cells, parts_of,
 };
 use crate::lang::model::{Board, Op, Type, Value};
+use crate::search::Shortcut;
 
 /// The most cases that a task of several roots is worked out for.
 pub const LARGEST_PRODUCT: u64 = 4096;
@@ -70,7 +71,7 @@ impl Lowerer<'_> {
     ) -> Option<Sym> {
         let cases = self
             .cases(operands, limit)
-            .filter(|it| self.options.tabulating || it.count == 1)?;
+            .filter(|it| self.allowed.contains(Shortcut::Tables) || it.count == 1)?;
         let key = (task.clone(), operands.to_vec());
         let tabulated = match self.tabulated.get(&key) {
             Some(tabulated) => tabulated.clone(),

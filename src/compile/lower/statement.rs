@@ -8,6 +8,7 @@ use super::{Lowered, Lowerer};
 use crate::lang::model::{
     Assignment, Expr, FunctionBody, Op, Place, Root, Statement, StatementKind, Type,
 };
+use crate::search::Shortcut;
 
 /// A `while` is unrolled if the ranges of its values show that it ends this soon.
 const MOST_ROUNDS_UNROLLED: usize = 12;
@@ -73,7 +74,9 @@ impl<'a> Lowerer<'a> {
             this.raise_unless(holds, Escape::Break(this.env.clone()));
             this.run(body)
         };
-        let rounds = if self.options.unrolling && !self.long_loops.contains(&condition.span) {
+        let rounds = if self.allowed.contains(Shortcut::Unrolling)
+            && !self.long_loops.contains(&condition.span)
+        {
             MOST_ROUNDS_UNROLLED
         } else {
             0

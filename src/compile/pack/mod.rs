@@ -11,18 +11,18 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::access;
-use super::idioms::{Idiom, Idioms};
 use super::routine::{Output, Purpose, Routine};
 use crate::compile::layout::Packing;
 use crate::compile::lower::graph::{
     Binary, FALSE, Graph, LARGEST_ROOT, Node, NodeId, Rewrite, TRUE,
 };
 use crate::compile::lower::{Rules, Step};
+use crate::search::{Shortcut, Shortcuts};
 use slides::SlideGroup;
 
-pub fn routine(rules: &Rules, packing: &Packing, purpose: Purpose, allowed: Idioms) -> Routine {
+pub fn routine(rules: &Rules, packing: &Packing, purpose: Purpose, allowed: Shortcuts) -> Routine {
     let (from, steps) = (&rules.graph, &rules.steps);
-    let (mut graph, mut used) = (Graph::default(), Idioms::default());
+    let (mut graph, mut used) = (Graph::default(), Shortcuts::empty());
     let mut rewrite = Rewrite::new(from, &mut graph);
     rewrite.copy(
         &from.needed_by(Step::nodes(steps)),
@@ -32,8 +32,8 @@ pub fn routine(rules: &Rules, packing: &Packing, purpose: Purpose, allowed: Idio
                 let at = rewrite.get(at);
                 Some(access::field_at(rewrite.to, packing, fields, at))
             }
-            _ if allowed.has(Idiom::Scans) => {
-                scan::rewritten(rewrite, packing, id).inspect(|_| used.add(Idiom::Scans))
+            _ if allowed.contains(Shortcut::Scans) => {
+                scan::rewritten(rewrite, packing, id).inspect(|_| used |= Shortcut::Scans)
             }
             _ => None,
         },
@@ -65,8 +65,8 @@ struct Packer<'a> {
     packing: &'a Packing,
     state_bits: u64,
     purpose: Purpose,
-    allowed: Idioms,
-    used: Idioms,
+    allowed: Shortcuts,
+    used: Shortcuts,
     all_steps: &'a [Step],
     /// For each node of the rules, how many moves need it.
     users: OnceCell<Vec<u32>>,
@@ -78,15 +78,20 @@ struct Packer<'a> {
 
 impl Packer<'_> {
     /// Tries an idiom for moves, if it is allowed.
-    fn by_idiom<T>(&mut self, idiom: Idiom, way: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let applies = self.allowed.has(idiom) && matches!(self.purpose, Purpose::Expand { .. });
+    fn by_idiom<T>(
+        &mut self,
+        idiom: Shortcut,
+        way: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let applies =
+            self.allowed.contains(idiom) && matches!(self.purpose, Purpose::Expand { .. });
         let result = applies.then(|| way(self)).flatten();
-        result.inspect(|_| self.used.add(idiom))
+        result.inspect(|_| self.used |= idiom)
     }
 
     fn steps(&mut self, steps: &[Step]) -> Vec<Step<Output>> {
         let (plain, remembered) = self
-            .by_idiom(Idiom::Memos, |this| this.remembered(steps))
+            .by_idiom(Shortcut::Memos, |this| this.remembered(steps))
             .unwrap_or((steps.len(), Vec::new()));
         let are_alike = |a: &Step, b: &Step| {
             matches!(
@@ -138,7 +143,7 @@ impl Packer<'_> {
     fn blocks(&mut self, blocks: &[Step]) -> Vec<Step<Output>> {
         let (mut packed, mut gathered) = (Vec::new(), None::<SlideGroup>);
         for block in bodies(blocks) {
-            let slide = self.by_idiom(Idiom::Slides, |this| this.slide(block));
+            let slide = self.by_idiom(Shortcut::Slides, |this| this.slide(block));
             let slide = match (&mut gathered, slide) {
                 (Some(earlier), Some(slide)) => match earlier.extend(slide) {
                     Ok(()) => continue,

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Packer;
 use crate::compile::access::{self, Assembly};
-use crate::compile::idioms::Idiom;
 use crate::compile::layout::BitField;
 use crate::compile::lower::graph::{Binary, Node, NodeId, Stride, TRUE, ZERO};
 use crate::compile::lower::{Effect, Step, Write};
 use crate::compile::routine::{Output, Patch, Purpose};
+use crate::search::Shortcut;
 
 /// A write that may fall in any of more words than this is made in memory.
 const MOST_WORDS_SELECTED: usize = 2;
@@ -34,7 +34,7 @@ impl Packer<'_> {
             return vec![Step::Emit(Output::of_words(vec![(0, score)]))];
         }
         let writes = self.real_writes(effect);
-        let (words, others) = match self.by_idiom(Idiom::Swaps, |this| this.with_swap(&writes)) {
+        let (words, others) = match self.by_idiom(Shortcut::Swaps, |this| this.with_swap(&writes)) {
             Some(words) => (words, Vec::new()),
             None if writes.iter().any(|write| self.is_wide(write.fields)) => {
                 (WordValues::new(), writes)

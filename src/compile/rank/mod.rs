@@ -3,12 +3,12 @@
 mod quarters;
 
 use super::access;
-use super::idioms::{Idiom, Idioms};
 use super::routine::{Output, Purpose, Routine};
 use crate::compile::layout::Permutation;
 use crate::compile::layout::{BitField, Packing};
 use crate::compile::lower::Step;
 use crate::compile::lower::graph::{Binary, Graph, NodeId, ZERO};
+use crate::search::{Shortcut, Shortcuts};
 
 /// A bit for each is 8 GB.
 const MOST_RANKS: u64 = 1 << 36;
@@ -24,10 +24,10 @@ const EACH_GREATER: u64 = 0x1111_1111_1111_1110;
 pub fn routine(
     packing: &Packing,
     permutations: &[Permutation],
-    allowed: Idioms,
+    allowed: Shortcuts,
 ) -> Option<(Routine, u64)> {
-    let (mut graph, mut idioms) = (Graph::default(), Idioms::default());
-    let may_table = allowed.has(Idiom::RankTables);
+    let (mut graph, mut idioms) = (Graph::default(), Shortcuts::empty());
+    let may_table = allowed.contains(Shortcut::RankTables);
     let (mut rank, mut count) = (ZERO, 1u64);
     let mut add_digit =
         |graph: &mut Graph, size: u64, digit: &mut dyn FnMut(&mut Graph) -> NodeId| {
@@ -55,7 +55,7 @@ pub fn routine(
         add_digit(&mut graph, size?, &mut |graph| match places {
             [place] => access::stored(graph, place),
             _ => {
-                idioms.add(Idiom::RankTables);
+                idioms |= Shortcut::RankTables;
                 digits_by_table(graph, places)
             }
         })?;
@@ -69,7 +69,7 @@ pub fn routine(
         add_digit(&mut graph, factorial(places.len())?, &mut |graph| {
             let values = &permutation.values;
             let tabled = may_table.then(|| quarters::rank(graph, &places, values));
-            (tabled.flatten().inspect(|_| idioms.add(Idiom::RankTables)))
+            (tabled.flatten().inspect(|_| idioms |= Shortcut::RankTables))
                 .unwrap_or_else(|| cantor(graph, &places, values))
         })?;
     }

@@ -3,11 +3,11 @@
 use super::layout::{BitLayout, BitPlace};
 use super::rows::Rows;
 use super::thin::{Thin, admit};
-use super::{Product, Reached, Sweep, Techniques};
+use super::{Product, Reached, Sweep};
 use crate::search::cpu::{has_wide_instructions, with_wide_instructions};
 use crate::search::memory::{Budget, List, Words, footprint};
 use crate::search::pool::LazyThreadPool;
-use crate::search::{Control, Stats, Stop, StoreKind};
+use crate::search::{Control, Shortcut, Shortcuts, Stats, Stop, StoreKind};
 
 /// Parents expanded between two looks at the limits.
 const PARENTS_PER_CHECK: usize = 2048;
@@ -16,7 +16,7 @@ const PARENTS_PER_CHECK: usize = 2048;
 ///
 /// # Panics
 /// If a table or a start does not fit the sizes.
-pub fn sweep(product: &Product, allowed: Techniques, control: &Control) -> Sweep {
+pub fn sweep(product: &Product, allowed: Shortcuts, control: &Control) -> Sweep {
     assert!(
         product.is_well_formed(),
         "the tables and starts must fit the sizes"
@@ -26,7 +26,7 @@ pub fn sweep(product: &Product, allowed: Techniques, control: &Control) -> Sweep
         layers: Vec::new(),
         stop: Some(Stop::Memory),
         reached: Reached::nothing(),
-        used: Techniques::NONE,
+        used: Shortcuts::empty(),
         stats: Stats {
             store: StoreKind::Dense,
             visited: 0,
@@ -106,7 +106,7 @@ struct Sweeper<'a> {
     product: &'a Product,
     control: &'a Control,
     budget: &'a Budget,
-    allowed: Techniques,
+    allowed: Shortcuts,
     layout: BitLayout,
     branching: f64,
     thin_bound: u64,
@@ -125,18 +125,18 @@ struct Sweeper<'a> {
 impl<'a> Sweeper<'a> {
     fn new(
         product: &'a Product,
-        allowed: Techniques,
+        allowed: Shortcuts,
         control: &'a Control,
         budget: &'a Budget,
     ) -> Option<Self> {
-        let layout = BitLayout::new(&product.sizes, allowed.whole_words)?;
+        let layout = BitLayout::new(&product.sizes, allowed.contains(Shortcut::WholeWords))?;
         Some(Self {
             product,
             control,
             budget,
             allowed,
             branching: branching(product, &layout),
-            thin_bound: if allowed.thin_lists {
+            thin_bound: if allowed.contains(Shortcut::ThinLists) {
                 thin_bound(product, &layout).max(control.tuning.thin_states)
             } else {
                 0
@@ -175,13 +175,23 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    fn used(&self) -> Techniques {
-        Techniques {
-            thin_lists: self.thin.is_some(),
-            whole_words: self.rows.is_some() && self.layout.whole_words,
-            backward: self.rows.as_ref().is_some_and(|rows| rows.went_backward),
-            wide_instructions: self.allowed.wide_instructions && has_wide_instructions(),
-        }
+    fn used(&self) -> Shortcuts {
+        let taken = [
+            (Shortcut::ThinLists, self.thin.is_some()),
+            (
+                Shortcut::WholeWords,
+                self.rows.is_some() && self.layout.whole_words,
+            ),
+            (
+                Shortcut::Backward,
+                self.rows.as_ref().is_some_and(|rows| rows.went_backward),
+            ),
+            (
+                Shortcut::Vectors,
+                self.allowed.contains(Shortcut::Vectors) && has_wide_instructions(),
+            ),
+        ];
+        taken.into_iter().filter(|it| it.1).map(|it| it.0).collect()
     }
 
     /// Makes the next list the frontier once `fill` has filled it, or else forgets its states.
@@ -227,7 +237,7 @@ impl<'a> Sweeper<'a> {
         for parents in self.list.chunks(PARENTS_PER_CHECK) {
             let before = self.next.len();
             with_wide_instructions(
-                self.allowed.wide_instructions,
+                self.allowed.contains(Shortcut::Vectors),
                 #[inline(always)]
                 || thin.expand(parents, self.seen.plain(), &mut self.next),
             )?;

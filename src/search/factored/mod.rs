@@ -20,6 +20,7 @@ mod thin;
 mod word_moves;
 
 use super::{Control, Stats, Stop};
+use crate::search::{Shortcut, Shortcuts};
 pub use layers::sweep;
 use layout::BitLayout;
 pub use reached::Reached;
@@ -45,34 +46,6 @@ pub struct ProductRule {
     pub tables: Vec<Option<Vec<u32>>>,
 }
 
-/// The shortcuts that a sweep may take, or that it took. None changes the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Techniques {
-    /// Building thin layers from lists of states.
-    pub thin_lists: bool,
-    /// Moving a word of states at once.
-    pub whole_words: bool,
-    /// Looking for a parent of each unseen state, where those are few.
-    pub backward: bool,
-    /// The vector instructions of this processor.
-    pub wide_instructions: bool,
-}
-
-impl Techniques {
-    #[cfg(test)]
-    pub const ALL: Self = Self::all(true);
-    pub const NONE: Self = Self::all(false);
-
-    const fn all(on: bool) -> Self {
-        Self {
-            thin_lists: on,
-            whole_words: on,
-            backward: on,
-            wide_instructions: on,
-        }
-    }
-}
-
 pub struct Sweep {
     /// The size of each finished layer, none of them empty.
     pub layers: Vec<u64>,
@@ -80,7 +53,7 @@ pub struct Sweep {
     pub stop: Option<Stop>,
     /// Exactly the states of the finished layers.
     pub reached: Reached,
-    pub used: Techniques,
+    pub used: Shortcuts,
     pub stats: Stats,
 }
 
@@ -97,13 +70,13 @@ pub struct Appraisal {
 }
 
 /// Takes time in proportion to the tables. Gives nothing if the sweep would not fit the memory.
-pub fn appraise(product: &Product, allowed: Techniques, control: &Control) -> Option<Appraisal> {
+pub fn appraise(product: &Product, allowed: Shortcuts, control: &Control) -> Option<Appraisal> {
     /// Bytes of tables and arrays that are set up while an ordinary search meets one state.
     const BYTES_PER_STATE: u64 = 256;
     /// For the small lists, and the tables that are held only while setting up.
     const SLACK: u64 = 64 << 10;
 
-    let layout = BitLayout::new(&product.sizes, allowed.whole_words)?;
+    let layout = BitLayout::new(&product.sizes, allowed.contains(Shortcut::WholeWords))?;
     let bytes = layers::most_bytes(product, &layout).saturating_add(SLACK);
     let appraisal = Appraisal {
         states: product.sizes.iter().map(|&size| u64::from(size)).product(),

@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::bit_moves::BitMoves;
 use super::layout::{BitLayout, BitPlace};
 use super::word_moves::WordMoves;
-use super::{Product, ProductRule, Techniques, legal_entries, ones};
+use super::{Product, ProductRule, legal_entries, ones};
 use crate::search::cpu::with_wide_instructions;
 use crate::search::memory::{Budget, List, Words};
 use crate::search::pool::{LazyThreadPool, unpoisoned};
-use crate::search::{Control, Stop};
+use crate::search::{Control, Shortcut, Shortcuts, Stop};
 
 /// One way into a row.
 #[derive(Clone, Copy, Default)]
@@ -121,7 +121,7 @@ impl Rows {
     pub fn new(
         product: &Product,
         layout: &BitLayout,
-        allowed: Techniques,
+        allowed: Shortcuts,
         control: &Control,
         budget: &Budget,
     ) -> Result<Self, Stop> {
@@ -129,7 +129,13 @@ impl Rows {
             let (moves, rules) = WordMoves::new(product, layout, budget)?;
             (ColumnMoves::Words(moves), rules)
         } else {
-            let moves = BitMoves::new(product, layout, allowed.backward, control, budget)?;
+            let moves = BitMoves::new(
+                product,
+                layout,
+                allowed.contains(Shortcut::Backward),
+                control,
+                budget,
+            )?;
             (ColumnMoves::Bits(moves), product.rules.iter().collect())
         };
         let plane = || {
@@ -144,7 +150,7 @@ impl Rows {
             incoming: IncomingRows::new(&rules, layout, control, budget)?,
             moves,
             row_words: layout.row_words(),
-            wide_instructions: allowed.wide_instructions,
+            wide_instructions: allowed.contains(Shortcut::Vectors),
             went_backward: false,
         })
     }

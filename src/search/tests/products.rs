@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::Coverage;
-use crate::search::factored::{ILLEGAL, Product, ProductRule, Sweep, Techniques, appraise, sweep};
-use crate::search::{Control, Stop, Tuning};
+use crate::search::factored::{ILLEGAL, Product, ProductRule, Sweep, appraise, sweep};
+use crate::search::{Control, Shortcut, Shortcuts, Stop, Tuning};
 
 const SHAPES: [&[u32]; 12] = [
     &[5],
@@ -128,12 +128,17 @@ fn sweeping_agrees() {
         let states = layers.iter().map(Vec::len).sum::<usize>() as u64;
         let depth = layers.len() as u64 - 1;
         for round in 0..4 {
-            let allowed = Techniques {
-                thin_lists: round == 0 || rng.bool(),
-                whole_words: round == 0 || rng.bool(),
-                backward: round == 0 || rng.bool(),
-                wide_instructions: rng.bool(),
-            };
+            let mut allowed = Shortcuts::all();
+            for shortcut in [
+                Shortcut::ThinLists,
+                Shortcut::WholeWords,
+                Shortcut::Backward,
+                Shortcut::Vectors,
+            ] {
+                if (round > 0 || shortcut == Shortcut::Vectors) && !rng.bool() {
+                    allowed -= shortcut;
+                }
+            }
             let mut control = Control {
                 threads: rng.usize(1..4),
                 tuning: Tuning::EAGER,
@@ -165,10 +170,19 @@ fn sweeping_agrees() {
                 _ => {}
             }
             let used = found.used;
-            assert!(allowed.thin_lists >= used.thin_lists && allowed.backward >= used.backward);
-            assert!(allowed.whole_words >= used.whole_words);
-            coverage.note("lists and words", used.thin_lists && used.whole_words);
-            coverage.note("lists and backward", used.thin_lists && used.backward);
+            assert!(
+                allowed.contains(Shortcut::ThinLists) >= used.contains(Shortcut::ThinLists)
+                    && allowed.contains(Shortcut::Backward) >= used.contains(Shortcut::Backward)
+            );
+            assert!(allowed.contains(Shortcut::WholeWords) >= used.contains(Shortcut::WholeWords));
+            coverage.note(
+                "lists and words",
+                used.contains(Shortcut::ThinLists) && used.contains(Shortcut::WholeWords),
+            );
+            coverage.note(
+                "lists and backward",
+                used.contains(Shortcut::ThinLists) && used.contains(Shortcut::Backward),
+            );
             coverage.note("threads", found.stats.threads > 1);
             coverage.note("memory", false);
         }
@@ -184,9 +198,9 @@ fn a_product_too_large_to_number_is_refused() {
         rules: Vec::new(),
     };
     let control = Control::default();
-    assert_eq!(appraise(&product, Techniques::ALL, &control), None);
+    assert_eq!(appraise(&product, Shortcuts::all(), &control), None);
     assert_eq!(
-        sweep(&product, Techniques::ALL, &control).stop,
+        sweep(&product, Shortcuts::all(), &control).stop,
         Some(Stop::Memory)
     );
 }

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::shortcuts::Shortcut;
 use super::task_analysis::DomainAnalyses;
-use super::{Abandonment, Engine, Refusal, Shortcuts};
+use super::{Abandonment, Engine, Refusal};
 use crate::analysis;
 use crate::compile::layout::{Layout, Permutation};
 use crate::compile::lower::{self, Abort, Part, Rules};
-use crate::compile::{Backend, CompiledRoutine, Compiler, Functions, Idiom, Uncompilable};
+use crate::compile::{Backend, CompiledRoutine, Compiler, Functions, Uncompilable};
 use crate::lang::model::{Board, ConstantId, Program, Value};
-use crate::search::Space;
+use crate::search::{Shortcut, Shortcuts, Space};
 
 /// Rules, and their code if there is a back end. Analyses read only the rules.
 pub struct CompiledRules {
@@ -105,8 +104,8 @@ impl CodeCache {
 }
 
 impl Compiled {
-    pub fn uses(&self, idiom: Idiom) -> bool {
-        self.functions().any(|it| it.idioms.has(idiom))
+    pub fn idioms(&self) -> Shortcuts {
+        self.functions().flat_map(|it| it.idioms).collect()
     }
 
     /// Those that a search runs.
@@ -162,7 +161,7 @@ impl Engine<'_> {
     /// Abandons the search, and says so, if the code counts on what reachable states are like.
     pub fn want_room_for_any_state(&self) -> bool {
         let shortcuts = self.compiled.as_ref().map(|it| it.moves.shortcuts);
-        let is_narrow = shortcuts.is_some_and(|it| it != it.for_any_state());
+        let is_narrow = shortcuts.is_some_and(|it| !it.is_disjoint(Shortcut::OF_REACHABLE_STATES));
         if is_narrow {
             self.abandon(Abandonment::TooNarrow);
         }
@@ -176,7 +175,7 @@ impl Engine<'_> {
     ) -> Option<Compiler<'c>> {
         Some(Compiler {
             backend: cache.backend?,
-            allowed: shortcuts.idioms(),
+            allowed: shortcuts,
             known: &mut cache.functions,
             interrupt: self.interrupt,
         })
@@ -207,10 +206,10 @@ impl Engine<'_> {
         }
         let rules = self.lower(Part::Moves, shortcuts)?;
         let mut layout = self.layout.clone();
-        if shortcuts.allows(Shortcut::Narrowing) {
+        if shortcuts.contains(Shortcut::Narrowing) {
             layout.packing = analysis::narrowed(&rules, &layout, starts);
         }
-        let permutations = match shortcuts.allows(Shortcut::Permutations) {
+        let permutations = match shortcuts.contains(Shortcut::Permutations) {
             true => analysis::permutations(&rules, &layout, starts),
             false => Vec::new(),
         };
@@ -243,22 +242,16 @@ impl Engine<'_> {
     }
 
     fn lower(&self, part: Part, shortcuts: Shortcuts) -> Result<Rules, Refusal> {
-        let options = lower::Options {
-            unrolling: shortcuts.allows(Shortcut::Unrolling),
-            tabulating: shortcuts.allows(Shortcut::Tables),
-            merging: shortcuts.allows(Shortcut::MergedStores),
-        };
         let lower =
-            |options| lower::lower(part, self.instance, &self.layout, options, self.interrupt);
+            |allowed| lower::lower(part, self.instance, &self.layout, allowed, self.interrupt);
         // Loops within loops can each be tried so many ways that it is better to try none.
         let plainly = |abort| match abort {
-            Abort::TooLarge(_) if options.unrolling => lower(lower::Options {
-                unrolling: false,
-                ..options
-            }),
+            Abort::TooLarge(_) if shortcuts.contains(Shortcut::Unrolling) => {
+                lower(shortcuts - Shortcut::Unrolling)
+            }
             _ => Err(abort),
         };
-        lower(options).or_else(plainly).map_err(|abort| {
+        lower(shortcuts).or_else(plainly).map_err(|abort| {
             let span = match abort {
                 Abort::Interrupted => return Refusal::Interrupted,
                 Abort::TooLarge(span) => Some(span),

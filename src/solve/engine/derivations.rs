@@ -3,28 +3,27 @@
 use super::Engine;
 use super::compile::Compiled;
 use super::sweep::Swept;
-use crate::compile::Idiom;
-use crate::search::Space;
+use crate::search::{Shortcut, Space};
 
-const IDIOMS: [(Idiom, &str); 5] = [
+const IDIOMS: [(Shortcut, &str); 5] = [
     (
-        Idiom::Scans,
+        Shortcut::Scans,
         "a value is looked for in a whole word at once",
     ),
     (
-        Idiom::Swaps,
+        Shortcut::Swaps,
         "some moves swap two values, which takes one xor",
     ),
     (
-        Idiom::Slides,
+        Shortcut::Slides,
         "some moves depend on one position, and are looked up by it",
     ),
     (
-        Idiom::Memos,
+        Shortcut::Memos,
         "some long moves read few values, so their outcomes are remembered",
     ),
     (
-        Idiom::RankTables,
+        Shortcut::RankTables,
         "ranks are looked up for several values at once",
     ),
 ];
@@ -56,7 +55,9 @@ impl Engine<'_> {
                 "states have {ranks} ranks, so a bit array can replace the hash store"
             ));
         }
-        let idioms = IDIOMS.into_iter().filter(|it| compiled.uses(it.0));
+        let idioms = IDIOMS
+            .into_iter()
+            .filter(|it| compiled.idioms().contains(it.0));
         if self.swept.get().is_none() {
             said.extend(idioms.map(|it| it.1.into()));
         }
@@ -93,16 +94,19 @@ impl Swept {
         );
         let techniques = [
             (
-                self.used.whole_words,
+                self.used.contains(Shortcut::WholeWords),
                 "moves were made on 64 states at once",
             ),
             (
-                self.used.backward,
+                self.used.contains(Shortcut::Backward),
                 "late layers were found backward, from the states still unseen",
             ),
-            (self.used.thin_lists, "thin layers were kept as lists"),
             (
-                self.used.wide_instructions,
+                self.used.contains(Shortcut::ThinLists),
+                "thin layers were kept as lists",
+            ),
+            (
+                self.used.contains(Shortcut::Vectors),
                 "this processor's vector instructions were used",
             ),
         ];

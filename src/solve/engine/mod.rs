@@ -5,8 +5,6 @@ mod derivations;
 mod estimate;
 mod interpreted;
 mod native;
-mod optimisations;
-mod shortcuts;
 mod stored;
 mod sweep;
 mod task_analysis;
@@ -22,8 +20,6 @@ use compile::Compiled;
 pub use estimate::Estimate;
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
-pub use optimisations::{Optimisation, Optimisations};
-pub use shortcuts::Shortcuts;
 pub use task_analysis::{
     DerivedHeuristic, DomainAnalysis, Effort, NoWayBack, Quantity, Reason, TaskAnalysis,
 };
@@ -53,8 +49,8 @@ pub struct Engine<'a> {
 pub enum Abandonment {
     /// The search is not tiny after all: compile, and start again.
     AllowanceSpent,
-    /// The interpreter made a state that the proofs did not foresee: start again with
-    /// `Shortcuts::for_any_state`.
+    /// The interpreter made a state that the proofs did not foresee: start again without
+    /// `Shortcut::OF_REACHABLE_STATES`.
     TooNarrow,
     Interrupted,
 }

@@ -2,10 +2,11 @@
 
 use super::Engine;
 use super::compile::Compiled;
-use super::shortcuts::Shortcut;
 use crate::analysis::{self, Factored};
-use crate::search::factored::{self, Reached, Techniques};
-use crate::search::{self, Control, Ending, ExploreOptions, LayerCounts, Space, Stop, Verdict};
+use crate::search::factored::{self, Reached};
+use crate::search::{
+    self, Control, Ending, ExploreOptions, LayerCounts, Shortcut, Shortcuts, Space, Stop, Verdict,
+};
 
 /// An ordinary search meets this many states in about the time that finding the groups takes.
 const FEW_STATES: u64 = 1 << 14;
@@ -16,14 +17,14 @@ const MOST_GOALS_LOOKED_UP: u64 = 1 << 20;
 pub struct Swept {
     pub sizes: Vec<u32>,
     pub rules: usize,
-    pub used: Techniques,
+    pub used: Shortcuts,
 }
 
 impl Engine<'_> {
     /// For when no state need be seen, so that they may come in any order.
     pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> LayerCounts {
         let may_sweep =
-            |it: &&Compiled| it.moves.shortcuts.allows(Shortcut::Products) && control.dense;
+            |it: &&Compiled| it.moves.shortcuts.contains(Shortcut::Products) && control.dense;
         (self.compiled.as_ref().filter(may_sweep))
             .and_then(|compiled| self.sweep_if_large(compiled, options, control))
             .unwrap_or_else(|| search::explore(self, options, control))
@@ -54,11 +55,7 @@ impl Engine<'_> {
             return Some(found);
         }
         let factored = self.factored()?;
-        let appraisal = factored::appraise(
-            &factored.product,
-            compiled.moves.shortcuts.techniques(),
-            control,
-        )?;
+        let appraisal = factored::appraise(&factored.product, compiled.moves.shortcuts, control)?;
         (appraisal.break_even_states > FEW_STATES)
             .then(|| if_at_most(appraisal.break_even_states))
             .flatten()
@@ -77,7 +74,7 @@ impl Engine<'_> {
         options: ExploreOptions,
         control: &Control,
     ) -> Option<LayerCounts> {
-        let techniques = self.compiled.as_ref()?.moves.shortcuts.techniques();
+        let techniques = self.compiled.as_ref()?.moves.shortcuts;
         let sweep = factored::sweep(&factored.product, techniques, control);
         let goals = match options.count_goals {
             true => Some(

@@ -8,8 +8,8 @@ use std::ops::ControlFlow::Continue;
 use super::informed::{Guides, SMALLEST_PATTERN};
 use super::{Attempted, Portfolio, Strategy};
 use crate::search::heuristic::{Heuristic, Pruned};
-use crate::search::{self, Backward, SolveOptions, Space, Stop};
-use crate::solve::engine::{Effort, Optimisation, TaskAnalysis};
+use crate::search::{self, Backward, Shortcut, SolveOptions, Space, Stop};
+use crate::solve::engine::{Effort, TaskAnalysis};
 use crate::solve::{Algorithm, Method};
 
 /// In states, for the plain search that comes before any reasoning.
@@ -49,7 +49,7 @@ impl Portfolio<'_, '_> {
         let task = task.as_ref().filter(|it| it.is_complete());
         if let Some(task) = task {
             self.refute(task)?;
-            if self.allows(Optimisation::Heuristics) && self.sliding_puzzle(task).is_some() {
+            if self.allows(Shortcut::Heuristics) && self.sliding_puzzle(task).is_some() {
                 let method = Method::new(
                     Algorithm::Ida,
                     "distances that add up give it a close bound",
@@ -63,7 +63,7 @@ impl Portfolio<'_, '_> {
 
     /// Where all solutions are as long, the first that depth-first search meets is the one.
     fn follow_grading(&mut self, task: &TaskAnalysis) -> Attempted<()> {
-        let is_wanted = self.allows(Optimisation::Grading) && !self.solver.wants_others();
+        let is_wanted = self.allows(Shortcut::Grading) && !self.solver.wants_others();
         if let Some(grading) = is_wanted.then(|| task.grading()).flatten() {
             self.note(format!(
                 "all solutions are as long, since {}",
@@ -89,7 +89,7 @@ impl Portfolio<'_, '_> {
         let guided = Method::new(algorithm, "a derived bound got further than a blind search");
         let dead = task.and_then(|it| self.dead_places(it));
         let pruned = dead.as_ref().map(|heuristic| self.pruned(heuristic));
-        let is_wanted = self.allows(Optimisation::Predecessors) && growth >= SPREADING;
+        let is_wanted = self.allows(Shortcut::Predecessors) && growth >= SPREADING;
         let reversed = task
             .filter(|_| is_wanted)
             .and_then(|it| it.backward(FIRST_NODE_BUDGET / 4).ok());
@@ -104,7 +104,7 @@ impl Portfolio<'_, '_> {
         if let Some(estimate) = &estimate {
             self.take_turns(task, estimate, algorithm, &blindly)?;
         }
-        let Some(task) = task.filter(|_| self.allows(Optimisation::Heuristics)) else {
+        let Some(task) = task.filter(|_| self.allows(Shortcut::Heuristics)) else {
             return blindly(self, None);
         };
         // A grading is far ahead at once, and yet spares a count no state.

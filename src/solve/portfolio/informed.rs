@@ -10,10 +10,8 @@ use crate::analysis::heuristic::sliding::AdditiveTables;
 use crate::analysis::heuristic::{BYTES_PER_PATTERN, PatternDatabases};
 use crate::search::heuristic::{DEAD, Heuristic};
 use crate::search::ida_star::General;
-use crate::search::{self, Space, Stop};
-use crate::solve::engine::{
-    DerivedHeuristic, DomainAnalysis, Estimate, Optimisation, TaskAnalysis,
-};
+use crate::search::{self, Shortcut, Space, Stop};
+use crate::solve::engine::{DerivedHeuristic, DomainAnalysis, Estimate, TaskAnalysis};
 use crate::solve::{Algorithm, Method, Optimality};
 
 /// States in each of the first tables, and how many times as many in the next.
@@ -93,12 +91,10 @@ impl Portfolio<'_, '_> {
 
     pub(super) fn heuristics(&mut self, task: &TaskAnalysis) -> Vec<DerivedHeuristic> {
         let grading = self
-            .allows(Optimisation::Grading)
+            .allows(Shortcut::Grading)
             .then(|| task.grading())
             .flatten();
-        let others = self
-            .allows(Optimisation::Heuristics)
-            .then(|| task.heuristics());
+        let others = self.allows(Shortcut::Heuristics).then(|| task.heuristics());
         let all: Vec<DerivedHeuristic> = grading
             .into_iter()
             .chain(others.into_iter().flatten())
@@ -182,7 +178,7 @@ impl Portfolio<'_, '_> {
             None => SMALLEST_PATTERN,
         };
         let affordable = self.stage.control.max_memory.unwrap_or(u64::MAX) / BYTES_PER_PATTERN;
-        (self.allows(Optimisation::Heuristics) && size <= affordable.min(LARGEST_PATTERN))
+        (self.allows(Shortcut::Heuristics) && size <= affordable.min(LARGEST_PATTERN))
             .then_some(size)
     }
 

@@ -24,8 +24,8 @@ use super::{
 use crate::analysis::heuristic::DeadPlaces;
 use crate::lang::diagnostic::Diagnostic;
 use crate::search::heuristic::{Heuristic, Pruned};
-use crate::search::{self, Backward, Control, Space, Stats, Stop, StoreKind};
-use crate::solve::engine::{Effort, NoWayBack, Optimisation, TaskAnalysis};
+use crate::search::{self, Backward, Control, Shortcut, Space, Stats, Stop, StoreKind};
+use crate::solve::engine::{Effort, NoWayBack, TaskAnalysis};
 
 /// The most states to try for the goals, or for where one move may have come from.
 const MOST_CANDIDATES: u64 = 1 << 22;
@@ -182,12 +182,8 @@ impl<'a, 'w> Portfolio<'a, 'w> {
         }
     }
 
-    fn allows(&self, optimisation: Optimisation) -> bool {
-        self.stage
-            .settings
-            .shortcuts
-            .optimisations
-            .allows(optimisation)
+    fn allows(&self, shortcut: Shortcut) -> bool {
+        self.stage.settings.shortcuts.contains(shortcut)
     }
 
     fn note(&mut self, note: String) {
@@ -199,13 +195,10 @@ impl<'a, 'w> Portfolio<'a, 'w> {
     /// Breaks if there is a reason why there is no solution.
     fn refute(&mut self, task: &TaskAnalysis) -> Attempted<()> {
         let reasons = (self
-            .allows(Optimisation::Invariants)
+            .allows(Shortcut::Invariants)
             .then(|| task.refutation())
             .flatten())
-        .or_else(|| {
-            self.allows(Optimisation::DeadStates)
-                .then(|| task.stranded())?
-        });
+        .or_else(|| self.allows(Shortcut::DeadStates).then(|| task.stranded())?);
         let Some(reasons) = reasons else {
             return Continue(());
         };
@@ -222,7 +215,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
 
     fn dead_places(&mut self, task: &TaskAnalysis) -> Option<DeadPlaces> {
         let dead = self
-            .allows(Optimisation::DeadStates)
+            .allows(Shortcut::DeadStates)
             .then(|| task.dead_places())??;
         self.note(format!("from {} places a value can never get to where the goal wants it, so states with one there are dead", dead.count));
         Some(dead)

@@ -10,8 +10,8 @@ use crate::analysis::heuristic::sliding::{
 };
 use crate::analysis::{Slides, Tray};
 use crate::search::heuristic::Heuristic;
-use crate::search::{self, Space, Stop};
-use crate::solve::engine::{Estimate, Optimisation, TaskAnalysis};
+use crate::search::{self, Shortcut, Space, Stop};
+use crate::solve::engine::{Estimate, TaskAnalysis};
 use crate::solve::{Algorithm, Method};
 
 /// Values in each of the first tables.
@@ -32,7 +32,7 @@ pub struct SlidingPuzzle {
 
 impl Portfolio<'_, '_> {
     pub(super) fn sliding_puzzle(&self, task: &TaskAnalysis) -> Option<SlidingPuzzle> {
-        let is_wanted = self.allows(Optimisation::Pivots) && self.stage.control.trace.is_none();
+        let is_wanted = self.allows(Shortcut::Pivots) && self.stage.control.trace.is_none();
         let (slides, tray) = is_wanted.then(|| task.slides())??;
         let slots = &task.domain.slots;
         let solvable = |(place, start)| {
@@ -61,7 +61,7 @@ impl Portfolio<'_, '_> {
         let (slides, slots) = (&puzzle.slides, &task.domain.slots);
         let (distances, derives) = (
             ManhattanDistance::of_distances(slides),
-            self.allows(Optimisation::Heuristics),
+            self.allows(Shortcut::Heuristics),
         );
         self.note("every move swaps one value with a neighbour, so a bound is updated from the two slots that it writes".into());
         if estimate.is_some() || !derives {

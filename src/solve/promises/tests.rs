@@ -10,12 +10,9 @@ use super::{PromiseKind, Standing, Trust};
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::model::Instance;
-use crate::solve::engine::Shortcuts;
 use crate::solve::engine::tests::seeds;
 use crate::solve::testing::TestHost;
-use crate::solve::{
-    Algorithm, Answer, EngineChoice, Gather, Optimality, Planner, Run, Settings, Wanted,
-};
+use crate::solve::{Algorithm, Answer, Gather, Optimality, Planner, Run, Settings, Wanted};
 
 #[path = "../../../tests/command/promising.rs"]
 mod promising;
@@ -43,15 +40,9 @@ fn in_a_run<T>(
 ) -> T {
     let settings = Settings {
         algorithm,
-        engine: EngineChoice::Auto,
         threads: Some(1),
-        max_states: None,
-        max_moves: None,
-        max_time: None,
-        max_memory: None,
-        dense: true,
-        shortcuts: Shortcuts::default(),
         trust,
+        ..Settings::default()
     };
     let mut planner = Planner::new(settings, &TestHost(1));
     let mut run = planner.run(instance);

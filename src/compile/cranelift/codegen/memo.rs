@@ -8,15 +8,18 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::{CodeGenerator, TRUSTED, load};
 use crate::compile::cranelift::function::{CallFrame, MEMO_ENTRIES};
-use crate::compile::idioms::Idiom;
 use crate::compile::lower::graph::NodeId;
+use crate::search::Shortcut;
 
 /// Multiplying by it spreads a key over the highest bits.
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 impl CodeGenerator<'_> {
     pub(super) fn recall(&mut self, key: NodeId, outcome: NodeId) -> Value {
-        assert!(self.routine.idioms.has(Idiom::Memos), "there is a memo");
+        assert!(
+            self.routine.idioms.contains(Shortcut::Memos),
+            "there is a memo"
+        );
         let key = self.int(key);
         let spread = self.times(key, SPREAD as i64);
         let surplus = self.number((u64::BITS - MEMO_ENTRIES.ilog2()).into());

@@ -12,7 +12,7 @@ use crate::lang::diagnostic::Sources;
 use crate::lang::model::{Expr, Instance};
 use crate::solve::engine::tests::generator;
 use crate::solve::testing::TestHost;
-use crate::solve::{Algorithm, Answer, EngineChoice, Planner, Settings, Tally, Trust};
+use crate::solve::{Answer, EngineChoice, Planner, Settings, Tally};
 use brute::{Brute, Worth};
 
 /// How many of the puzzles had something to get wrong.
@@ -128,17 +128,10 @@ fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
         };
         println!("{text}\n");
         let settings = Settings {
-            trust: Trust::Nothing,
             engine: [EngineChoice::Interpreter, EngineChoice::Native]
                 [usize::from(number % 10 == 1)],
             max_states: Some(2000),
-            algorithm: Algorithm::Auto,
-            threads: None,
-            max_moves: None,
-            max_time: None,
-            max_memory: None,
-            dense: true,
-            shortcuts: Default::default(),
+            ..Settings::default()
         };
         let mut planner = Planner::new(settings, &TestHost(1));
         let analysis = planner.analyze(&instance, Detail::Everything).unwrap();

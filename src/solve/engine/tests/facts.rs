@@ -1,13 +1,12 @@
 //! Shows that each shortcut is found where it applies, and is kept only while it does.
 
-use crate::compile::Idiom;
 use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::Instance;
-use crate::search::Space;
-use crate::solve::engine::{CodeCache, Engine, Shortcuts};
+use crate::search::{Shortcut, Shortcuts, Space};
+use crate::solve::engine::{CodeCache, Engine};
 
 fn instances(text: &str) -> Vec<Instance> {
     let source = Sources::default().add("puzzle", text);
@@ -31,8 +30,7 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
         let text =
             format!("state xs: list[5] of 0..9 = [1, 3, 5, 7, 9]\nstate n: 0..2 = 0\n{body}");
         let instance = instances(&text).remove(0);
-        let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
+        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
         let native = native.unwrap();
         (
             native.rank_count(),
@@ -61,24 +59,30 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
 
 #[test]
 fn the_families_trigger_every_idiom() {
-    let mut unused = Idiom::ALL.to_vec();
+    let mut unused = super::trial::IDIOMS;
     for seed in 100..140 {
         let instance = instances(&super::generator::family_puzzle(seed)).remove(0);
-        let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
+        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
         let compiled = native.unwrap().compiled.unwrap();
-        unused.retain(|&idiom| !compiled.uses(idiom));
+        unused -= compiled.idioms();
     }
-    assert_eq!(unused, []);
+    assert_eq!(unused, Shortcuts::empty());
 }
 
 #[test]
 fn every_order_of_nine_values_has_its_own_rank() {
     let text = "state p: list[9] of 0..8 = list(0..8)\nmove a(i in 1..8) { swap p[0], p[i] }";
     let instance = instances(text).remove(0);
-    let native = interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
+    let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
     let (native, count) = (native.unwrap(), (1..=9).product::<u64>());
-    assert!(native.compiled.as_ref().unwrap().uses(Idiom::RankTables));
+    assert!(
+        native
+            .compiled
+            .as_ref()
+            .unwrap()
+            .idioms()
+            .contains(Shortcut::RankTables)
+    );
     let (mut states, mut ranks) = (Vec::new(), Vec::new());
     for mut code in 0..count {
         let mut order: Vec<u64> = (0..9).collect();
@@ -112,7 +116,7 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
     );
     let mut cache = CodeCache::new(NATIVE);
     interpreted(&all[0])
-        .compiled(Shortcuts::default(), &mut cache)
+        .compiled(Shortcuts::all(), &mut cache)
         .unwrap();
     let reused = all[1..]
         .iter()
@@ -157,8 +161,7 @@ fn common_constructs_need_no_call_to_rust() {
         ),
     ] {
         let instance = instances(&format!("{state}\nmove go{body}")).remove(0);
-        let native =
-            interpreted(&instance).compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE));
+        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
         let moves = native.unwrap().compiled.unwrap().moves;
         assert!(
             !moves.expand.function.as_ref().unwrap().makes_calls,

@@ -16,11 +16,7 @@ pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
         ..Control::default()
     };
     let is_small = |found: &analysis::Factored| {
-        let appraisal = factored::appraise(
-            &found.product,
-            compiled.moves.shortcuts.techniques(),
-            &control,
-        );
+        let appraisal = factored::appraise(&found.product, compiled.moves.shortcuts, &control);
         appraisal.is_some_and(|it| it.states <= MOST_SWEPT)
     };
     let Some(found) = native.factored().filter(is_small) else {

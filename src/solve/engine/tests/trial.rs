@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use enumset::enum_set;
+
 use super::comparison::Comparison;
 use super::reference::Reference;
 use super::sweeps::compare_sweep;
-use crate::compile::Idiom;
 use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::eval::Interpreter;
 use crate::lang::model::Instance;
-use crate::search::Space;
-use crate::solve::engine::{Abandonment, CodeCache, Engine, Shortcuts};
+use crate::search::Shortcut::*;
+use crate::search::{Shortcut, Shortcuts, Space};
+use crate::solve::engine::{Abandonment, CodeCache, Engine};
 
 /// A puzzle with this many states is worth comparing on.
 const DOZENS: usize = 24;
@@ -34,7 +36,7 @@ pub struct Tally {
     pub with_permutations: usize,
     pub swept: usize,
     /// For each idiom that was used, in how many instances.
-    pub with_idioms: BTreeMap<Idiom, usize>,
+    pub with_idioms: BTreeMap<Shortcut, usize>,
     pub states: usize,
     /// States where a move or the goal fails, which only the interpreter can say.
     pub failing_states: usize,
@@ -42,23 +44,18 @@ pub struct Tally {
     pub needless_bailouts: u64,
 }
 
-/// The default shortcuts, and then each one off.
+/// Patterns in the rules that have quicker code than their plain translation.
+pub const IDIOMS: Shortcuts = enum_set!(Scans | Swaps | Slides | Memos | RankTables);
+const OF_SWEEPS: Shortcuts = enum_set!(ThinLists | WholeWords | Backward | Vectors);
+const OF_RULES: Shortcuts = enum_set!(Unrolling | Tables | Narrowing | Permutations | MergedStores);
+
+/// Every shortcut, then each one of an engine's off, and then none.
 pub fn settings() -> Vec<(String, Shortcuts)> {
-    let all = Shortcuts::default();
-    let without = |name: &&str| {
-        (
-            format!("no {name}"),
-            all.without(name).expect("it is listed"),
-        )
-    };
-    // That one only keeps a sweep from being chosen, and here each is asked for.
-    let others = (Shortcuts::NAMES.iter())
-        .filter(|name| **name != "products")
-        .map(without);
-    [("every shortcut".into(), all)]
-        .into_iter()
-        .chain(others)
-        .collect()
+    let without = |it: Shortcut| (format!("no {it:?}"), !it);
+    let mut settings = vec![("every shortcut".into(), Shortcuts::all())];
+    settings.extend((OF_RULES | OF_SWEEPS | IDIOMS).iter().map(without));
+    settings.push(("no shortcut".into(), Shortcuts::empty()));
+    settings
 }
 
 /// Tries each case of a text, or its defaults if it has none.
@@ -130,12 +127,13 @@ fn try_instance(
 
     let interpreted = Engine::interpreted(instance, &starts, &|| false).expect("it was walked");
     let mut may_sweep = true;
-    let mut used = Idiom::ALL.to_vec();
+    let mut used = IDIOMS;
     for (name, shortcuts) in settings {
-        let is_about_sweeps = shortcuts.techniques() != Shortcuts::default().techniques();
-        let is_about_unused_idiom = (Idiom::ALL.iter())
-            .any(|idiom| !shortcuts.idioms().has(*idiom) && !used.contains(idiom));
-        if is_about_sweeps && !may_sweep || is_about_unused_idiom {
+        let mut idle = IDIOMS - used;
+        if !may_sweep {
+            idle |= OF_SWEEPS;
+        }
+        if *shortcuts != Shortcuts::all() && (!*shortcuts).is_subset(idle) {
             continue;
         }
         let differs = |how: String| Trouble::Difference(format!("{how}\nwith {name}"));
@@ -147,16 +145,16 @@ fn try_instance(
         let mut compared = Comparison::run(instance, &reference, &native);
         // As the planner does, where a state that bailed out led past what was proved.
         if native.abandonment() == Some(Abandonment::TooNarrow) {
-            native = compile(shortcuts.for_any_state())?;
+            native = compile(*shortcuts - Shortcut::OF_REACHABLE_STATES)?;
             compared = Comparison::run(instance, &reference, &native);
         }
         compared.map_err(differs)?;
         let bailouts = native.bailouts();
         let was_swept = may_sweep && compare_sweep(&native).map_err(differs)?;
-        if *shortcuts == Shortcuts::default() {
+        if *shortcuts == Shortcuts::all() {
             may_sweep = was_swept;
-            used.retain(|&idiom| native.compiled.iter().any(|it| it.uses(idiom)));
-            (used.iter()).for_each(|&idiom| *tally.with_idioms.entry(idiom).or_default() += 1);
+            used = native.compiled.iter().flat_map(|it| it.idioms()).collect();
+            (used.iter()).for_each(|idiom| *tally.with_idioms.entry(idiom).or_default() += 1);
             tally.swept += usize::from(was_swept);
             let permutations = native.compiled.iter().flat_map(|it| &it.moves.permutations);
             tally.with_permutations += usize::from(permutations.count() > 0);

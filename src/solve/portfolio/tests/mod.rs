@@ -14,14 +14,12 @@ use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::{Interpreter, fuse};
 use crate::lang::model::{Instance, State};
-use crate::search::{Space, Successors};
+use crate::search::{Shortcuts, Space, Successors};
 use crate::solve::engine::tests::generator::{family_puzzle, free_puzzle};
 use crate::solve::engine::tests::{folder_of_puzzles, seeds};
-use crate::solve::engine::{CodeCache, Effort, Engine, Shortcuts};
+use crate::solve::engine::{CodeCache, Effort, Engine};
 use crate::solve::testing::TestHost;
-use crate::solve::{
-    Algorithm, Answer, EngineChoice, Planner, Settings, Solution, Trust, Wanted, codes,
-};
+use crate::solve::{Algorithm, Answer, EngineChoice, Planner, Settings, Solution, Wanted, codes};
 use truth::Truth;
 
 /// Enough for the eight places of the smallest tray that has tables of its own.
@@ -184,7 +182,7 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
     let mut note = |name: &str| *coverage.entry(name.into()).or_default() += 1;
     let is_spent = fuse(50_000_000);
     let interpreted = Engine::interpreted(instance, &starts(instance), &is_spent).unwrap();
-    let Ok(engine) = interpreted.compiled(Shortcuts::default(), &mut CodeCache::new(NATIVE)) else {
+    let Ok(engine) = interpreted.compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE)) else {
         return;
     };
     let Some(truth) = Truth::of(&engine, most_states) else {
@@ -198,15 +196,8 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
     let mut planner = Planner::new(
         Settings {
             engine: EngineChoice::Native,
-            algorithm: Algorithm::Auto,
-            threads: None,
             max_states: Some(5 * most_states as u64),
-            max_moves: None,
-            max_time: None,
-            max_memory: None,
-            dense: true,
-            shortcuts: Shortcuts::default(),
-            trust: Trust::Nothing,
+            ..Settings::default()
         },
         &host,
     );
@@ -238,6 +229,14 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
         }
         note(&format!("{algorithm:?}"));
     }
+    planner.settings.shortcuts = Shortcuts::empty();
+    let plain = outcome(&mut planner, instance, Algorithm::Auto);
+    let may_differ =
+        plain == Outcome::None || expected == Outcome::Error && program.estimate.is_some();
+    assert!(
+        may_differ || plain == expected,
+        "with no shortcut: {plain:?}, not {expected:?}"
+    );
 }
 
 #[derive(Debug, PartialEq)]

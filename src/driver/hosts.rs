@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::driver::{FileSource, Loader};
+use super::{FileSource, Loader};
 use crate::lang::diagnostic::{Diagnostic, Source};
 use crate::render::words::counted;
 use crate::solve::{Storage, codes};
@@ -12,7 +12,6 @@ use crate::solve::{Storage, codes};
 pub struct Membership<'a> {
     pub hosts: &'a Path,
     pub process: usize,
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
     pub patience: Duration,
     pub has_work_dir: bool,
 }
@@ -42,9 +41,6 @@ impl Membership<'_> {
 
     #[cfg(feature = "cluster")]
     fn join(&self, addresses: Vec<String>) -> Result<Storage, Diagnostic> {
-        if self.process != 0 {
-            super::halt::mute();
-        }
         Ok(Storage::cluster(addresses, self.process, self.patience))
     }
 
