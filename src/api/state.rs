@@ -11,8 +11,8 @@ use crate::lang::eval::Fault;
 use crate::lang::model;
 use crate::solve::{ActionPath, LegalMoves, RuntimeError};
 
-/// One state of an [`Instance`](crate::Instance). Two are equal if they belong to the same one and their variables
-/// are equal, whatever `unordered` says.
+/// One state of an [`Instance`](crate::Instance). Two are equal if they belong to the same one and
+/// their variables are equal, whatever `unordered` says.
 ///
 /// ```
 /// use wend::{Error, Puzzle, Value};

@@ -40,10 +40,10 @@ pub fn film(script: &Script) -> Film {
     for variable in 0..script.instance.program.variables.len() {
         if panels.len() < MOST_PANELS
             && !drawn.contains(&variable)
-            && let Some(shelf) = CollectionPanel::new(script, variable)
+            && let Some(panel) = CollectionPanel::new(script, variable)
         {
             drawn.insert(variable);
-            panels.push(Box::new(shelf));
+            panels.push(Box::new(panel));
         }
     }
     let Some(width) = panels.iter().map(|it| it.size().x).max() else {
