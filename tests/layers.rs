@@ -36,7 +36,8 @@ fn map() -> Vec<(String, BTreeSet<String>)> {
 
 #[test]
 fn each_folder_imports_what_the_map_says() {
-    let import = Regex::new(r"\bcrate::(\w+|\{)").unwrap();
+    // A capital begins a public type, which only the documentation names in that way.
+    let import = Regex::new(r"\bcrate::([a-z]\w*|\{)").unwrap();
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(root().join("src")).unwrap() {
         let folder = entry.unwrap().path();
