@@ -2,8 +2,6 @@
 
 mod algorithms;
 mod analyze;
-#[cfg(unix)]
-mod browser;
 mod check;
 mod explanations;
 mod flags;

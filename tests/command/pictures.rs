@@ -8,15 +8,7 @@ use serde_json::json;
 use crate::support::{ENDLESS, puzzle, wend};
 
 /// Markup in every place where a puzzle's own text is drawn.
-pub const HOSTILE: &str = r#"
-    puzzle "</script><b>\"&"
-    const names = ["</script><b>\"&", "<!--\\", "]]>&amp;"]
-    state who: 0..2 = 0
-    state met: set of names = {}
-    move greet { label names[who]; met |= {names[who]}; who += 1 }
-    goal who == 2
-    show names[who]
-"#;
+const HOSTILE: &str = include_str!("../pages/markup.puzzle");
 
 #[test]
 fn the_readme_shows_what_is_drawn_today() {
