@@ -31,6 +31,8 @@ mod inspect;
 mod lang;
 mod search;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 // What a front end is built on. These are no part of the public interface, and change freely.
 #[doc(hidden)]

@@ -41,7 +41,7 @@ fn each_folder_imports_what_the_map_says() {
     let mut found = BTreeMap::new();
     for entry in fs::read_dir(root().join("src")).unwrap() {
         let folder = entry.unwrap().path();
-        if folder.is_dir() {
+        if folder.is_dir() && !folder.ends_with("tests") {
             let name = folder.file_name().unwrap().to_str().unwrap().to_owned();
             let texts = sources(&folder).into_iter().map(fs::read_to_string);
             let mut imports = captured(&import, &texts.map(Result::unwrap).collect::<String>());

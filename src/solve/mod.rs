@@ -22,13 +22,11 @@ mod results;
 mod starts;
 mod state_graph;
 mod tally;
-#[cfg(test)]
-mod testing;
 mod trace;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -76,7 +74,8 @@ pub trait Host {
     fn interrupt(&self) -> Arc<AtomicBool>;
 
     fn cores(&self) -> usize {
-        std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+        static CORES: OnceLock<usize> = OnceLock::new();
+        *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
     }
 
     /// What makes code here, if anything does.
@@ -167,6 +166,21 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    /// The clock starts now.
+    pub fn control(&self, host: &dyn Host) -> Control {
+        Control {
+            max_states: self.max_states,
+            max_moves: self.max_moves,
+            deadline: (self.max_time).and_then(|time| Instant::now().checked_add(time)),
+            max_memory: self.max_memory,
+            interrupt: host.interrupt(),
+            dense: self.shortcuts.contains(Shortcut::Dense),
+            ..Control::default()
+        }
+    }
+}
+
 impl<'a> Planner<'a> {
     pub fn new(settings: Settings, host: &'a dyn Host) -> Self {
         let backend = (host.backend()).filter(|_| settings.engine != EngineChoice::Interpreter);
@@ -193,15 +207,7 @@ impl<'a> Planner<'a> {
             kept: &mut self.kept,
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,
-            control: Control {
-                max_states: settings.max_states,
-                max_moves: settings.max_moves,
-                deadline: (settings.max_time).and_then(|time| Instant::now().checked_add(time)),
-                max_memory: settings.max_memory,
-                interrupt: self.host.interrupt(),
-                dense: settings.shortcuts.contains(Shortcut::Dense),
-                ..Control::default()
-            },
+            control: settings.control(self.host),
             shortcuts: settings.shortcuts,
             outgrew_interpreter: false,
             unordered: None,

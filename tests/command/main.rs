@@ -13,6 +13,7 @@ mod pictures;
 #[cfg(unix)]
 mod play;
 mod promises;
+#[path = "../generators/promising.rs"]
 mod promising;
 mod support;
 mod verify;

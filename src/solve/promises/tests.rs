@@ -1,34 +1,26 @@
 //! Holds puzzles with true and false promises to plain search without them.
 //!
-//! `WEND_SEEDS=1000..2000 cargo test promises` tries other generated puzzles.
+//! `WEND_SEEDS=1000..2000 cargo test --profile thorough promises -- --ignored` tries other generated puzzles.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
 use super::{PromiseKind, Standing, Trust};
-use crate::lang::check::{Flags, check};
-use crate::lang::diagnostic::Sources;
+use crate::lang::check::Flags;
 use crate::lang::model::Instance;
-use crate::solve::engine::tests::seeds;
-use crate::solve::testing::TestHost;
 use crate::solve::{Algorithm, Answer, Gather, Optimality, Planner, Run, Settings, Wanted};
-
-#[path = "../../../tests/command/promising.rs"]
-mod promising;
+use crate::tests::generators::promising;
+use crate::tests::{TestHost, checked, seeds};
 
 /// The labels of the solution and the number of optimal ones, if there is one.
 type Found = Option<(Vec<String>, String)>;
 
 fn instance(text: &str, goal: Option<&str>) -> Instance {
-    let mut sources = Sources::default();
-    let source = sources.add("puzzle", text);
-    let flags = Flags {
-        goal: goal.map(|it| sources.add("--goal", it)),
+    let puzzle = checked(text, |source| Flags {
+        goal: goal.map(source),
         ..Flags::default()
-    };
-    let checked = check(&source, &flags);
-    let puzzle = (checked.puzzle).unwrap_or_else(|| panic!("{text}\n{:?}", checked.diagnostics));
+    });
     puzzle.instance(None).unwrap()
 }
 
@@ -72,6 +64,7 @@ fn layers(instance: &Instance, trust: Trust) -> Vec<u64> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_promise_changes_an_answer_and_most_true_ones_are_proved() {
     let mut counts = BTreeMap::<(&str, bool, bool), usize>::new();
     for seed in seeds(0..160) {

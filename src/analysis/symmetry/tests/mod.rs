@@ -3,17 +3,14 @@
 mod random;
 
 use super::{Asymmetry, prove_unordered};
-use crate::lang::check::{Flags, check};
-use crate::lang::diagnostic::Sources;
+use crate::tests::{folder_of_puzzles, instances};
 
 const HEAPS: &str = "state h: list[3] of 0..5 = 2\nunordered h\nstate n: 0..99 = 0\n";
 const PIECES: &str = "board 4 by 4\nstate me = cell(3, 3)\nstate at = [cell(0, 0), cell(1, 1), cell(2, 2)]\nunordered at\n";
 
 /// The text that is blamed, if the promise is not proved.
 fn obstacle(text: &str) -> Option<String> {
-    let checked = check(&Sources::default().add("puzzle", text), &Flags::default());
-    let puzzle = (checked.puzzle).unwrap_or_else(|| panic!("{text}\n{:?}", checked.diagnostics));
-    let verdicts = prove_unordered(&puzzle.instance(None).unwrap(), &|| false).unwrap();
+    let verdicts = prove_unordered(&instances(text)[0], &|| false).unwrap();
     let (Asymmetry::Rule(span) | Asymmetry::TooHard(span)) =
         verdicts.into_iter().find_map(Result::err)?;
     Some(text[span.start as usize..span.end as usize].into())
@@ -156,7 +153,7 @@ fn the_line_that_stands_in_the_way_is_named() {
 
 #[test]
 fn every_promise_in_the_gallery_is_proved() {
-    let promising = crate::solve::engine::tests::folder_of_puzzles("puzzles").into_iter();
+    let promising = folder_of_puzzles("puzzles").into_iter();
     let texts = Vec::from_iter(promising.filter(|it| it.1.contains("\nunordered ")));
     assert!(texts.len() >= 2);
     for (name, text) in texts {

@@ -1,12 +1,65 @@
 //! Asks native code about the states that the interpreter walked, and compares the answers.
 
 use std::iter::zip;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::reference::{Answer, Reference, ask, classes};
+use rustc_hash::FxHashMap;
+
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Instance, State};
 use crate::search::{Space, Worker};
 use crate::solve::engine::Engine;
+use crate::tests::walk::{Answer, Walk, ask};
+
+/// The walk ends at whichever of these comes first.
+const MOST_VISITS: usize = 150;
+const MOST_ROUNDS: u64 = 30_000;
+const MOST_POLLS: u32 = 8;
+
+/// A walk on the interpreter.
+pub struct Reference {
+    states: Vec<State>,
+    /// For each state, the first that has its key.
+    classes: Vec<usize>,
+    pub visits: Vec<(usize, Answer<usize>)>,
+}
+
+impl Reference {
+    pub fn walk(instance: &Instance, starts: &[State]) -> Result<Self, String> {
+        let polls = AtomicU32::new(0);
+        let interrupt = || polls.fetch_add(1, Relaxed) >= MOST_POLLS;
+        let engine = Engine::interpreted(instance, starts, &interrupt)
+            .map_err(|mistake| mistake.message.clone())?
+            .with_allowance(MOST_ROUNDS);
+        let (mut rng, mut keys) = (fastrand::Rng::with_seed(0), Vec::new());
+        let Walk { met, visits, .. } = Walk::of(&engine, true, |open, walk| {
+            // Mostly a recent state, to get further from the start than breadth would.
+            let oldest = open
+                .len()
+                .saturating_sub(if rng.u8(..4) == 0 { usize::MAX } else { 12 });
+            (open.swap_remove_back(rng.usize(oldest..open.len())))
+                .filter(|_| walk.visits.len() < MOST_VISITS)
+        });
+        engine.worker().keys(&met, &mut keys);
+        Ok(Self {
+            states: met
+                .chunks(engine.width())
+                .map(|it| engine.decode(it))
+                .collect(),
+            classes: classes(keys.chunks(engine.width())),
+            visits,
+        })
+    }
+}
+
+/// For each item, the place of the first that equals it.
+fn classes<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<usize> {
+    let mut firsts = FxHashMap::default();
+    (items
+        .enumerate()
+        .map(|(place, item)| *firsts.entry(item).or_insert(place)))
+    .collect()
+}
 
 pub struct Comparison<'a> {
     instance: &'a Instance,

@@ -1,27 +1,13 @@
 //! Shows that each shortcut is found where it applies, and is kept only while it does.
 
 use crate::compile::NATIVE;
-use crate::lang::check::{Flags, check};
-use crate::lang::diagnostic::Sources;
-use crate::lang::eval::Interpreter;
 use crate::lang::model::Instance;
 use crate::search::{Shortcut, Shortcuts, Space};
 use crate::solve::engine::{CodeCache, Engine};
-
-fn instances(text: &str) -> Vec<Instance> {
-    let source = Sources::default().add("puzzle", text);
-    let puzzle = check(&source, &Flags::default()).puzzle.expect(text);
-    let cases = std::iter::once(None).chain(puzzle.cases.iter().map(Some));
-    cases
-        .map(|case| puzzle.instance(case).expect(text))
-        .collect()
-}
+use crate::tests::{generators, instances, sound_starts};
 
 fn interpreted(instance: &Instance) -> Engine<'_> {
-    let mut interpreter = Interpreter::new(instance);
-    let mut starts = instance.starts.clone();
-    starts.retain(|start| matches!(interpreter.broken_constraint(start), Ok(None)));
-    Engine::interpreted(instance, &starts, &|| false).unwrap()
+    Engine::interpreted(instance, &sound_starts(instance), &|| false).unwrap()
 }
 
 #[test]
@@ -61,7 +47,7 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
 fn the_families_trigger_every_idiom() {
     let mut unused = super::trial::IDIOMS;
     for seed in 100..140 {
-        let instance = instances(&super::generator::family_puzzle(seed)).remove(0);
+        let instance = instances(&generators::shortcuts::puzzle(seed)).remove(0);
         let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
         let compiled = native.unwrap().compiled.unwrap();
         unused -= compiled.idioms();
@@ -110,6 +96,7 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
          state x: 0..20 = from
          move add { x = next(x) }
          goal x == to
+         case \"the defaults\" {}
          case \"another goal and a start that was foreseen\" { from = 2; to = 8 }
          case \"a start that was narrowed away\" { from = 1 }
          case \"another move\" { step = 4 }",

@@ -1,26 +1,25 @@
 //! Holds native code to the interpreter, state by state.
 //!
-//! `WEND_SEEDS=1000..2000 cargo test engine::tests` tries other generated puzzles.
+//! `WEND_SEEDS=1000..2000 cargo test --profile thorough engine::tests -- --ignored` tries other generated puzzles.
 
 mod comparison;
 mod facts;
-pub mod generator;
-mod reference;
 mod shrink;
 mod sweeps;
 mod trial;
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
+use crate::tests::{folder_of_puzzles, generators, on_a_deep_stack, seeds};
 use trial::{Tally, Trouble, settings, try_text};
 
 /// Past this many, a run stops and reports.
 const MOST_FAILURES: usize = 5;
 
 #[test]
+#[ignore = "slow"]
 fn engines_agree_on_free_puzzles() {
-    let tally = try_seeds(0..40, generator::free_puzzle);
+    let tally = try_seeds(0..40, generators::free::puzzle);
     assert!(
         tally.with_dozens_of_states * 10 >= tally.instances * 7,
         "{tally:?}"
@@ -32,8 +31,9 @@ fn engines_agree_on_free_puzzles() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn engines_agree_where_shortcuts_apply_or_nearly_do() {
-    let tally = try_seeds(100..240, generator::family_puzzle);
+    let tally = try_seeds(100..240, generators::shortcuts::puzzle);
     for count in [tally.with_ranks, tally.with_permutations, tally.swept] {
         assert!(count * 14 >= tally.instances, "{tally:?}");
     }
@@ -44,6 +44,7 @@ fn engines_agree_where_shortcuts_apply_or_nearly_do() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn engines_agree_on_the_gallery() {
     try_folder("puzzles");
 }
@@ -51,15 +52,6 @@ fn engines_agree_on_the_gallery() {
 #[test]
 fn engines_agree_on_the_semantics() {
     try_folder("tests/semantics");
-}
-
-pub fn seeds(usual: Range<u64>) -> Range<u64> {
-    std::env::var("WEND_SEEDS").map_or(usual, |seeds| {
-        let ends = seeds
-            .split_once("..")
-            .and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
-        ends.expect("WEND_SEEDS is like 0..100")
-    })
 }
 
 fn try_seeds(usual: Range<u64>, generate: fn(u64) -> String) -> Tally {
@@ -72,23 +64,8 @@ fn try_folder(folder: &str) {
     assert!(tally.states > 10 * count, "{tally:?}");
 }
 
-/// Each with its name.
-pub fn folder_of_puzzles(folder: &str) -> Vec<(String, String)> {
-    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
-    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|it| it == "puzzle"));
-    paths.sort();
-    let named = |path: &PathBuf| {
-        (
-            path.display().to_string(),
-            std::fs::read_to_string(path).unwrap(),
-        )
-    };
-    paths.iter().map(named).collect()
-}
-
 /// Fails unless every named text checks, compiles and gives the interpreter's answers.
-fn try_all(texts: impl Iterator<Item = (String, String)> + Send) -> Tally {
+fn try_all(texts: impl Iterator<Item = (String, String)>) -> Tally {
     let run = || {
         let mut tally = Tally::default();
         let failures = texts.filter_map(|(name, text)| {
@@ -101,10 +78,7 @@ fn try_all(texts: impl Iterator<Item = (String, String)> + Send) -> Tally {
         let failures: Vec<_> = failures.take(MOST_FAILURES).collect();
         (tally, failures)
     };
-    let (tally, failures) = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(64 << 20);
-        thread.spawn_scoped(scope, run).unwrap().join().unwrap()
-    });
+    let (tally, failures) = on_a_deep_stack(run);
     println!("{tally:?}");
     assert!(failures.is_empty(), "see above for {failures:?}");
     assert!(

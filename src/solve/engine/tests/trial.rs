@@ -5,17 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use enumset::enum_set;
 
-use super::comparison::Comparison;
-use super::reference::Reference;
+use super::comparison::{Comparison, Reference};
 use super::sweeps::compare_sweep;
 use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::lang::eval::Interpreter;
 use crate::lang::model::Instance;
 use crate::search::Shortcut::*;
 use crate::search::{Shortcut, Shortcuts, Space};
 use crate::solve::engine::{Abandonment, CodeCache, Engine};
+use crate::tests::sound_starts;
 
 /// A puzzle with this many states is worth comparing on.
 const DOZENS: usize = 24;
@@ -109,11 +108,7 @@ fn try_instance(
     tally: &mut Tally,
 ) -> Result<(), Trouble> {
     tally.instances += 1;
-    let mut interpreter = Interpreter::new(instance);
-    let starts: Vec<_> = (instance.starts.iter())
-        .filter(|start| matches!(interpreter.broken_constraint(start), Ok(None)))
-        .cloned()
-        .collect();
+    let starts = sound_starts(instance);
     let reference = Reference::walk(instance, &starts).map_err(Trouble::Rejected)?;
     if reference.visits.is_empty() {
         return Ok(());

@@ -1,8 +1,7 @@
 //! Holds every algorithm to plain search, and all that is derived to true distances.
 //!
-//! `WEND_SEEDS=1000..2000 cargo test portfolio` tries other generated puzzles.
+//! `WEND_SEEDS=1000..2000 cargo test --profile thorough portfolio -- --ignored` tries other generated puzzles.
 
-mod families;
 mod truth;
 
 use std::collections::BTreeMap;
@@ -12,14 +11,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::compile::NATIVE;
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::Sources;
-use crate::lang::eval::{Interpreter, fuse};
+use crate::lang::eval::fuse;
 use crate::lang::model::{Instance, State};
 use crate::search::{Shortcuts, Space, Successors};
-use crate::solve::engine::tests::generator::{family_puzzle, free_puzzle};
-use crate::solve::engine::tests::{folder_of_puzzles, seeds};
 use crate::solve::engine::{CodeCache, Effort, Engine};
-use crate::solve::testing::TestHost;
 use crate::solve::{Algorithm, Answer, EngineChoice, Planner, Settings, Solution, Wanted, codes};
+use crate::tests::{
+    TestHost, folder_of_puzzles, generators, instances, on_a_deep_stack, seeds, sound_starts,
+};
 use truth::Truth;
 
 /// Enough for the eight places of the smallest tray that has tables of its own.
@@ -30,8 +29,9 @@ const FEW_STATES: usize = 2000;
 type Coverage = BTreeMap<String, usize>;
 
 #[test]
+#[ignore = "slow"]
 fn puzzles_made_for_reasoning_agree() {
-    let coverage = try_seeds(0..77, MANY_STATES, families::puzzle);
+    let coverage = try_seeds(0..77, MANY_STATES, generators::reasoning::puzzle);
     let expected = [
         "reversible",
         "invariant",
@@ -61,7 +61,7 @@ fn puzzles_made_for_reasoning_agree() {
 #[test]
 fn puzzles_made_for_the_compiler_agree() {
     let coverage = try_seeds(0..50, FEW_STATES, |seed| {
-        with_goal(&family_puzzle(seed), seed)
+        with_goal(&generators::shortcuts::puzzle(seed), seed)
     });
     assert!(
         coverage["Ida"] >= 10 && coverage["patterns"] >= 5,
@@ -70,14 +70,16 @@ fn puzzles_made_for_the_compiler_agree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn free_puzzles_agree() {
     let coverage = try_seeds(5..25, FEW_STATES, |seed| {
-        with_goal(&free_puzzle(seed), seed)
+        with_goal(&generators::free::puzzle(seed), seed)
     });
     assert!(coverage["Ida"] >= 5, "{coverage:?}");
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_gallery_and_the_semantics_agree() {
     let texts = ["puzzles", "tests/semantics"]
         .into_iter()
@@ -103,30 +105,11 @@ fn try_all(texts: Vec<(String, String)>, most_states: usize) -> Coverage {
                 .iter()
                 .for_each(|it| try_instance(it, most_states, &mut coverage))
         };
-        let passed = stacker::grow(64 << 20, || catch_unwind(AssertUnwindSafe(trial)).is_ok());
+        let passed = on_a_deep_stack(|| catch_unwind(AssertUnwindSafe(trial)).is_ok());
         assert!(passed, "{name}:\n{text}");
     }
     println!("{coverage:?}");
     coverage
-}
-
-fn instances(text: &str) -> Vec<Instance> {
-    let checked = check(&Sources::default().add("puzzle", text), &Flags::default());
-    let puzzle = checked
-        .puzzle
-        .unwrap_or_else(|| panic!("{:?}", checked.diagnostics));
-    let cases = puzzle
-        .cases
-        .iter()
-        .map(Some)
-        .chain(puzzle.cases.is_empty().then_some(None));
-    cases.map(|case| puzzle.instance(case).unwrap()).collect()
-}
-
-fn starts(instance: &Instance) -> Vec<State> {
-    let mut interpreter = Interpreter::new(instance);
-    let is_sound = |start: &&State| matches!(interpreter.broken_constraint(start), Ok(None));
-    instance.starts.iter().filter(is_sound).cloned().collect()
 }
 
 /// A generated goal is seldom both possible and far, so this takes the end of a random walk.
@@ -134,7 +117,7 @@ fn starts(instance: &Instance) -> Vec<State> {
 fn with_goal(text: &str, seed: u64) -> String {
     let (instance, mut rng) = (&instances(text)[0], fastrand::Rng::with_seed(seed));
     let is_spent = fuse(2_000_000);
-    let engine = Engine::interpreted(instance, &starts(instance), &is_spent).unwrap();
+    let engine = Engine::interpreted(instance, &sound_starts(instance), &is_spent).unwrap();
     let (mut state, mut next) = (engine.starts().to_vec(), Successors::default());
     state.truncate(engine.width());
     for _ in 0..rng.u8(2..12) {
@@ -181,7 +164,7 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
     }
     let mut note = |name: &str| *coverage.entry(name.into()).or_default() += 1;
     let is_spent = fuse(50_000_000);
-    let interpreted = Engine::interpreted(instance, &starts(instance), &is_spent).unwrap();
+    let interpreted = Engine::interpreted(instance, &sound_starts(instance), &is_spent).unwrap();
     let Ok(engine) = interpreted.compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE)) else {
         return;
     };

@@ -1,13 +1,12 @@
 //! Real distances in a space, and what is derived held against those. Where only part of the
 //! space is visited they may be too long, but no bound may pass them all the same.
 
-use std::collections::HashMap;
-
 use crate::analysis::heuristic::PatternDatabases;
 use crate::analysis::heuristic::sliding::{AdditiveTables, ManhattanDistance, OnStates};
 use crate::search::heuristic::{DEAD, Heuristic};
-use crate::search::{Control, Space, Successors, Verdict};
+use crate::search::{Control, Space, Successors};
 use crate::solve::engine::{Effort, Engine, TaskAnalysis};
+use crate::tests::walk::{Answer, Walk, remaining};
 
 pub struct Truth {
     states: Vec<u64>,
@@ -23,51 +22,33 @@ pub struct Truth {
 
 impl Truth {
     pub fn of(engine: &Engine, most_states: usize) -> Option<Self> {
-        let (mut worker, width) = (engine.worker(), engine.width());
-        let mut states = engine.starts().to_vec();
-        let mut numbers: HashMap<Vec<u64>, usize> =
-            states.chunks(width).map(<[_]>::to_vec).zip(0..).collect();
-        let (mut moves, mut to_go, mut has_faults) = (Vec::new(), Vec::new(), false);
-        let (mut successors, mut findings) = (Successors::default(), Vec::new());
-        while to_go.len() < numbers.len() && numbers.len() <= most_states {
-            let from = to_go.len();
-            let state = &states[from * width..][..width];
-            worker.judge(state, &mut findings).ok()?;
-            worker.expand(state, &mut successors).ok()?;
-            let verdict = findings.first().map(|it| it.verdict);
-            let is_goal = matches!(verdict, Some(Verdict::Goal { .. }));
-            to_go.push(if is_goal { 0 } else { DEAD });
-            has_faults |= !is_goal && (verdict.is_some() || !successors.failures.is_empty());
-            // What lies past a goal is of no account, and the proofs need not cover it.
-            for (place, next) in successors
-                .states
-                .chunks(width)
-                .enumerate()
-                .filter(|_| !is_goal)
-            {
-                let count = numbers.len();
-                let to = *numbers.entry(next.to_vec()).or_insert(count);
-                states.extend(next.iter().filter(|_| to == count));
-                moves.push((from, to, successors.costs.get(place).copied().unwrap_or(1)));
-            }
+        // What lies past a goal is of no account, and the proofs need not cover it.
+        let walk = Walk::of(engine, false, |open, walk| {
+            (open.pop_front()).filter(|_| walk.met.len() <= most_states * engine.width())
+        });
+        let mut moves = Vec::new();
+        for (from, answer) in &walk.visits {
+            let costs = answer.costs.iter().chain(std::iter::repeat(&1));
+            moves.extend(
+                (answer.successors.iter().zip(costs)).map(|(&to, &cost)| (*from, to, cost)),
+            );
         }
-        let expanded = to_go.len();
-        to_go.resize(numbers.len(), DEAD);
-        loop {
-            let before = to_go.clone();
-            for &(from, to, cost) in moves.iter().rev() {
-                to_go[from] = to_go[from].min(to_go[to].saturating_add(cost));
-            }
-            if to_go == before {
-                return Some(Self {
-                    states,
-                    moves,
-                    to_go,
-                    has_faults,
-                    expanded,
-                });
-            }
-        }
+        let is_goal = |place| {
+            walk.visits
+                .get(place)
+                .is_some_and(|it: &(_, Answer<_>)| it.1.is_goal())
+        };
+        let remaining = remaining((0..walk.met.len() / engine.width()).map(is_goal), &moves);
+        (!walk.was_abandoned).then(|| Self {
+            to_go: remaining
+                .iter()
+                .map(|it| it.map_or(DEAD, |it| it.0))
+                .collect(),
+            has_faults: walk.visits.iter().any(|it| it.1.fails()),
+            expanded: walk.visits.len(),
+            states: walk.met,
+            moves,
+        })
     }
 
     /// Says what was derived.

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use super::walk::{Worth, remaining};
 use crate::lang::eval::{Interpreter, Outcome};
 use crate::lang::model::{Expr, Instance, State, Value};
 
 const MOST_STATES: usize = 120;
 const MOST_WORK: u64 = 20_000;
 
-/// Cost and moves.
-pub type Worth = (u64, usize);
 /// Declarations and labels.
 pub type Names = (BTreeSet<usize>, BTreeSet<String>);
 
@@ -89,22 +88,14 @@ impl<'a> Brute<'a> {
         Some(())
     }
 
-    /// Improves every state's figure until none changes.
     fn remaining_by(&self, is_allowed: impl Fn(&Arrow) -> bool) -> Vec<Option<Worth>> {
         let best = self.scores.iter().flatten().min();
-        let at_goal = |score: &Option<i64>| score.filter(|it| Some(it) == best).map(|_| (0, 0));
-        let mut remaining: Vec<_> = self.scores.iter().map(at_goal).collect();
-        loop {
-            let before = remaining.clone();
-            for arrow in self.arrows.iter().filter(|it| is_allowed(it)) {
-                let through =
-                    remaining[arrow.to].map(|(cost, moves)| (cost + arrow.cost, moves + 1));
-                remaining[arrow.from] = through.into_iter().chain(remaining[arrow.from]).min();
-            }
-            if remaining == before {
-                return remaining;
-            }
-        }
+        let is_goal = (self.scores.iter()).map(|it| it.is_some() && it.as_ref() == best);
+        let arrows = self.arrows.iter().filter(|it| is_allowed(it));
+        remaining(
+            is_goal,
+            &Vec::from_iter(arrows.map(|it| (it.from, it.to, it.cost))),
+        )
     }
 
     pub fn optimum(&self) -> Option<Worth> {

@@ -1,11 +1,9 @@
 //! Puzzles of the kinds that native code has shortcuts for, and near misses of each.
-//!
-//! In these templates `«a¦b»` is one of its alternatives, and `N` a small number.
 
 use fastrand::Rng;
 
 use super::boards::Board;
-use super::pick;
+use super::{choose_among_alternatives, pick};
 
 struct Family {
     board_sizes: &'static [(usize, usize)],
@@ -272,7 +270,7 @@ const FAMILIES: &[Family] = &[
     SHUFFLED,
 ];
 
-pub fn family_puzzle(seed: u64) -> String {
+pub fn puzzle(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let family = &FAMILIES[seed as usize % FAMILIES.len()];
     let mut lines = Vec::new();
@@ -295,22 +293,4 @@ pub fn family_puzzle(seed: u64) -> String {
         lines.push(pick(&mut rng, family.near_misses).into());
     }
     choose_among_alternatives(&lines.join("\n"), &mut rng)
-}
-
-pub fn choose_among_alternatives(template: &str, rng: &mut Rng) -> String {
-    let mut text = String::new();
-    for (at, piece) in template.split(['«', '»']).enumerate() {
-        text += match at % 2 {
-            0 => piece,
-            _ => pick(rng, &piece.split('¦').collect::<Vec<_>>()),
-        };
-    }
-    let number = |letter| {
-        if letter == 'N' {
-            rng.char('1'..='4')
-        } else {
-            letter
-        }
-    };
-    text.chars().map(number).chain(['\n']).collect()
 }

@@ -1,19 +1,13 @@
 //! Holds analyses and tallies to brute force, on generated puzzles.
 
-mod brute;
-
-use std::fmt::Write;
-
-use fastrand::Rng;
-
 use super::{Analysis, Detail, MoveUsage, varied};
-use crate::lang::check::{Flags, check};
-use crate::lang::diagnostic::Sources;
+use crate::lang::check::Flags;
 use crate::lang::model::{Expr, Instance};
-use crate::solve::engine::tests::generator;
-use crate::solve::testing::TestHost;
 use crate::solve::{Answer, EngineChoice, Planner, Settings, Tally};
-use brute::{Brute, Worth};
+use crate::tests::brute::Brute;
+use crate::tests::generators::small;
+use crate::tests::walk::Worth;
+use crate::tests::{TestHost, checked};
 
 /// How many of the puzzles had something to get wrong.
 #[derive(Debug, Default)]
@@ -28,7 +22,7 @@ struct Coverage {
 
 #[test]
 fn analyses_agree_with_brute_force_on_random_graphs() {
-    let coverage = compare_all((0..300).map(random_graph), "at % 5");
+    let coverage = compare_all((0..300).map(small::graph), "at % 5");
     let counts = [
         coverage.with_dead_ends,
         coverage.with_needed_moves,
@@ -42,27 +36,9 @@ fn analyses_agree_with_brute_force_on_random_graphs() {
 
 #[test]
 fn analyses_agree_with_brute_force_on_free_puzzles() {
-    let coverage = compare_all((0..80).map(small_free_puzzle), "n");
+    let coverage = compare_all((0..80).map(small::free_puzzle), "n");
     assert!(coverage.compared >= 15, "{coverage:?}");
     assert!(coverage.with_dead_ends >= 5, "{coverage:?}");
-}
-
-/// One that ends after two moves, and without the generator's promises, which need not be true.
-fn small_free_puzzle(seed: u64) -> String {
-    let mut text = String::from("state fuel: 0..2 = 2\ngoal fuel < 2\n");
-    for line in generator::free_puzzle(seed).lines() {
-        let opens_body = |&(at, _): &(usize, &str)| {
-            line[..at].matches('(').count() == line[..at].matches(')').count()
-        };
-        match line.match_indices('{').find(opens_body) {
-            _ if line.starts_with("unordered") || line.starts_with("out = ") => {}
-            Some((at, _)) if line.starts_with("move ") => {
-                writeln!(text, "{}{{ fuel -= 1\n{}", &line[..at], &line[at + 1..]).unwrap();
-            }
-            _ => writeln!(text, "{line}").unwrap(),
-        }
-    }
-    text
 }
 
 #[test]
@@ -81,47 +57,13 @@ fn moves_and_tallies_are_of_the_real_pieces_under_unordered() {
     assert_eq!(compare_all((0..4).map(heaps), "heap[0]").compared, 4);
 }
 
-/// A walk in a small graph, with some of: costs, free moves, several starts, shared labels,
-/// constraints and an objective.
-fn random_graph(seed: u64) -> String {
-    let mut rng = Rng::with_seed(seed);
-    let size = rng.usize(4..16);
-    let mut node = || rng.usize(..size);
-    let (first, second, goal, other_goal, banned) = (node(), node(), node(), node(), node());
-    let mut text = format!("state at: 0..{size} = ");
-    match rng.u8(..3) {
-        0 => writeln!(text, "one of [{first}, {second}]").unwrap(),
-        _ => writeln!(text, "{first}").unwrap(),
-    }
-    let has_costs = rng.bool();
-    for name in ["walk", "ride", "sail"] {
-        let row = |_| Vec::from_iter((0..2).map(|_| rng.usize(..size + size / 2)));
-        let ends: Vec<_> = (0..=size).map(row).collect();
-        let cost = format!("cost (at + way) % {}", rng.u8(1..4));
-        let cost = if has_costs { cost.as_str() } else { "" };
-        let label = ["", "label \"to {at}\""][usize::from(rng.u8(..3) == 0)];
-        writeln!(text, "const {name}s = {ends:?}").unwrap();
-        let body = format!("{cost}\nat = {name}s[at][way]\n{label}");
-        writeln!(text, "move {name}(way in 0..1) {{ {body} }}").unwrap();
-    }
-    writeln!(text, "never at == {banned}\nnever at % 4 == 3").unwrap();
-    text + &match rng.u8(..5) {
-        0 => format!("goal at > {goal} / 2\nmaximize at % 3"),
-        _ => format!("goal at in {{{goal}, {other_goal}}}"),
-    }
-}
-
 fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
     let mut coverage = Coverage::default();
     for (number, text) in texts.enumerate() {
-        let mut sources = Sources::default();
-        let flags = Flags {
-            eval: Some(sources.add("tally", tallied)),
+        let puzzle = checked(&text, |source| Flags {
+            eval: Some(source(tallied)),
             ..Flags::default()
-        };
-        let checked = check(&sources.add("puzzle", &text), &flags);
-        let puzzle =
-            (checked.puzzle).unwrap_or_else(|| panic!("{text}\n{:?}", checked.diagnostics));
+        });
         let instance = puzzle.instance(None).unwrap();
         let Some(brute) = Brute::new(&instance) else {
             continue;

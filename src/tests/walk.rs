@@ -1,17 +1,10 @@
-//! Walks a puzzle on the interpreter, and keeps its answers.
+//! Walks a space in the plainest way, and keeps its answers.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::lang::model::{Instance, State};
 use crate::search::{Abandoned, Space, Successors, Verdict, Worker};
-use crate::solve::engine::Engine;
-
-/// The walk ends at whichever of these comes first.
-const MOST_VISITS: usize = 150;
-const MOST_ROUNDS: u64 = 30_000;
-const MOST_POLLS: u32 = 8;
 
 /// All that an engine says of one state.
 #[derive(Debug, Default)]
@@ -23,16 +16,17 @@ pub struct Answer<S> {
     pub verdict: Option<Verdict>,
 }
 
-/// It names a state by its place in `states`.
-#[derive(Default)]
-pub struct Reference {
-    /// Every state that was met, the starts first.
-    pub states: Vec<State>,
-    /// For each state, the first that has its key.
-    pub classes: Vec<usize>,
+/// It names a state by its place in `met`.
+pub struct Walk {
+    /// The states end to end, the starts first.
+    pub met: Vec<u64>,
     /// Each is of a start, or of a successor of an earlier one.
     pub visits: Vec<(usize, Answer<usize>)>,
+    pub was_abandoned: bool,
 }
+
+/// Cost and moves.
+pub type Worth = (u64, usize);
 
 impl<S> Answer<S> {
     pub fn map<T>(&self, change: impl FnMut(&S) -> T) -> Answer<T> {
@@ -53,75 +47,83 @@ impl<S> Answer<S> {
         )
     }
 
+    pub fn is_goal(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::Goal { .. }))
+    }
+
     pub fn fails(&self) -> bool {
         self.failure.is_some() || self.verdict == Some(Verdict::Failed)
     }
 }
 
-impl Reference {
-    pub fn walk(instance: &Instance, starts: &[State]) -> Result<Self, String> {
-        let polls = AtomicU32::new(0);
-        let interrupt = || polls.fetch_add(1, Relaxed) >= MOST_POLLS;
-        let engine = Engine::interpreted(instance, starts, &interrupt)
-            .map_err(|mistake| mistake.message.clone())?
-            .with_allowance(MOST_ROUNDS);
-        let (mut worker, width) = (engine.worker(), engine.width());
-        let mut rng = fastrand::Rng::with_seed(0);
-        let mut met = engine.starts().to_vec();
-        let mut places: FxHashMap<_, _> = met.chunks(width).map(<[_]>::to_vec).zip(0..).collect();
-        let (mut open, mut visits) = (Vec::from_iter(0..starts.len()), Vec::new());
-        while !open.is_empty() && visits.len() < MOST_VISITS {
-            // Mostly a recent state, to get further from the start than breadth would.
-            let recent = if rng.u8(..4) == 0 {
-                0
-            } else {
-                open.len().saturating_sub(12)
-            };
-            let place = open.swap_remove(rng.usize(recent..open.len()));
-            let Ok(answers) = ask(&engine, &mut *worker, &met[place * width..][..width]) else {
+impl Walk {
+    /// `next` takes a state from those that wait, or ends the walk.
+    pub fn of(
+        space: &dyn Space,
+        goes_past_goals: bool,
+        mut next: impl FnMut(&mut VecDeque<usize>, &Self) -> Option<usize>,
+    ) -> Self {
+        let (mut worker, width) = (space.worker(), space.width());
+        let mut walk = Self {
+            met: space.starts().to_vec(),
+            visits: Vec::new(),
+            was_abandoned: false,
+        };
+        let mut places: FxHashMap<_, _> =
+            walk.met.chunks(width).map(<[_]>::to_vec).zip(0..).collect();
+        let mut open = VecDeque::from_iter(0..walk.met.len() / width);
+        while !open.is_empty()
+            && let Some(place) = next(&mut open, &walk)
+        {
+            let met = &mut walk.met;
+            let Ok(mut answers) = ask(space, &mut *worker, &met[place * width..][..width]) else {
+                walk.was_abandoned = true;
                 break;
             };
+            if answers[0].is_goal() && !goes_past_goals {
+                (answers[0].successors, answers[0].failure) = (Vec::new(), None);
+            }
             let answer = answers[0].map(|words| {
                 *places.entry(words.clone()).or_insert_with(|| {
-                    open.push(met.len() / width);
+                    open.push_back(met.len() / width);
                     met.extend(words);
                     met.len() / width - 1
                 })
             });
-            visits.push((place, answer));
+            walk.visits.push((place, answer));
         }
-        let mut keys = Vec::new();
-        worker.keys(&met, &mut keys);
-        Ok(Self {
-            states: met
-                .chunks(width)
-                .map(|words| engine.decode(words))
-                .collect(),
-            classes: classes(keys.chunks(width)),
-            visits,
-        })
+        walk
     }
 }
 
-/// For each item, the place of the first that equals it.
-pub fn classes<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<usize> {
-    let mut firsts = FxHashMap::default();
-    (items
-        .enumerate()
-        .map(|(place, item)| *firsts.entry(item).or_insert(place)))
-    .collect()
+/// How far each state is from a goal. Every figure is improved by every move until none changes.
+pub fn remaining(
+    is_goal: impl Iterator<Item = bool>,
+    moves: &[(usize, usize, u64)],
+) -> Vec<Option<Worth>> {
+    let mut remaining = Vec::from_iter(is_goal.map(|it| it.then_some((0u64, 0))));
+    loop {
+        let before = remaining.clone();
+        for &(from, to, cost) in moves.iter().rev() {
+            let through = remaining[to].map(|it| (it.0.saturating_add(cost), it.1 + 1));
+            remaining[from] = through.into_iter().chain(remaining[from]).min();
+        }
+        if remaining == before {
+            return remaining;
+        }
+    }
 }
 
 /// The answer for each state of a batch.
 pub fn ask(
-    engine: &Engine,
+    space: &dyn Space,
     worker: &mut dyn Worker,
     batch: &[u64],
 ) -> Result<Vec<Answer<Vec<u64>>>, Abandoned> {
     let (mut out, mut findings) = (Successors::default(), Vec::new());
     worker.expand(batch, &mut out)?;
     worker.judge(batch, &mut findings)?;
-    let width = engine.width();
+    let width = space.width();
     let count = out.ends.last().map_or(0, |&end| end as usize);
     assert_eq!(
         out.ends.len() * width,
@@ -129,7 +131,7 @@ pub fn ask(
         "an end for each parent"
     );
     assert_eq!(out.states.len(), count * width, "words for each successor");
-    assert_eq!(out.costs.len(), if engine.has_costs() { count } else { 0 });
+    assert_eq!(out.costs.len(), if space.has_costs() { count } else { 0 });
     assert!(out.failures.is_sorted_by(|a, b| a.parent < b.parent));
     assert!(findings.is_sorted_by(|a, b| a.index < b.index));
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::solve::engine::tests::generator::choose_among_alternatives;
+use super::choose_among_alternatives;
 
 const FAMILIES: &[&str] = &[
     "board 2 by 4 «¦¦wrap»

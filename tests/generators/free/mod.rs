@@ -1,24 +1,21 @@
 //! Writes well-typed puzzles from a seed, without a look at the checker's types.
 
-mod boards;
 mod declarations;
 mod domains;
 mod expressions;
-mod families;
 mod statements;
 mod templates;
 mod types;
 
 use fastrand::Rng;
 
-use boards::Board;
+use super::boards::Board;
+use super::pick;
 use domains::Domain;
 use types::Type;
 
-pub use families::{choose_among_alternatives, family_puzzle};
-
 /// A puzzle that may use anything in the language.
-pub fn free_puzzle(seed: u64) -> String {
+pub fn puzzle(seed: u64) -> String {
     let mut rng = Rng::with_seed(seed);
     let mut generator = Generator {
         board: (rng.u8(..5) < 3).then(|| Board::random(&mut rng)),
@@ -115,8 +112,4 @@ impl Generator {
         let parts: Vec<_> = (0..count).map(|_| each(self)).collect();
         parts.join(separator)
     }
-}
-
-fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())].clone()
 }
