@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Draft;
-use super::reference::{self, ReferenceEntry, Topic};
-use super::symbols::NameKind;
+use super::hover::description;
+use crate::lang::reference::{ReferenceEntry, Topic};
+use crate::lang::resolve::NameKind;
 use crate::lang::syntax::ast::DeclarationKind;
 use crate::lang::syntax::{
     DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS,
@@ -16,7 +17,7 @@ pub struct Completion {
     pub kind: NameKind,
     pub detail: Option<String>,
     /// Markdown.
-    pub description: Option<&'static str>,
+    pub description: Option<String>,
 }
 
 impl Draft {
@@ -46,7 +47,7 @@ impl Draft {
                 .take_while(|&it| self.symbols.all[it].kind == NameKind::Member);
             return members.map(|id| self.of_symbol(id)).collect();
         }
-        let fields = reference::entries(Topic::Field);
+        let fields = Topic::Field.entries();
         let fields = fields.filter(|it| ["row", "col"].contains(&it.name) != (owner == "board"));
         fields.map(|it| of_entry(it, NameKind::Field)).collect()
     }
@@ -60,7 +61,7 @@ impl Draft {
         let is_open =
             |opener, closer| so_far.matches(opener).count() > so_far.matches(closer).count();
         let is_case = declaration.is_some_and(|it| matches!(it.kind, DeclarationKind::Case(_)));
-        let starts_line = self.code.starts_line(start) && !is_open('(', ')') && !is_open('[', ']');
+        let starts_line = self.starts_line(start) && !is_open('(', ')') && !is_open('[', ']');
         let is_indented = self.code.before(start).ends_with([' ', '\t']);
         match (starts_line, is_open('{', '}')) {
             (true, false) if !is_indented || so_far.trim_end().ends_with(';') => {
@@ -76,7 +77,7 @@ impl Draft {
                 let is_in_domain = so_far.contains(':')
                     && !so_far.contains(['=', '\n'])
                     && !so_far.starts_with("draw");
-                let types = reference::entries(Topic::Domain).filter(|_| is_in_domain);
+                let types = Topic::Domain.entries().filter(|_| is_in_domain);
                 (types.map(|it| of_entry(it, NameKind::Keyword)))
                     .chain(self.operands(start))
                     .chain(keywords(LINKING_WORDS))
@@ -87,8 +88,8 @@ impl Draft {
 
     /// In the order in which one name hides another.
     fn operands(&self, start: usize) -> impl Iterator<Item = Completion> {
-        let reads_results = self.code.reads_results(start);
-        let built_in = |topic, kind| reference::entries(topic).map(move |it| of_entry(it, kind));
+        let reads_results = self.reads_results(start);
+        let built_in = |topic: Topic, kind| topic.entries().map(move |it| of_entry(it, kind));
         (self.symbols.locals_at(start).map(|id| self.of_symbol(id)))
             .chain(built_in(Topic::Result, NameKind::Value).filter(move |_| reads_results))
             .chain(self.declared())
@@ -117,17 +118,15 @@ impl Draft {
 }
 
 fn keywords(words: &[&str]) -> impl Iterator<Item = Completion> {
-    words
-        .iter()
-        .map(|&word| match reference::find(Topic::Keyword, word) {
-            Some(entry) => of_entry(entry, NameKind::Keyword),
-            None => Completion {
-                word: word.into(),
-                kind: NameKind::Keyword,
-                detail: None,
-                description: None,
-            },
-        })
+    words.iter().map(|&word| match Topic::Keyword.find(word) {
+        Some(entry) => of_entry(entry, NameKind::Keyword),
+        None => Completion {
+            word: word.into(),
+            kind: NameKind::Keyword,
+            detail: None,
+            description: None,
+        },
+    })
 }
 
 fn of_entry(entry: &'static ReferenceEntry, kind: NameKind) -> Completion {
@@ -135,6 +134,6 @@ fn of_entry(entry: &'static ReferenceEntry, kind: NameKind) -> Completion {
         word: entry.name.into(),
         kind,
         detail: Some(entry.usage.into()),
-        description: Some(&entry.description),
+        description: Some(description(entry)),
     }
 }

@@ -1,43 +1,43 @@
 //! What the words of a line that does not parse most likely mean.
 
-use super::code::BlankedText;
-use super::reference::{self, Topic};
-use super::symbols::{NameKind, Referent, Symbols};
+use super::Draft;
 use crate::lang::diagnostic::Span;
+use crate::lang::reference::Topic;
+use crate::lang::resolve::{NameKind, Referent, Symbol};
 use crate::lang::syntax::ast::Name;
 
-pub struct GuessedName {
-    pub name: Name,
-    pub kind: NameKind,
-    pub members: Vec<Name>,
-}
-
-impl BlankedText {
-    /// What a broken declaration has got far enough to declare.
-    pub fn declared_in(&self, span: Span) -> Option<GuessedName> {
-        let mut words = self.words_in(span);
-        let kind = match words.next()?.text.as_str() {
-            "param" => NameKind::Param,
-            "const" => NameKind::Const,
-            "state" => NameKind::State,
-            "def" => NameKind::Def,
-            "move" => NameKind::Move,
-            "enum" => NameKind::Enum,
-            _ => return None,
-        };
-        Some(GuessedName {
-            name: words.next()?,
-            kind,
-            members: words.take_while(|_| kind == NameKind::Enum).collect(),
-        })
+impl Draft {
+    pub(super) fn guess_locals(&mut self) {
+        for unread in self.symbols.unread.clone() {
+            let Some(end) = unread.scope_end else {
+                continue;
+            };
+            // The spaces at the end of a broken line are where the next word is about to be typed.
+            let after = self.code.after(end as usize);
+            let end = end + (after.len() - after.trim_start().len()) as u32;
+            for name in self.locals_in(unread.span) {
+                if self.symbols.mention_at(name.span).is_none()
+                    && matches!(self.guess(&name), Referent::BuiltIn(_))
+                {
+                    self.symbols.add(Symbol {
+                        name,
+                        kind: NameKind::Local,
+                        declaration: unread.declaration,
+                        scope: unread.span.start..=end,
+                        hides: None,
+                    });
+                }
+            }
+        }
     }
 
     /// The words that stand where a local name is declared.
-    pub fn locals_in(&self, span: Span) -> Vec<Name> {
+    fn locals_in(&self, span: Span) -> Vec<Name> {
         let (mut locals, mut is_in_pattern) = (Vec::new(), false);
         let mut earlier: [String; 2] = Default::default();
-        for word in self.words_in(span) {
+        for word in self.code.words_in(span) {
             let sign = self
+                .code
                 .before(word.span.start as usize)
                 .trim_end()
                 .chars()
@@ -55,43 +55,55 @@ impl BlankedText {
     }
 
     fn next_word_is(&self, word: &Name, wanted: &str) -> bool {
-        self.after(word.span.end as usize).split_whitespace().next() == Some(wanted)
+        self.code
+            .after(word.span.end as usize)
+            .split_whitespace()
+            .next()
+            == Some(wanted)
     }
 
     /// Whether `offset` is in an `expect`.
-    pub fn reads_results(&self, offset: usize) -> bool {
-        let line = self.before(offset).rsplit(['\n', ';']).next().unwrap_or("");
+    pub(super) fn reads_results(&self, offset: usize) -> bool {
+        let line = self
+            .code
+            .before(offset)
+            .rsplit(['\n', ';'])
+            .next()
+            .unwrap_or("");
         line.split([' ', '\t', '{']).any(|word| word == "expect")
     }
 
     /// Whether a declaration or a statement may begin at `offset`.
-    pub fn starts_line(&self, offset: usize) -> bool {
-        let before = self.before(offset).trim_end_matches([' ', '\t']);
+    pub(super) fn starts_line(&self, offset: usize) -> bool {
+        let before = self.code.before(offset).trim_end_matches([' ', '\t']);
         before.is_empty() || before.ends_with(['\n', ';', '{'])
     }
-}
 
-impl Symbols {
     /// For a word that the tree does not have: a keyword, or one in a broken line.
-    pub fn guess(&self, word: &Name, code: &BlankedText) -> Referent {
+    pub(super) fn guess(&self, word: &Name) -> Referent {
         let (name, start) = (word.text.as_str(), word.span.start as usize);
-        let is_unread = self.unread.iter().any(|it| it.to(word.span) == *it);
-        let is_keyword = code.starts_line(start) && reference::find(Topic::Keyword, name).is_some();
+        let is_unread = self
+            .symbols
+            .unread
+            .iter()
+            .any(|it| it.span.to(word.span) == it.span);
+        let is_keyword = self.starts_line(start) && Topic::Keyword.find(name).is_some();
         if !is_unread || is_keyword {
             Referent::BuiltIn(Topic::Keyword)
-        } else if let Some(owner) = code.owner_before(start) {
-            self.field(owner, name)
-        } else if code.after(word.span.end as usize).starts_with('(') {
-            self.function(name)
+        } else if let Some(owner) = self.code.owner_before(start) {
+            self.symbols.field(owner, name)
+        } else if self.code.after(word.span.end as usize).starts_with('(') {
+            self.symbols.function(name)
         } else if let Some(id) = self
+            .symbols
             .locals_at(start)
-            .find(|&it| self.all[it].name.text == name)
+            .find(|&it| self.symbols.all[it].name.text == name)
         {
             Referent::Symbol(id)
-        } else if code.reads_results(start) && reference::find(Topic::Result, name).is_some() {
+        } else if self.reads_results(start) && Topic::Result.find(name).is_some() {
             Referent::BuiltIn(Topic::Result)
         } else {
-            self.value(name)
+            self.symbols.value(name)
         }
     }
 }

@@ -1,9 +1,13 @@
 //! What to say of the word under the cursor, as Markdown.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Draft;
-use super::reference::{self, Topic};
-use super::symbols::{NameKind, Referent, Symbol};
 use crate::lang::diagnostic::Span;
+use crate::lang::reference::{ReferenceEntry, Topic};
+use crate::lang::resolve::{NameKind, Referent, Symbol};
 use crate::lang::syntax::ast::{DeclarationKind, Variable};
 use crate::render::words::brief;
 
@@ -101,8 +105,18 @@ impl Draft {
 }
 
 fn built_in(topic: Topic, name: &str) -> Vec<String> {
-    let entries = reference::entries(topic).filter(|entry| entry.name == name);
-    (entries.flat_map(|entry| [fenced("wend", entry.usage), entry.description.clone()])).collect()
+    let entries = topic.entries().filter(|entry| entry.name == name);
+    (entries.flat_map(|entry| [fenced("wend", entry.usage), description(entry)])).collect()
+}
+
+pub(super) fn description(entry: &ReferenceEntry) -> String {
+    // An editor has no page for a link to lead to.
+    static LINK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\[([^\[\]]*)\]\([^)]*\)").expect("it is valid"));
+    let fact = |&(heading, text): &(&str, &str)| {
+        format!("**{heading}:** {}", LINK.replace_all(text, "$1"))
+    };
+    Vec::from_iter(entry.facts.iter().map(fact)).join("\n\n")
 }
 
 fn fact(heading: &str, text: &str) -> String {

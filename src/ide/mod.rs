@@ -1,15 +1,11 @@
 //! What an editor asks about a file, which may be half written. Places are byte offsets: only
 //! `cli` knows the protocol.
 
-mod code;
 mod completion;
 mod guesses;
 mod hover;
 mod outline;
-mod reference;
 mod rename;
-mod resolve;
-mod symbols;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -19,12 +15,11 @@ use std::sync::Arc;
 
 use crate::lang::check::{self, Checked, Flags};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span};
-use crate::lang::syntax::{ast, parse_file};
-use code::BlankedText;
-use symbols::{Referent, Symbols};
+use crate::lang::resolve::{Referent, Symbols};
+use crate::lang::syntax::{BlankedText, ast, parse_file};
 
+pub use crate::lang::resolve::NameKind;
 pub use outline::Heading;
-pub use symbols::NameKind;
 
 /// One version of a file, parsed and with its names and types worked out as far as they can be.
 pub struct Draft {
@@ -39,15 +34,16 @@ impl Draft {
     /// The lines of `text` must end in `\n` alone.
     pub fn new(text: &str) -> Self {
         let source = Sources::default().add("", text);
-        let (file, mistakes) = parse_file(&source);
-        let code = BlankedText::of(&source);
-        Self {
-            symbols: Symbols::of(&file, &mistakes, &code),
-            checked: check::check(&source, &Flags::default()),
+        let mut checked = check::check(&source, &Flags::default());
+        let mut draft = Self {
+            file: parse_file(&source).0,
+            code: BlankedText::of(&source),
+            symbols: std::mem::take(&mut checked.symbols),
+            checked,
             source,
-            file,
-            code,
-        }
+        };
+        draft.guess_locals();
+        draft
     }
 
     /// Those of syntax, names and types.
@@ -77,7 +73,7 @@ impl Draft {
     fn target_at(&self, offset: usize) -> Option<(Span, Referent)> {
         let word = self.code.word_at(offset)?;
         let exact = self.symbols.mention_at(word.span);
-        let target = exact.unwrap_or_else(|| self.symbols.guess(&word, &self.code));
+        let target = exact.unwrap_or_else(|| self.guess(&word));
         Some((word.span, target))
     }
 

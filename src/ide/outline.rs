@@ -1,8 +1,8 @@
 //! The declarations of a file, as an editor lists them.
 
 use super::Draft;
-use super::symbols::{NameKind, Symbol};
 use crate::lang::diagnostic::Span;
+use crate::lang::resolve::{NameKind, Symbol};
 use crate::lang::syntax::ast::{Declaration, DeclarationKind};
 use crate::render::words::brief;
 

@@ -1,8 +1,8 @@
 //! Renaming, which is refused unless every name in the file keeps its meaning.
 
 use super::Draft;
-use super::symbols::Referent;
 use crate::lang::diagnostic::{Sources, Span};
+use crate::lang::resolve::Referent;
 use crate::lang::syntax::parse_expression;
 
 impl Draft {
@@ -19,7 +19,7 @@ impl Draft {
             return Err(format!("`{name}` cannot be a name"));
         }
         let old = &self.symbols.all[id].name.text;
-        let mut unread = (self.symbols.unread.iter()).flat_map(|&span| self.code.words_in(span));
+        let mut unread = (self.symbols.unread.iter()).flat_map(|it| self.code.words_in(it.span));
         if let Some(word) =
             unread.find(|it| it.text == *old && self.symbols.mention_at(it.span).is_none())
         {
@@ -46,7 +46,7 @@ impl Draft {
     }
 
     fn targets(&self) -> impl Iterator<Item = Referent> {
-        self.symbols.mentions.iter().map(|&(_, target)| target)
+        self.symbols.mentions.values().copied()
     }
 
     fn errors(&self) -> usize {

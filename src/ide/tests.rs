@@ -1,12 +1,8 @@
-use std::collections::BTreeSet;
-use std::path::Path;
-
 use fastrand::Rng;
 
 use super::Draft;
-use super::reference::{Topic, entries};
-use super::symbols::{NameKind, Referent};
-use crate::lang::check::built_in_names;
+use crate::lang::resolve::{NameKind, Referent};
+use crate::tests::folder_of_puzzles;
 
 /// The draft of a text in which `‸` marks the cursor.
 fn at_cursor(text: &str) -> (Draft, usize) {
@@ -48,14 +44,8 @@ fn renamed(text: &str, name: &str) -> Result<String, String> {
 }
 
 fn puzzles() -> Vec<String> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let entries = ["puzzles", "tests/semantics"].map(|it| root.join(it).read_dir().unwrap());
-    let paths: BTreeSet<_> = entries
-        .into_iter()
-        .flatten()
-        .map(|it| it.unwrap().path())
-        .collect();
-    (paths.iter().map(|it| std::fs::read_to_string(it).unwrap())).collect()
+    let named = ["puzzles", "tests/semantics"].map(folder_of_puzzles);
+    named.into_iter().flatten().map(|it| it.1).collect()
 }
 
 #[test]
@@ -77,20 +67,6 @@ fn the_format_of_input_has_its_words_and_a_pattern_its_params() {
         .unwrap(),
         "param m = [1]\ninput \"= {m}\" or \"{file(m)}\" or m each \"{n}\""
     );
-}
-
-#[test]
-fn the_reference_has_just_what_the_checker_has() {
-    let [functions, values, fields, results] = built_in_names().map(BTreeSet::from_iter);
-    let names = |topic| entries(topic).map(|it| it.name).collect::<BTreeSet<_>>();
-    assert_eq!(
-        functions,
-        entries(Topic::Function).map(|it| it.usage).collect()
-    );
-    assert_eq!(values, names(Topic::Value));
-    assert_eq!(fields, &names(Topic::Field) - &["row", "col"].into());
-    assert_eq!(results, names(Topic::Result));
-    assert!(entries(Topic::Function).all(|it| it.description.contains("` → `")));
 }
 
 #[test]
@@ -228,7 +204,7 @@ fn renaming_every_name_leaves_the_checker_content() {
     for text in puzzles() {
         let draft = Draft::new(&text);
         let mut renamed = text.clone();
-        for &(span, target) in draft.symbols.mentions.iter().rev() {
+        for (span, &target) in draft.symbols.mentions.iter().rev() {
             if let Referent::Symbol(id) = target {
                 renamed.insert_str(span.end as usize, &format!("_{id}"));
             }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Draft;
-use super::symbols::{Referent, Symbol};
 use crate::lang::check::{self, Flags};
 use crate::lang::diagnostic::Sources;
 use crate::lang::eval::Interpreter;
+use crate::lang::resolve::Symbol;
 use crate::lang::syntax::ast::DeclarationKind;
 use crate::render::value::for_eval;
 
@@ -42,11 +42,8 @@ impl Draft {
             if !needed.insert(place) {
                 continue;
             }
-            for (_, target) in self.symbols.mentions_in(span_of(place)) {
-                if let Referent::Symbol(id) = *target {
-                    waiting.push(self.symbols.all[id].declaration);
-                }
-            }
+            let uses = self.symbols.uses_in(span_of(place));
+            waiting.extend(uses.map(|(_, symbol)| symbol.declaration));
         }
         let lines = needed.into_iter().map(|it| self.text(span_of(it).bytes()));
         lines.flat_map(|line| [line, "\n"]).collect()

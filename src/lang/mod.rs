@@ -5,4 +5,6 @@ pub mod data;
 pub mod diagnostic;
 pub mod eval;
 pub mod model;
+pub mod reference;
+pub mod resolve;
 pub mod syntax;

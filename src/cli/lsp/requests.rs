@@ -160,7 +160,7 @@ fn completions(document: &OpenFile, offset: usize, client: Client) -> Vec<Comple
         label: it.word,
         kind: Some(icons(it.kind).0),
         detail: it.detail,
-        documentation: (it.description)
+        documentation: (it.description.as_deref())
             .map(|text| Documentation::MarkupContent(markup(client.completions, text))),
         sort_text: Some(format!("{place:07}")),
         ..CompletionItem::default()

@@ -1,11 +1,13 @@
 //! The wording of type mistakes, and the fixes that go with them.
 
 use super::checker::Checker;
+use super::codes;
 use super::typing::{fits, is_pair};
-use super::{codes, lookup, signatures};
 use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Expr, ExprKind, Type, Value};
+use crate::lang::reference::Topic;
+use crate::lang::resolve::NameKind;
 use crate::lang::syntax::nearest;
 
 /// The label for one side of a mismatch.
@@ -164,23 +166,13 @@ impl Checker<'_> {
         }
         let hider = mistake.labels.iter().find_map(|label| {
             let name = self.text(label.span);
-            let is_call = mistake.code == codes::ARGUMENT_COUNT;
-            let is_built_in = if is_call {
-                signatures::find(name).is_some()
-            } else {
-                lookup::BUILT_IN_VALUES.contains(&name)
+            let symbol = self.symbols.symbol_at(label.span)?;
+            let topic = match (mistake.code, symbol.kind) {
+                (codes::ARGUMENT_COUNT, NameKind::Def) => Topic::Function,
+                (codes::ARGUMENT_COUNT, _) | (_, NameKind::Move) => return None,
+                _ => Topic::Value,
             };
-            let local = self
-                .frame
-                .find(name)
-                .filter(|_| !is_call)
-                .map(|id| self.frame.locals[id.0].name.span);
-            let declared = self
-                .names
-                .get(name)
-                .filter(|it| !is_call || matches!(it.meaning, super::names::Meaning::Def(_)));
-            let span = local.or(declared.map(|it| it.name.span))?;
-            is_built_in.then_some((name, span))
+            topic.find(name).map(|_| (name, symbol.name.span))
         });
         match hider {
             Some((name, span)) if mistake.labels.iter().any(|label| label.span == span) => mistake

@@ -2,31 +2,32 @@
 
 use super::advice::{clash, mismatch, suggest};
 use super::checker::{Checker, Typed};
+use super::codes;
 use super::expressions::apply;
-use super::signatures::Signature;
 use super::typing::{is_collection, is_ordered, is_sequence, join, refine, retype, with_element};
-use crate::lang::data::a_value_of;
+use crate::lang::data::{a_value_of, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Collector, Expr, ExprKind, Op, Type};
+use crate::lang::reference::{BuiltIn, ReferenceEntry};
 use crate::lang::syntax::ast::{self, Name, Yield};
 
 impl Checker<'_> {
     pub fn call_built_in(
         &mut self,
-        signature: &Signature,
+        function: &ReferenceEntry,
         name: &Name,
         written: &[ast::Expr],
         span: Span,
     ) -> Typed {
-        let mut arguments: Vec<_> = match signature.op {
-            Some(_) => self.exprs(written),
-            None => written
+        let mut arguments: Vec<_> = match function.meaning {
+            BuiltIn::Function(_) => self.exprs(written),
+            _ => written
                 .iter()
                 .map(|argument| self.guarded(argument))
                 .collect(),
         };
-        signature.check_count(name, arguments.len())?;
-        let Some(op) = &signature.op else {
+        check_count(function.usage, name, arguments.len())?;
+        let BuiltIn::Function(op) = function.meaning else {
             return Ok(Expr::new(
                 ExprKind::Defined(Box::new(arguments.remove(0))),
                 Type::Bool,
@@ -36,7 +37,7 @@ impl Checker<'_> {
         let ty = Call {
             checker: self,
             name: &name.text,
-            usage: signature.usage,
+            usage: function.usage,
             arguments: &mut arguments,
         }
         .result(op)?;
@@ -314,4 +315,32 @@ impl Call<'_, '_> {
         retype(collection, &ty);
         Ok(key)
     }
+}
+
+fn check_count(usage: &str, name: &Name, given: usize) -> Typed<()> {
+    let (optional, open) = (usage.contains('['), usage.contains('…'));
+    let least = usage.split(',').count() - usize::from(optional || open);
+    if given == least || optional && given == least + 1 || open && given > least {
+        return Ok(());
+    }
+    let wanted = match (optional, open) {
+        (true, _) => format!("{least} or {} arguments", least + 1),
+        (_, true) => format!("at least {}", plural(least as u64, "argument")),
+        _ => plural(least as u64, "argument"),
+    };
+    let help = match (name.text.as_str(), given) {
+        ("set", 0) => "the empty set is `{}`".to_owned(),
+        ("list", 0) => "the empty list is `[]`".to_owned(),
+        ("count", 2) => "to count a value, write `count(x == value for x in xs)`".to_owned(),
+        _ => format!("call it as `{usage}`"),
+    };
+    Err(Diagnostic::error(
+        codes::ARGUMENT_COUNT,
+        format!("`{}` takes {wanted}, not {given}", name.text),
+    )
+    .with_label(
+        name.span,
+        format!("given {}", plural(given as u64, "argument")),
+    )
+    .with_help(help))
 }

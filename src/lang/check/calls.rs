@@ -8,10 +8,11 @@ use super::limits::{MAX_INLINED, MAX_TYPINGS};
 use super::names::Meaning;
 use super::scope::Role;
 use super::typing::{coerce, mistaken};
-use super::{codes, reach, signatures};
+use super::{codes, reach};
 use crate::lang::data::plural;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Expr, ExprKind, Function, FunctionBody, StatementKind, Type};
+use crate::lang::reference::Topic;
 use crate::lang::syntax::ast::{self, DeclarationKind, Def, DefBody, Name};
 use crate::lang::syntax::nearest;
 
@@ -47,10 +48,11 @@ impl<'a> Checker<'a> {
         let def = self.def_named(&name.text);
         let is_in_doubt = self.names.is_in_doubt(&name.text)
             && (def.is_some() || self.names.get(&name.text).is_none());
-        if let Some(signature) =
-            signatures::find(&name.text).filter(|_| def.is_none() && !is_in_doubt)
+        if let Some(function) = Topic::Function
+            .find(&name.text)
+            .filter(|_| def.is_none() && !is_in_doubt)
         {
-            return self.call_built_in(signature, name, written, span);
+            return self.call_built_in(function, name, written, span);
         }
         let arguments = self.exprs(written);
         match def {
@@ -95,8 +97,6 @@ impl<'a> Checker<'a> {
     ) -> Typed<Option<StatementKind>> {
         let def = self.def_named(&name.text);
         let arguments = self.exprs(written);
-        let is_known =
-            self.names.get(&name.text).is_some() || self.frame.find(&name.text).is_some();
         match def {
             _ if self.names.is_in_doubt(&name.text) => Ok(None),
             Some(def) if is_action(def) => {
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
                 let (typing, arguments) = self.enter(def, name.span, arguments, span)?;
                 Ok(Some(StatementKind::Run(Arc::clone(&typing.function), arguments)))
             }
-            _ if def.is_some() || signatures::find(&name.text).is_some() || is_known && span == name.span => {
+            _ if def.is_some() || Topic::Function.find(&name.text).is_some() || span == name.span && self.is_a_value(&name.text) => {
                 Err(Diagnostic::error(codes::MISPLACED, "this gives a value, and nothing is done with it")
                     .with_label(span, "not an action")
                     .with_help("a function changes nothing: store its value with `=`, or test it with `require`"))
@@ -289,6 +289,11 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn is_a_value(&self, name: &str) -> bool {
+        self.names.get(name).is_some()
+            || self.is_patient() && self.frame.locals.iter().any(|it| it.name.text == name)
+    }
+
     fn unknown_function(&self, name: &Name, arguments: &[ast::Expr], span: Span) -> Diagnostic {
         let text = name.text.as_str();
         let mistake = Diagnostic::error(
@@ -306,9 +311,7 @@ impl<'a> Checker<'a> {
             .filter(|it| matches!(it.meaning, Meaning::Def(_)))
             .map(|it| it.name.text.as_str());
         let help = match (text, &written[..]) {
-            _ if self.names.get(text).is_some() || self.frame.find(text).is_some() => {
-                "that is a value; index it with square brackets"
-            }
+            _ if self.is_a_value(text) => "that is a value; index it with square brackets",
             ("range", [end]) => return suggest(mistake, span, format!("0 ..< {end}")),
             ("range", [start, end]) => return suggest(mistake, span, format!("{start} ..< {end}")),
             ("range", _) => {
@@ -334,7 +337,8 @@ impl<'a> Checker<'a> {
             _ if self.is_patient()
                 && let Some(near) = nearest(
                     text,
-                    defs.chain(signatures::names()).chain(["require", "break"]),
+                    defs.chain(Topic::Function.names())
+                        .chain(["require", "break"]),
                 ) =>
             {
                 return did_you_mean(mistake, name.span, near);

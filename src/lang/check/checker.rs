@@ -13,6 +13,7 @@ use super::scope::Frame;
 use super::{Checked, Flags, NameTypes, Puzzle, codes, order};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{ConstantId, Expr, Program};
+use crate::lang::resolve::Symbols;
 use crate::lang::syntax::ast::{self, DeclarationKind};
 
 pub type Typed<T = Expr> = Result<T, Diagnostic>;
@@ -21,6 +22,7 @@ pub struct Checker<'a> {
     source: &'a Source,
     pub file: &'a ast::File,
     pub flags: &'a Flags,
+    pub symbols: Symbols,
     pub names: Names<'a>,
     pub program: Program,
     pub recipe: Recipe,
@@ -45,11 +47,13 @@ impl<'a> Checker<'a> {
         flags: &'a Flags,
         mut diagnostics: Vec<Diagnostic>,
     ) -> Self {
+        let symbols = Symbols::of(file, &diagnostics);
         let names = Names::of(file, &mut diagnostics);
         Self {
             source,
             file,
             flags,
+            symbols,
             names,
             program: Program::default(),
             recipe: Recipe::default(),
@@ -66,9 +70,12 @@ impl<'a> Checker<'a> {
 
     pub fn run(mut self) -> Checked {
         self.reserve_variables();
-        for declaration in
-            order::dependencies_first(self.file, &mut self.names, &mut self.frame.diagnostics)
-        {
+        for declaration in order::dependencies_first(
+            self.file,
+            &self.symbols,
+            &mut self.names,
+            &mut self.frame.diagnostics,
+        ) {
             self.variable(declaration);
         }
         let mut cases = Vec::new();
@@ -90,6 +97,7 @@ impl<'a> Checker<'a> {
 
         let types = self.finish_types();
         let diagnostics = tidy(std::mem::take(&mut self.frame.diagnostics));
+        let symbols = std::mem::take(&mut self.symbols);
         let puzzle = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| {
             self.finish_recipe(print.iter().chain(&eval).chain(&expect));
             Puzzle {
@@ -106,6 +114,7 @@ impl<'a> Checker<'a> {
             puzzle,
             diagnostics,
             types,
+            symbols,
         }
     }
 

@@ -94,7 +94,7 @@ impl Checker<'_> {
             domain: None,
         };
         if let Some(written) = &variable.domain {
-            let (ty, domain) = self.domain(written, name);
+            let (ty, domain) = self.domain(written);
             (target.ty, target.domain) = (ty, Some(Arc::new(domain)));
         }
         let given = self.given(&variable.value, &target, one_of);

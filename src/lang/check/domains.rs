@@ -4,28 +4,15 @@ use super::advice::{did_you_mean, mismatch, suggest};
 use super::checker::{Checker, Typed};
 use super::codes;
 use super::lookup::{all_cells, literal};
-use super::names::{Meaning, Names};
 use super::recipe::{DomainExpr, Formula, WrittenDomain};
 use super::typing::{fits, is_sequence};
 use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Type, Value};
-use crate::lang::syntax::ast::{self, BinaryOp, ExprKind as Written, Name};
+use crate::lang::reference::{Topic, type_words};
+use crate::lang::resolve::Referent;
+use crate::lang::syntax::ast::{self, BinaryOp, ExprKind as Written};
 use crate::lang::syntax::nearest;
-
-pub const TYPE_WORDS: [&str; 6] = ["bool", "int", "char", "cell", "offset", "text"];
-
-/// Whether a word in the domain of `owner` names a type. A declaration hides it only if that
-/// could stand there itself, so `state cell: cell` is fine.
-pub fn is_type_word(word: &str, owner: &Name, names: &Names) -> bool {
-    let is_hidden = || {
-        word != owner.text
-            && names
-                .get(word)
-                .is_some_and(|it| !matches!(it.meaning, Meaning::State(_) | Meaning::Member(..)))
-    };
-    TYPE_WORDS.contains(&word) && !is_hidden()
-}
 
 /// A domain to write for a type, with `…` where the author must choose.
 pub fn sketch(ty: &Type) -> String {
@@ -48,16 +35,14 @@ pub fn sketch(ty: &Type) -> String {
 
 struct DomainChecker<'c, 'a> {
     checker: &'c mut Checker<'a>,
-    owner: &'c Name,
     endless: Option<(Span, &'static str)>,
     in_set: bool,
 }
 
 impl Checker<'_> {
-    pub fn domain(&mut self, written: &ast::Expr, owner: &Name) -> (Type, WrittenDomain) {
+    pub fn domain(&mut self, written: &ast::Expr) -> (Type, WrittenDomain) {
         let mut inner = DomainChecker {
             checker: self,
-            owner,
             endless: None,
             in_set: false,
         };
@@ -85,7 +70,10 @@ impl DomainChecker<'_, '_> {
 
     fn type_of(&mut self, written: &ast::Expr) -> Typed<(Type, DomainExpr)> {
         match &written.kind {
-            Written::Name(word) if is_type_word(word, self.owner, &self.checker.names) => {
+            Written::Name(word)
+                if self.checker.symbols.mention_at(written.span)
+                    == Some(Referent::BuiltIn(Topic::Domain)) =>
+            {
                 Ok(self.whole_type(word, written.span))
             }
             Written::Tuple(parts) => {
@@ -273,13 +261,13 @@ impl DomainChecker<'_, '_> {
             "float" | "double" => {
                 return Some(mistake.with_help("every number in Wend is an `int`"));
             }
-            _ if is_indexed && TYPE_WORDS.contains(&word) => {
+            _ if is_indexed && type_words().any(|it| it == word) => {
                 return Some(mistake.with_help(format!("write it as in `list[3] of {word}`")));
             }
             "integer" | "number" | "long" | "i32" | "i64" => "int",
             "boolean" => "bool",
             "str" | "string" => "text",
-            _ => nearest(word, TYPE_WORDS)?,
+            _ => nearest(word, type_words())?,
         };
         Some(did_you_mean(mistake, written.span, right))
     }

@@ -2,73 +2,17 @@
 
 use super::advice::{did_you_mean, mismatch, suggest};
 use super::checker::{Checker, Typed};
+use super::codes;
 use super::names::Meaning;
 use super::scope::Role;
 use super::typing::mistaken;
-use super::{codes, signatures};
 use crate::lang::data::{a_value_of, chess_square};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{BoardProperty, Expr, ExprKind, Offset, Op, ResultName, Type, Value};
+use crate::lang::reference::{BuiltIn, Topic};
+use crate::lang::resolve::Referent;
 use crate::lang::syntax::ast::{self, DeclarationKind, Name};
 use crate::lang::syntax::nearest;
-
-pub const BUILT_IN_VALUES: [&str; 11] = [
-    "up",
-    "down",
-    "left",
-    "right",
-    "stay",
-    "orthogonal",
-    "diagonal",
-    "king_moves",
-    "knight_moves",
-    "board",
-    "cell",
-];
-
-const RESULTS: [(&str, ResultName); 14] = [
-    ("solvable", ResultName::Solvable),
-    ("solutions", ResultName::Solutions),
-    ("moves", ResultName::Moves),
-    ("cost", ResultName::Cost),
-    ("best", ResultName::Best),
-    ("path", ResultName::Path),
-    ("shown", ResultName::Shown),
-    ("states", ResultName::States),
-    ("depth", ResultName::Depth),
-    ("layers", ResultName::Layers),
-    ("reached", ResultName::Reached),
-    ("distances", ResultName::Distances),
-    ("dead_ends", ResultName::DeadEnds),
-    ("hardest", ResultName::Hardest),
-];
-
-const BOARD_FIELDS: [(&str, BoardProperty); 6] = [
-    ("rows", BoardProperty::Rows),
-    ("cols", BoardProperty::Cols),
-    ("top_left", BoardProperty::TopLeft),
-    ("top_right", BoardProperty::TopRight),
-    ("bottom_left", BoardProperty::BottomLeft),
-    ("bottom_right", BoardProperty::BottomRight),
-];
-
-/// How the functions are called; then the values, the board's fields and the results.
-#[cfg(test)]
-pub fn built_in_names() -> [Vec<&'static str>; 4] {
-    [
-        signatures::usages().collect(),
-        BUILT_IN_VALUES.into(),
-        BOARD_FIELDS.map(|(name, _)| name).into(),
-        RESULTS.map(|(name, _)| name).into(),
-    ]
-}
-
-fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table
-        .iter()
-        .find(|(key, _)| *key == name)
-        .map(|&(_, value)| value)
-}
 
 pub fn literal(value: Value, ty: Type, span: Span) -> Expr {
     Expr::new(ExprKind::Literal(value), ty, span)
@@ -84,13 +28,17 @@ pub fn all_cells(span: Span) -> Expr {
 
 impl Checker<'_> {
     pub fn name(&mut self, name: &str, span: Span) -> Typed {
-        if let Some(id) = self.frame.find(name) {
+        debug_assert!(
+            self.symbols.mention_at(span).is_some(),
+            "{name} is not resolved"
+        );
+        if let Some(id) = self.local_at(span) {
             let local = &mut self.frame.locals[id.0];
             local.is_read = true;
             return Ok(Expr::new(ExprKind::Local(id), local.ty.clone(), span));
         }
-        if self.frame.role == Role::Results
-            && let Some(result) = look_up(&RESULTS, name)
+        if self.symbols.mention_at(span) == Some(Referent::BuiltIn(Topic::Result))
+            && let Some(&BuiltIn::Result(result)) = Topic::Result.meaning(name)
         {
             return self.result(result, span);
         }
@@ -178,7 +126,7 @@ impl Checker<'_> {
             "king_moves" => offsets(&[&Offset::ORTHOGONAL, &Offset::DIAGONAL]),
             "knight_moves" => offsets(&[&Offset::KNIGHT]),
             "board" | "cell" => all_cells(span),
-            _ if let Some(offset) = look_up(&Offset::NAMED, name) => {
+            _ if let Some(&(_, offset)) = Offset::NAMED.iter().find(|it| it.0 == name) => {
                 literal(Value::Offset(offset), Type::Offset, span)
             }
             _ => {
@@ -206,9 +154,9 @@ impl Checker<'_> {
             .iter()
             .map(|local| local.name.text.as_str()))
         .chain(self.names.all().map(|declared| declared.name.text.as_str()))
-        .chain(BUILT_IN_VALUES)
+        .chain(Topic::Value.names())
         .chain(["true", "false"])
-        .chain(RESULTS.iter().filter(|_| in_results).map(|(name, _)| *name));
+        .chain(Topic::Result.names().filter(|_| in_results));
         let board = self.names.board;
         let help = match name {
             "_" => "`_` binds nothing, so it cannot be read",
@@ -219,13 +167,13 @@ impl Checker<'_> {
             "int" | "bool" | "char" | "text" | "offset" => {
                 "a type can stand only in a domain, between `:` and `=`"
             }
-            _ if look_up(&RESULTS, name).is_some() => {
+            _ if Topic::Result.find(name).is_some() => {
                 "that is a result, which only `expect` and `--print` can read"
             }
-            _ if let Some(signature) = signatures::find(name) => {
+            _ if let Some(function) = Topic::Function.find(name) => {
                 return mistake.with_help(format!(
                     "that is a function; call it as `{}`",
-                    signature.usage
+                    function.usage
                 ));
             }
             _ if self.is_patient()
@@ -262,10 +210,10 @@ impl Checker<'_> {
                 ));
             }
             (ExprKind::Board(BoardProperty::Cells), ..) => {
-                return match look_up(&BOARD_FIELDS, name) {
-                    Some(size @ (BoardProperty::Rows | BoardProperty::Cols)) => Ok(Expr::new(ExprKind::Board(size), Type::Int, span)),
-                    Some(corner) => Ok(Expr::new(ExprKind::Board(corner), Type::Cell, span)),
-                    None => Err(no_field(format!("the board has no `.{name}`"))
+                return match Topic::Field.meaning(name) {
+                    Some(&BuiltIn::BoardField(size @ (BoardProperty::Rows | BoardProperty::Cols))) => Ok(Expr::new(ExprKind::Board(size), Type::Int, span)),
+                    Some(&BuiltIn::BoardField(corner)) => Ok(Expr::new(ExprKind::Board(corner), Type::Cell, span)),
+                    _ => Err(no_field(format!("the board has no `.{name}`"))
                         .with_help("it has `.rows`, `.cols`, `.top_left`, `.top_right`, `.bottom_left` and `.bottom_right`")),
                 };
             }

@@ -30,7 +30,6 @@ mod recipe;
 mod rules;
 mod scope;
 mod settings;
-mod signatures;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -40,14 +39,12 @@ use std::sync::Arc;
 
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{Expr, Instance, Program};
+use crate::lang::resolve::Symbols;
 use crate::lang::syntax;
 use checker::Checker;
 use recipe::{Needs, Recipe, Setting};
 
-pub use domains::TYPE_WORDS;
 pub use instance::Rounds;
-#[cfg(test)]
-pub use lookup::built_in_names;
 pub use name_types::NameTypes;
 pub use patience::Patience;
 
@@ -82,6 +79,7 @@ pub struct Checked {
     /// Errors and warnings, in the order of the text.
     pub diagnostics: Vec<Diagnostic>,
     pub types: NameTypes,
+    pub symbols: Symbols,
 }
 
 /// A file and its flags, with nothing wrong in names and types.
@@ -116,6 +114,7 @@ pub fn check(source: &Source, flags: &Flags) -> Checked {
             puzzle: None,
             diagnostics: mistakes,
             types: NameTypes::default(),
+            symbols: Symbols::default(),
         };
     }
     Checker::new(source, &file, flags, mistakes).run()

@@ -26,8 +26,6 @@ pub enum Meaning<'a> {
 pub struct Declared<'a> {
     pub name: &'a Name,
     pub meaning: Meaning<'a>,
-    /// Its place among the file's declarations.
-    pub index: usize,
     pub is_used: bool,
     /// Its mistake has been reported, so its uses go unchecked.
     pub is_broken: bool,
@@ -49,10 +47,10 @@ impl<'a> Names<'a> {
     pub fn of(file: &'a ast::File, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut names = Self::default();
         let (mut cases, mut singles) = (FxHashMap::default(), FxHashMap::default());
-        for (index, declaration) in file.declarations.iter().enumerate() {
+        for declaration in &file.declarations {
             let mut mistakes = Vec::new();
             for (name, meaning) in names.meanings(&declaration.kind) {
-                mistakes.extend(names.declare(name, meaning, index));
+                mistakes.extend(names.declare(name, meaning));
             }
             mistakes.extend(match &declaration.kind {
                 DeclarationKind::Move(rule) => {
@@ -118,12 +116,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn declare(
-        &mut self,
-        name: &'a Name,
-        meaning: Meaning<'a>,
-        index: usize,
-    ) -> Option<Diagnostic> {
+    fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) -> Option<Diagnostic> {
         if name.text == "_" {
             return Some(
                 Diagnostic::error(
@@ -154,7 +147,6 @@ impl<'a> Names<'a> {
             Declared {
                 name,
                 meaning,
-                index,
                 is_used: false,
                 is_broken,
             },

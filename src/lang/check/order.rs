@@ -1,13 +1,11 @@
 //! The order in which declarations can be typed, and the cycles that leave none.
 
-use rustc_hash::FxHashSet;
-
 use super::codes;
-use super::domains::is_type_word;
 use super::limits::MAX_DIAGNOSTICS;
 use super::names::{Meaning, Names};
 use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::syntax::ast::{self, DeclarationKind, DefBody, ExprKind, Name, StatementKind};
+use crate::lang::resolve::{NameKind, Symbols};
+use crate::lang::syntax::ast::{self, DeclarationKind, Name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum VisitState {
@@ -30,10 +28,16 @@ struct Dependency<'a> {
 /// of a cycle are reported and marked as broken. Chains may be long, so this does not recurse.
 pub fn dependencies_first<'a>(
     file: &'a ast::File,
+    symbols: &Symbols,
     names: &mut Names<'a>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<&'a DeclarationKind> {
     let kind = |index: usize| &file.declarations[index].kind;
+    let mentions = |index: usize| {
+        let uses = symbols.uses_in(file.declarations[index].span).rev();
+        let uses = uses.filter(|(_, it)| it.kind != NameKind::Local);
+        uses.map(|(span, it)| (it.declaration, span)).collect()
+    };
     let mut visits = vec![VisitState::NotYet; file.declarations.len()];
     let mut order = Vec::new();
     for root in 0..visits.len() {
@@ -47,7 +51,7 @@ pub fn dependencies_first<'a>(
                         path.push(Dependency {
                             index,
                             name,
-                            mentions: mentions(kind(index), names),
+                            mentions: mentions(index),
                             following: name.span,
                         });
                     }
@@ -77,84 +81,6 @@ fn name_of(kind: &DeclarationKind) -> Option<&Name> {
         | DeclarationKind::State { variable, .. } => Some(&variable.name),
         DeclarationKind::Def(def) => Some(&def.name),
         _ => None,
-    }
-}
-
-fn mentions(kind: &DeclarationKind, names: &Names) -> Vec<(usize, Span)> {
-    let mut mentions = Mentions {
-        names,
-        found: Vec::new(),
-        keywords: FxHashSet::default(),
-    };
-    match kind {
-        DeclarationKind::Param(variable)
-        | DeclarationKind::Const(variable)
-        | DeclarationKind::State { variable, .. } => {
-            if let Some(domain) = &variable.domain {
-                domain.walk(&mut |part| mentions.note_keywords(part, &variable.name));
-                mentions.expr(domain);
-            }
-            mentions.expr(&variable.value);
-        }
-        DeclarationKind::Def(ast::Def {
-            body: DefBody::Expr(body),
-            ..
-        }) => mentions.expr(body),
-        DeclarationKind::Def(ast::Def {
-            body: DefBody::Block(body),
-            ..
-        }) => body.walk(&mut |statement| {
-            if let StatementKind::Run { action, .. } = &statement.kind {
-                mentions.call(action);
-            }
-            statement
-                .exprs()
-                .into_iter()
-                .for_each(|expr| mentions.expr(expr));
-        }),
-        _ => {}
-    }
-    mentions.found.reverse();
-    mentions.found
-}
-
-struct Mentions<'n, 'a> {
-    names: &'n Names<'a>,
-    found: Vec<(usize, Span)>,
-    /// Where the words of a domain start that are no names, such as the `grid` of `grid of int`.
-    keywords: FxHashSet<u32>,
-}
-
-impl Mentions<'_, '_> {
-    fn note_keywords(&mut self, part: &ast::Expr, owner: &Name) {
-        self.keywords.extend(match &part.kind {
-            ExprKind::Of(head, _) => Some(head.span.start),
-            ExprKind::Name(word) if is_type_word(word, owner, self.names) => Some(part.span.start),
-            _ => None,
-        });
-    }
-
-    fn expr(&mut self, expr: &ast::Expr) {
-        expr.walk(&mut |part| match &part.kind {
-            ExprKind::Name(name) if !self.keywords.contains(&part.span.start) => {
-                self.found.extend(
-                    self.names
-                        .get(name)
-                        .map(|declared| (declared.index, part.span)),
-                );
-            }
-            ExprKind::Call(name, _) => self.call(name),
-            _ => {}
-        });
-    }
-
-    fn call(&mut self, name: &Name) {
-        let def = self
-            .names
-            .get(&name.text)
-            .filter(|declared| matches!(declared.meaning, Meaning::Def(_)));
-        self.found
-            .extend(def.map(|declared| (declared.index, name.span)));
     }
 }
 

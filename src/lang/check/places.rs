@@ -95,7 +95,7 @@ impl Checker<'_> {
     }
 
     fn root(&mut self, name: &str, span: Span) -> Typed<Option<Destination>> {
-        let (root, read) = match (self.frame.find(name), self.names.mention(name)) {
+        let (root, read) = match (self.local_at(span), self.names.mention(name)) {
             (Some(id), _) => (
                 Root::Local(id),
                 Expr::new(

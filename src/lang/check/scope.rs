@@ -28,7 +28,8 @@ pub struct Frame {
     pub role: Role,
     /// Those in scope. A `LocalId` is a place in here.
     pub locals: Vec<Local>,
-    by_name: FxHashMap<String, LocalId>,
+    /// By where each is declared.
+    ids: FxHashMap<Span, LocalId>,
     /// What assignments have shown of each local's type, by where it is declared.
     learned: FxHashMap<Span, Type>,
     /// Where this pass learned something that what it had already checked did not know.
@@ -64,10 +65,6 @@ impl Frame {
             diagnostics,
             ..Self::default()
         }
-    }
-
-    pub fn find(&self, name: &str) -> Option<LocalId> {
-        self.by_name.get(name).copied()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -160,6 +157,12 @@ impl Checker<'_> {
         checked
     }
 
+    /// The local that the name at that place stands for, unless a mistake kept it from being declared.
+    pub fn local_at(&self, span: Span) -> Option<LocalId> {
+        let declared = self.symbols.symbol_at(span)?.name.span;
+        self.frame.ids.get(&declared).copied()
+    }
+
     /// Whether a mistake that has been reported leaves it open what the name means.
     pub fn is_in_doubt(&self, name: &str) -> bool {
         self.names.is_in_doubt(name)
@@ -170,10 +173,8 @@ impl Checker<'_> {
     pub fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.frame.locals.len();
         let checked = check(self);
-        for (index, local) in (outer..).zip(self.frame.locals.split_off(outer)) {
-            if self.frame.find(&local.name.text) == Some(LocalId(index)) {
-                self.frame.by_name.remove(&local.name.text);
-            }
+        for local in self.frame.locals.split_off(outer) {
+            self.frame.ids.remove(&local.name.span);
             if !local.is_read && !local.name.text.starts_with('_') {
                 let Name { text, span } = local.name;
                 self.frame.keep(
@@ -191,13 +192,10 @@ impl Checker<'_> {
     /// Declares a local, and gives the type that its first value must be coerced to.
     pub fn declare(&mut self, name: &Name, first_type: &Type) -> (LocalId, Type) {
         let id = LocalId(self.frame.locals.len());
-        let earlier = match self.frame.find(&name.text) {
-            Some(local) => Some(self.frame.locals[local.0].name.span),
-            None => self
-                .names
-                .get(&name.text)
-                .map(|declared| declared.name.span),
-        };
+        let hidden = self.symbols.symbol_at(name.span).and_then(|it| it.hides);
+        let earlier = (hidden.map(|it| self.symbols.all[it].name.span))
+            .filter(|it| self.frame.ids.contains_key(it))
+            .or_else(|| self.names.get(&name.text).map(|it| it.name.span));
         if let Some(earlier) = earlier {
             self.report(
                 Diagnostic::error(
@@ -219,9 +217,7 @@ impl Checker<'_> {
             .and_then(|learned| refine(first_type, learned));
         let ty = learned.unwrap_or_else(|| first_type.clone());
         self.types.note(name.span, &ty);
-        if name.text != "_" {
-            self.frame.by_name.entry(name.text.clone()).or_insert(id);
-        }
+        self.frame.ids.insert(name.span, id);
         let local = Local {
             name: name.clone(),
             ty: ty.clone(),

@@ -134,7 +134,7 @@ impl Checker<'_> {
     /// Checks the flags, and gives the expressions of `--print`, `wend eval` and `--expect`.
     pub fn flags(&mut self) -> [Option<Expr>; 3] {
         let flags = self.flags;
-        if let Some(goal) = self.flag_expression(&flags.goal) {
+        if let Some(goal) = self.flag_expression(&flags.goal, Role::Value) {
             self.program.goals = vec![self.lone(&goal, &Type::Bool, "a goal")];
             self.program.has_replaced_goal = true;
         }
@@ -150,19 +150,21 @@ impl Checker<'_> {
             }
         }
         let print = self
-            .flag_expression(&flags.print)
+            .flag_expression(&flags.print, Role::Results)
             .map(|it| self.about_results(&it, &Type::Unknown, "`--print`"));
         let eval = self
-            .flag_expression(&flags.eval)
+            .flag_expression(&flags.eval, Role::Value)
             .map(|it| self.lone(&it, &Type::Unknown, "`eval`"));
         let expect = self
-            .flag_expression(&flags.expect)
+            .flag_expression(&flags.expect, Role::Results)
             .map(|it| self.about_results(&it, &Type::Bool, "`--expect`"));
         [print, eval, expect]
     }
 
-    fn flag_expression(&mut self, source: &Option<Arc<Source>>) -> Option<ast::Expr> {
-        self.recover(parse_expression(source.as_ref()?))
+    fn flag_expression(&mut self, source: &Option<Arc<Source>>, role: Role) -> Option<ast::Expr> {
+        let written = self.recover(parse_expression(source.as_ref()?))?;
+        self.symbols.add_expression(&written, role == Role::Results);
+        Some(written)
     }
 
     fn file_value(&self, set: &SetFlag, param: ConstantId) -> Typed<Given> {
@@ -193,6 +195,7 @@ impl Checker<'_> {
         if let ast::ExprKind::Picture(rows) = written.kind {
             return Some(Given::Picture(rows, written.span));
         }
+        self.symbols.add_expression(&written, false);
         let outer = self.cell_without_board.take();
         let (value, frame) = self.in_frame(Role::Value, |checker| checker.expr(&written));
         let lacks_board = std::mem::replace(&mut self.cell_without_board, outer).is_some();

@@ -3,6 +3,7 @@
 //! Every tree is at most [`MAX_NESTING`] deep, so it can be walked by recursion on a 64 MB stack.
 
 pub mod ast;
+mod blanked;
 pub mod codes;
 mod data_literal;
 mod declarations;
@@ -26,6 +27,7 @@ mod walk;
 use crate::lang::diagnostic::{Diagnostic, Source};
 use parser::{Rule, TreeBuilder};
 
+pub use blanked::BlankedText;
 pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
 pub use format::{Unformatted, format};
 pub use keywords::*;

@@ -15,15 +15,17 @@ fn expression(text: &str) -> Expr {
 
 /// The expression with brackets around every operation.
 fn grouped(text: &str) -> String {
-    let mut marks = Vec::new();
-    expression(text).walk(&mut |expr| {
+    let whole = expression(text);
+    let (mut marks, mut waiting) = (Vec::new(), vec![&whole]);
+    while let Some(expr) = waiting.pop() {
+        expr.for_each_child(&mut |child| waiting.push(child));
         if !matches!(
             expr.kind,
             ExprKind::Name(_) | ExprKind::Int(_) | ExprKind::Parenthesized(_)
         ) {
             marks.extend([(expr.span.start, '<'), (expr.span.end, '>')]);
         }
-    });
+    }
     marks.sort_unstable();
     let mut text = text.to_owned();
     for (at, mark) in marks.into_iter().rev() {

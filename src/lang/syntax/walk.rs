@@ -3,11 +3,6 @@
 use super::ast::{Block, Clause, Expr, ExprKind, Statement, StatementKind, TextPart, Yield};
 
 impl Expr {
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        visit(self);
-        self.for_each_child(&mut |child| child.walk(visit));
-    }
-
     pub fn for_each_child<'a>(&'a self, mut walk: &mut dyn FnMut(&'a Expr)) {
         match &self.kind {
             ExprKind::Bool(_)

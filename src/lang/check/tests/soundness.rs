@@ -2,9 +2,10 @@
 
 use fastrand::Rng;
 
-use super::{Trial, check, signatures};
+use super::{Trial, check};
 use crate::lang::eval::Evaluator;
 use crate::lang::model::{Type, Value};
+use crate::lang::reference::Topic;
 
 const HEAD: &str = "board 2 by 2\nenum E { p, q }\nstate me: cell = (0, 0)\nstate xs: list[2] of 0..3 = 1\nconst none = {}\n";
 
@@ -36,7 +37,7 @@ fn expression(random: &mut Rng, depth: u32) -> String {
     match random.u8(..if depth == 0 { 1 } else { 4 }) {
         0 => pick(random, ATOMS, inner),
         1 => {
-            let names: Vec<_> = signatures::names().collect();
+            let names: Vec<_> = Topic::Function.names().collect();
             format!(
                 "{}{}",
                 names[random.usize(..names.len())],

@@ -1,5 +1,9 @@
-//! The names that a file declares, and each place that mentions one.
+//! Name resolution: what a file declares, and what each name in it stands for. The checker and
+//! the editor both go by this.
 
+mod resolver;
+
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
@@ -8,6 +12,7 @@ use super::reference::Topic;
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Name;
 
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     Param,
@@ -27,6 +32,7 @@ pub enum NameKind {
     Keyword,
 }
 
+#[derive(Debug)]
 pub struct Symbol {
     pub name: Name,
     pub kind: NameKind,
@@ -34,6 +40,8 @@ pub struct Symbol {
     pub declaration: usize,
     /// The offsets at which a local name may be typed.
     pub scope: RangeInclusive<u32>,
+    /// Of a local name, the local one that it hides.
+    pub hides: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,15 +52,23 @@ pub enum Referent {
     BuiltIn(Topic),
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Symbols {
     pub all: Vec<Symbol>,
     /// All but moves and locals.
     pub declared: FxHashMap<String, usize>,
-    /// In the order of the text, declarations included.
-    pub mentions: Vec<(Span, Referent)>,
-    /// Where a mistake of syntax hides what the words mean.
-    pub unread: Vec<Span>,
+    /// Declarations included.
+    pub mentions: BTreeMap<Span, Referent>,
+    pub unread: Vec<Unread>,
+}
+
+/// Where a mistake of syntax hides what the words mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Unread {
+    pub span: Span,
+    pub declaration: usize,
+    /// Where the scope would end of a local name that it declares.
+    pub scope_end: Option<u32>,
 }
 
 impl Symbols {
@@ -61,7 +77,7 @@ impl Symbols {
         if !matches!(symbol.kind, NameKind::Move | NameKind::Local) {
             self.declared.entry(symbol.name.text.clone()).or_insert(id);
         }
-        self.mentions.push((symbol.name.span, Referent::Symbol(id)));
+        self.mentions.insert(symbol.name.span, Referent::Symbol(id));
         self.all.push(symbol);
         id
     }
@@ -88,17 +104,30 @@ impl Symbols {
     }
 
     pub fn mention_at(&self, word: Span) -> Option<Referent> {
-        self.mentions_in(word).first().map(|&(_, target)| target)
+        self.mentions.get(&word).copied()
     }
 
-    pub fn mentions_in(&self, span: Span) -> &[(Span, Referent)] {
-        let place = |offset| self.mentions.partition_point(|(it, _)| it.start < offset);
-        &self.mentions[place(span.start)..place(span.end)]
+    /// What the name at that place stands for, if the file declares it.
+    pub fn symbol_at(&self, word: Span) -> Option<&Symbol> {
+        match self.mention_at(word)? {
+            Referent::Symbol(id) => Some(&self.all[id]),
+            Referent::BuiltIn(_) => None,
+        }
+    }
+
+    /// Each place within a span that names something of the file's, but for declarations.
+    pub fn uses_in(&self, span: Span) -> impl DoubleEndedIterator<Item = (Span, &Symbol)> {
+        let at = |offset| Span::new(span.source, offset..offset);
+        let within = self
+            .mentions
+            .range(at(span.start as usize)..at(span.end as usize));
+        let symbols = within.filter_map(|(&word, _)| Some((word, self.symbol_at(word)?)));
+        symbols.filter(|(word, symbol)| *word != symbol.name.span)
     }
 
     pub fn mentions_of(&self, id: usize) -> impl Iterator<Item = Span> {
         let mentions = self.mentions.iter();
-        mentions.filter_map(move |&(span, target)| (target == Referent::Symbol(id)).then_some(span))
+        mentions.filter_map(move |(&span, &it)| (it == Referent::Symbol(id)).then_some(span))
     }
 
     /// The local names in scope, innermost first.

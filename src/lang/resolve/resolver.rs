@@ -1,9 +1,10 @@
-//! Finds what each name in the tree stands for, by the checker's rules.
+//! Walks the tree with its scopes.
 
-use super::code::BlankedText;
-use super::reference::{self, Topic};
-use super::symbols::{NameKind, Referent, Symbol, Symbols};
+use rustc_hash::FxHashMap;
+
+use super::{NameKind, Referent, Symbol, Symbols, Unread};
 use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::reference::{Topic, type_words};
 use crate::lang::syntax::ast::{
     Binding, Block, BoardShape, Case, CaseLine, Clause, Comprehension, Declaration,
     DeclarationKind, DefBody, Expr, ExprKind, File, InputItem, Name, Pattern, Statement,
@@ -11,14 +12,9 @@ use crate::lang::syntax::ast::{
 };
 
 impl Symbols {
-    pub fn of(file: &File, mistakes: &[Diagnostic], code: &BlankedText) -> Self {
-        let mut resolver = Resolver {
-            symbols: Self::default(),
-            code,
-            declaration: 0,
-            locals: Vec::new(),
-            reads_results: false,
-        };
+    pub fn of(file: &File, mistakes: &[Diagnostic]) -> Self {
+        let mut symbols = Self::default();
+        let mut resolver = Resolver::new(&mut symbols);
         for (place, declaration) in file.declarations.iter().enumerate() {
             resolver.declaration = place;
             resolver.declare(declaration);
@@ -33,25 +29,41 @@ impl Symbols {
             if matches!(declaration.kind, DeclarationKind::Case(_))
                 && mistakes.iter().any(is_within)
             {
-                resolver.symbols.unread.push(declaration.span);
+                resolver.unread(declaration.span, None);
             }
         }
-        resolver.symbols.mentions.sort_by_key(|&(span, _)| span);
-        resolver.symbols
+        symbols
+    }
+
+    /// Resolves an expression from outside the file, such as a flag's.
+    pub fn add_expression(&mut self, expr: &Expr, reads_results: bool) {
+        let mut resolver = Resolver::new(self);
+        resolver.reads_results = reads_results;
+        resolver.expr(expr);
     }
 }
 
 struct Resolver<'a> {
-    symbols: Symbols,
-    code: &'a BlankedText,
+    symbols: &'a mut Symbols,
     declaration: usize,
+    /// Those in scope, the innermost last.
     locals: Vec<usize>,
+    innermost: FxHashMap<String, Option<usize>>,
     reads_results: bool,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn new(symbols: &'a mut Symbols) -> Self {
+        Self {
+            symbols,
+            declaration: 0,
+            locals: Vec::new(),
+            innermost: FxHashMap::default(),
+            reads_results: false,
+        }
+    }
+
     fn declare(&mut self, declaration: &Declaration) {
-        let guessed;
         let (name, kind, members) = match &declaration.kind {
             DeclarationKind::Param(it) => (&it.name, NameKind::Param, &[][..]),
             DeclarationKind::Const(it) => (&it.name, NameKind::Const, &[][..]),
@@ -59,11 +71,16 @@ impl Resolver<'_> {
             DeclarationKind::Def(it) => (&it.name, NameKind::Def, &[][..]),
             DeclarationKind::Move(it) => (&it.name, NameKind::Move, &[][..]),
             DeclarationKind::Enum { name, members } => (name, NameKind::Enum, &members[..]),
-            DeclarationKind::Broken(_)
-                if let Some(it) = self.code.declared_in(declaration.span) =>
-            {
-                guessed = it;
-                (&guessed.name, guessed.kind, &guessed.members[..])
+            DeclarationKind::Broken(words) if let [keyword, name, rest @ ..] = &words[..] => {
+                match keyword.text.as_str() {
+                    "param" => (name, NameKind::Param, &[][..]),
+                    "const" => (name, NameKind::Const, &[][..]),
+                    "state" => (name, NameKind::State, &[][..]),
+                    "def" => (name, NameKind::Def, &[][..]),
+                    "move" => (name, NameKind::Move, &[][..]),
+                    "enum" => (name, NameKind::Enum, rest),
+                    _ => return,
+                }
             }
             _ => return,
         };
@@ -79,6 +96,7 @@ impl Resolver<'_> {
             kind,
             declaration: self.declaration,
             scope: scope.start..=scope.end,
+            hides: self.local_named(&name.text),
         })
     }
 
@@ -144,7 +162,7 @@ impl Resolver<'_> {
                 self.exprs(&input.until);
             }
             DeclarationKind::Case(case) => self.case(case),
-            DeclarationKind::Broken(_) => self.broken(span, span),
+            DeclarationKind::Broken(_) => self.unread(span, Some(span.end)),
         }
     }
 
@@ -162,30 +180,33 @@ impl Resolver<'_> {
         self.reads_results = false;
     }
 
-    /// The spaces at the end of a broken line are where the next word is about to be typed.
-    fn broken(&mut self, span: Span, scope: Span) {
-        let after = self.code.after(scope.end as usize);
-        let spaces = (after.len() - after.trim_start().len()) as u32;
-        let end = scope.end + spaces;
-        self.symbols.unread.push(span);
-        for name in self.code.locals_in(span) {
-            if matches!(self.look_up(&name.text), Referent::BuiltIn(_)) {
-                self.local(&name, Span { end, ..scope });
-            }
-        }
+    fn unread(&mut self, span: Span, scope_end: Option<u32>) {
+        self.symbols.unread.push(Unread {
+            span,
+            declaration: self.declaration,
+            scope_end,
+        });
     }
 
     fn scoped(&mut self, resolve: impl FnOnce(&mut Self)) {
         let outer = self.locals.len();
         resolve(self);
-        self.locals.truncate(outer);
+        for id in self.locals.drain(outer..).rev() {
+            let Symbol { name, hides, .. } = &self.symbols.all[id];
+            self.innermost.insert(name.text.clone(), *hides);
+        }
     }
 
     fn local(&mut self, name: &Name, scope: Span) {
         if name.text != "_" {
             let id = self.add(name, NameKind::Local, scope);
             self.locals.push(id);
+            self.innermost.insert(name.text.clone(), Some(id));
         }
+    }
+
+    fn local_named(&self, name: &str) -> Option<usize> {
+        *self.innermost.get(name)?
     }
 
     fn pattern(&mut self, pattern: &Pattern, scope: Span) {
@@ -237,7 +258,14 @@ impl Resolver<'_> {
             }),
             StatementKind::While { body, .. } => self.block(body),
             StatementKind::Run { action, .. } => self.call(action),
-            StatementKind::Broken(_) => self.broken(span, Span { end, ..span }),
+            StatementKind::Broken(words) => {
+                self.unread(span, Some(end));
+                for name in words.iter().skip(1).filter(|_| words[0].text == "let") {
+                    if matches!(self.look_up(&name.text), Referent::BuiltIn(_)) {
+                        self.local(name, Span { end, ..span });
+                    }
+                }
+            }
             _ => {}
         }
     }
@@ -256,17 +284,18 @@ impl Resolver<'_> {
                     ExprKind::Index(word, counts) => (word, &counts[..]),
                     _ => (head, &[][..]),
                 };
-                self.symbols.mentions.push((word.span, type_word));
+                self.symbols.mentions.insert(word.span, type_word);
                 self.exprs(counts);
                 self.domain(items, owner);
             }
             ExprKind::Name(word) if self.is_type_word(word, owner) => {
-                self.symbols.mentions.push((domain.span, type_word));
+                self.symbols.mentions.insert(domain.span, type_word);
             }
             _ => self.expr(domain),
         }
     }
 
+    /// A declaration hides a type only if it could stand there itself, so `state cell: cell` is fine.
     fn is_type_word(&self, word: &str, owner: &Name) -> bool {
         let hides = |&id: &usize| {
             !matches!(
@@ -274,7 +303,7 @@ impl Resolver<'_> {
                 NameKind::State | NameKind::Member
             )
         };
-        crate::lang::check::TYPE_WORDS.contains(&word)
+        type_words().any(|it| it == word)
             && (word == owner.text || !self.symbols.declared.get(word).is_some_and(hides))
     }
 
@@ -284,14 +313,14 @@ impl Resolver<'_> {
 
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Name(name) => return self.name(name, expr.span),
+            ExprKind::Name(name) => self.name(name, expr.span),
             ExprKind::Comprehension(it) => return self.comprehension(it, expr.span),
             ExprKind::Call(name, _) => self.call(name),
             ExprKind::Field(owner, field) => {
                 let target = self
                     .symbols
                     .field(owner.as_name().unwrap_or(""), &field.text);
-                self.symbols.mentions.push((field.span, target));
+                self.symbols.mentions.insert(field.span, target);
             }
             _ => {}
         }
@@ -309,14 +338,14 @@ impl Resolver<'_> {
     }
 
     fn name(&mut self, name: &str, span: Span) {
-        self.symbols.mentions.push((span, self.look_up(name)));
+        let referent = self.look_up(name);
+        self.symbols.mentions.insert(span, referent);
     }
 
     fn look_up(&self, name: &str) -> Referent {
-        let is_named = |id: &&usize| self.symbols.all[**id].name.text == name;
-        match self.locals.iter().rev().find(is_named) {
-            Some(&local) => Referent::Symbol(local),
-            None if self.reads_results && reference::find(Topic::Result, name).is_some() => {
+        match self.local_named(name) {
+            Some(local) => Referent::Symbol(local),
+            None if self.reads_results && Topic::Result.find(name).is_some() => {
                 Referent::BuiltIn(Topic::Result)
             }
             None => self.symbols.value(name),
@@ -325,6 +354,6 @@ impl Resolver<'_> {
 
     fn call(&mut self, name: &Name) {
         let target = self.symbols.function(&name.text);
-        self.symbols.mentions.push((name.span, target));
+        self.symbols.mentions.insert(name.span, target);
     }
 }
