@@ -1,10 +1,10 @@
 //! Values that moves carry from slot to slot, and never make or destroy.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::ground::{Change, Ground, Region, Rule, Slots, Values};
+use crate::search::graph::costs_to;
 
 /// In rules times values, for one variable.
 const MOST_WORK: usize = 1 << 18;
@@ -21,7 +21,7 @@ pub struct Token {
 }
 
 /// A way for a token to change slots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 struct Hop {
     to: usize,
     from: usize,
@@ -52,7 +52,6 @@ pub fn conserved(moves: &Ground, slots: &Slots) -> Vec<Token> {
             };
             let mut rules = moves.rules.iter().enumerate();
             if rules.all(|(index, rule)| token.follow(index, rule, slots).is_some()) {
-                token.hops.sort_unstable();
                 tokens.push(token);
             }
         }
@@ -150,19 +149,11 @@ impl Token {
         let is_wanted = |&&(slot, stored): &&(usize, u32)| {
             (goal.rules.iter()).any(|case| case.region.allows(slot, stored, slots))
         };
-        let wanted = self.homes.iter().filter(is_wanted);
-        let mut waiting: BinaryHeap<_> = wanted.map(|it| Reverse((0u64, it.0))).collect();
-        let mut distances = vec![None; slots.len()];
-        while let Some(Reverse((distance, slot))) = waiting.pop() {
-            if distances[slot].is_none() {
-                distances[slot] = Some(distance);
-                let into = &self.hops[self.hops.partition_point(|hop| hop.to < slot)..];
-                let further = |hop: &Hop| distance.saturating_add(moves.rules[hop.rule].cost);
-                let into = into.iter().take_while(|hop| hop.to == slot);
-                waiting.extend(into.map(|hop| Reverse((further(hop), hop.from))));
-            }
-        }
-        self.homes.iter().map(|it| distances[it.0]).collect()
+        let wanted = self.homes.iter().filter(is_wanted).map(|it| it.0);
+        let hops = || (self.hops.iter()).map(|it| (it.from, it.to, moves.rules[it.rule].cost));
+        let costs = costs_to(wanted, slots.len(), hops);
+        let cost = |&(slot, _): &(usize, u32)| costs.as_ref().map_or(Some(0), |it| it[slot]);
+        self.homes.iter().map(cost).collect()
     }
 }
 

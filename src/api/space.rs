@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use rustc_hash::FxHashSet;
 
 use super::{Error, Exploration, Limit, Options, Packed};
-use crate::search::{self, Abandoned, Ending, Judgement, SearchAnswer, Stop, Successors, Verdict};
+use crate::search::{self, Abandoned, Judgement, Stop, Successors, Unfinished, Verdict};
 
 /// A state space written in Rust, for Wend's parallel searches and compact stores to work on.
 ///
@@ -69,17 +69,13 @@ pub trait Space: Sync {
     fn solve(&self, options: &Options) -> Result<Option<Route<Self::State>>, Error> {
         let batched = Batched::new(self);
         options.with_control(|control| {
-            match search::solve(&batched, Default::default(), control).answer {
-                SearchAnswer::Solved(found) => Ok(Some(Route {
-                    states: Moves::<Self>::unpack(&found.path.states).collect(),
-                    cost: found.cost,
-                })),
-                SearchAnswer::Unsolvable => Ok(None),
-                SearchAnswer::Stopped(stop, proven) => {
-                    Err(error(stop, proven.lower_bound, Vec::new()))
-                }
-                SearchAnswer::Failed(_) => Err(Error::Inconsistent),
-            }
+            let found = search::solve(&batched, Default::default(), control);
+            let route = |found: search::OptimalPaths| Route {
+                states: Moves::<Self>::unpack(&found.path.states).collect(),
+                cost: found.cost,
+            };
+            let stopped = |it| error(it, found.proven.lower_bound, Vec::new());
+            Ok(found.ending.map_err(stopped)?.map(route))
         })
     }
 
@@ -93,9 +89,8 @@ pub trait Space: Sync {
         let search::LayerCounts { layers, ending, .. } =
             options.with_control(|control| search::explore(&batched, Default::default(), control));
         match ending {
-            Ending::Complete => Ok(Exploration { layers }),
-            Ending::Stopped(stop) => Err(error(stop, 0, layers)),
-            Ending::Failed(_) => Err(Error::Inconsistent),
+            Ok(()) => Ok(Exploration { layers }),
+            Err(unfinished) => Err(error(unfinished, 0, layers)),
         }
     }
 }
@@ -257,7 +252,10 @@ impl<S: Space + ?Sized> search::Worker for Worker<'_, S> {
     }
 }
 
-fn error(stop: Stop, lower_bound: u64, layers: Vec<u64>) -> Error {
+fn error(unfinished: Unfinished, lower_bound: u64, layers: Vec<u64>) -> Error {
+    let Unfinished::Stopped(stop) = unfinished else {
+        return Error::Inconsistent;
+    };
     let limit = match stop {
         Stop::States => Limit::States,
         Stop::Moves => Limit::Moves,

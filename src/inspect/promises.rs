@@ -1,7 +1,6 @@
 //! Says which `unordered` lines are not proved, and looks for a state that shows a promise to be false.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::codes;
@@ -11,6 +10,7 @@ use crate::analysis::{Asymmetry, prove_unordered};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Outcome, Seen, fuse};
 use crate::lang::model::{Expr, Map, State, Unordered, Value};
+use crate::search::graph::costs_to;
 use crate::solve::RuntimeError;
 
 const GOES_WITHOUT: &str = "searches go without this";
@@ -92,26 +92,14 @@ fn too_high(estimate: &Expr, survey: &Survey, budget: u64) -> Option<RuntimeErro
 /// The nodes from which a goal is known to be reached, cheapest first. In a sample the true
 /// cost may be lower still, which only makes an estimate above it the more wrong.
 fn costs_to_goal(survey: &Survey) -> Vec<(usize, u64)> {
-    let mut into = vec![Vec::new(); survey.nodes.len()];
-    for (from, node) in survey.nodes.iter().enumerate() {
-        node.edges
-            .iter()
-            .for_each(|edge| into[edge.to].push((from, edge.cost)));
-    }
-    let goals = (0..survey.nodes.len()).filter(|&node| survey.nodes[node].is_goal);
-    let mut waiting: BinaryHeap<_> = goals.map(|goal| Reverse((0u64, goal))).collect();
-    let (mut settled, mut is_settled) = (Vec::new(), vec![false; survey.nodes.len()]);
-    while let Some(Reverse((cost, node))) = waiting.pop() {
-        if !std::mem::replace(&mut is_settled[node], true) {
-            settled.push((node, cost));
-            waiting.extend(
-                into[node]
-                    .iter()
-                    .map(|&(from, step)| Reverse((cost.saturating_add(step), from))),
-            );
-        }
-    }
-    settled
+    let nodes = || survey.nodes.iter().enumerate();
+    let goals = nodes().filter(|it| it.1.is_goal).map(|it| it.0);
+    let edges =
+        || nodes().flat_map(|(from, it)| it.edges.iter().map(move |it| (from, it.to, it.cost)));
+    let costs = costs_to(goals, survey.nodes.len(), edges).unwrap_or_default();
+    let mut known = Vec::from_iter((0..).zip(costs).filter_map(|(node, it)| Some((node, it?))));
+    known.sort_by_key(|it| it.1);
+    known
 }
 
 fn false_symmetry(promise: &Unordered, survey: &Survey, budget: u64) -> Option<RuntimeError> {

@@ -5,7 +5,7 @@ use super::bfs::{Bfs, BfsAim, History};
 use super::memory::Budget;
 use super::store::KeyTable;
 use super::trace::Event;
-use super::{Control, Path, SearchFault, Space, Stats, Stop, Successors};
+use super::{Control, Ending, Path, SearchFault, Space, Stats, Stop, Successors, Unfinished};
 
 /// A space run backward: its starts are all the goals, and its successors are predecessors.
 /// It need not be right about states that cannot be reached.
@@ -14,13 +14,6 @@ pub struct Backward<'a> {
     pub space: &'a dyn Space,
     /// About how many steps forward take as long as one of its own.
     pub slowness: u64,
-}
-
-pub enum Met {
-    /// With how many of its moves the backward search found.
-    Solved(Path, u64),
-    Failed(SearchFault),
-    Never,
 }
 
 pub struct Bidirectional<'a> {
@@ -35,15 +28,6 @@ pub struct Bidirectional<'a> {
 
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
-
-/// How the search ended, before there is a path.
-pub enum Contact {
-    /// At the forward state with this number, which is so many moves from a goal.
-    At(u64, usize),
-    Fault,
-    /// One side has run out of states.
-    None,
-}
 
 impl<'a> Bidirectional<'a> {
     /// `inner` is `control` without its node budget and its limit on moves, which hold for both sides together.
@@ -77,7 +61,8 @@ impl<'a> Bidirectional<'a> {
         }
     }
 
-    pub fn run(&mut self) -> Result<Contact, Stop> {
+    /// Gives the number of a forward state, and how many moves it is from a goal.
+    pub fn run(&mut self) -> Result<Option<(u64, usize)>, Stop> {
         loop {
             let frontiers = self
                 .sides
@@ -98,15 +83,12 @@ impl<'a> Bidirectional<'a> {
             });
             let has_grown = self.sides[side].advance()?;
             let forward = &self.sides[FORWARD].record;
-            match (forward.best, forward.fault) {
-                (Some(goal), _) => return Ok(Contact::At(goal.state, 0)),
-                (_, Some(_)) => return Ok(Contact::Fault),
-                _ if !has_grown => return Ok(Contact::None),
-                _ => {}
+            if forward.best.is_some() || forward.fault.is_some() || !has_grown {
+                return Ok(forward.best.map(|goal| (goal.state, 0)));
             }
             let [forward, backward] = self.sides.each_ref().map(|side| side.layers.len());
             if let Some(met) = self.sides[FORWARD].first_visited_by(&self.sides[BACKWARD])? {
-                return Ok(Contact::At(met, backward - 1));
+                return Ok(Some((met, backward - 1)));
             }
             self.least = (forward + backward.max(1) - 1) as u64;
             self.control.report(self.stats().visited, self.least)?;
@@ -114,30 +96,21 @@ impl<'a> Bidirectional<'a> {
         }
     }
 
-    pub fn finish(self, contact: Contact) -> Result<Met, Stop> {
+    /// The path comes with how many of its moves the backward search found.
+    pub fn finish(self, contact: Option<(u64, usize)>) -> Ending<(Path, u64)> {
         let fault = self.sides[FORWARD].record.fault;
         let [mut forward, mut backward] = self.sides.map(Bfs::into_history);
-        Ok(match contact {
-            Contact::None => Met::Never,
-            Contact::Fault => {
-                let (state, kind) = fault.ok_or(Stop::Inconsistent)?;
+        let Some((state, moves_left)) = contact else {
+            return fault.map_or(Ok(None), |(state, kind)| {
                 let path = forward.path_to(state)?;
-                Met::Failed(SearchFault { path, kind })
-            }
-            Contact::At(state, moves_left) => {
-                let mut path = forward.path_to(state)?;
-                for layer in (0..moves_left).rev() {
-                    step_into(
-                        layer,
-                        &mut path,
-                        &mut backward,
-                        self.spaces[FORWARD],
-                        &self.budget,
-                    )?;
-                }
-                Met::Solved(path, moves_left as u64)
-            }
-        })
+                Err(Unfinished::Failed(SearchFault { path, kind }))
+            });
+        };
+        let (mut path, space) = (forward.path_to(state)?, self.spaces[FORWARD]);
+        for layer in (0..moves_left).rev() {
+            step_into(layer, &mut path, &mut backward, space, &self.budget)?;
+        }
+        Ok(Some((path, moves_left as u64)))
     }
 }
 

@@ -6,8 +6,8 @@ use super::batch::nth;
 use super::memory::{Budget, List};
 use super::nodes::Nodes;
 use super::{
-    Abandoned, Control, Ending, ExploreOptions, Judgement, LayerCounts, Space, Stats, Stop,
-    Successors, Verdict, Worker, explore_with,
+    Abandoned, Control, ExploreOptions, Judgement, LayerCounts, Space, Stats, Stop, Successors,
+    Unfinished, Verdict, Worker, explore_with,
 };
 
 pub struct Census {
@@ -55,14 +55,16 @@ pub fn census(space: &dyn Space, control: &Control) -> Census {
         finished = depth as usize;
         counted.map_err(|_| Abandoned)
     });
-    let ending = counted.map_or_else(Ending::Stopped, |()| found.ending.clone());
+    let ending = counted
+        .map_err(Unfinished::Stopped)
+        .and(found.ending.clone());
     // A limit may strike while a finished layer is being counted.
-    let is_whole = matches!(ending, Ending::Complete | Ending::Stopped(Stop::Moves));
+    let is_whole = matches!(ending, Ok(()) | Err(Unfinished::Stopped(Stop::Moves)));
     counter.layers.truncate(finished + usize::from(is_whole));
     counter.layers.retain(|it| it.0 > 0);
     let are_alike = !matches!(
         ending,
-        Ending::Failed(_) | Ending::Stopped(Stop::Inconsistent)
+        Err(Unfinished::Failed(_) | Unfinished::Stopped(Stop::Inconsistent))
     );
     Census {
         stats: found.stats,

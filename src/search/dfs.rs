@@ -6,14 +6,10 @@
 use super::batch::{Expander, nth};
 use super::memory::{Budget, List};
 use super::nodes::{Nodes, PathLength};
-use super::{Control, FaultKind, Judgement, Path, SearchFault, Space, Stats, Stop, Verdict};
-
-pub enum Dive {
-    /// With its cost.
-    Solved(Path, u64),
-    Failed(SearchFault),
-    Exhausted,
-}
+use super::{
+    Control, Ending, FaultKind, Judgement, Path, SearchFault, Space, Stats, Stop, Unfinished,
+    Verdict,
+};
 
 /// A state on the path, or one that is still to be tried.
 #[derive(Clone, Copy)]
@@ -65,7 +61,8 @@ impl<'a> Depth<'a> {
         }
     }
 
-    pub fn run(&mut self) -> Result<Dive, Stop> {
+    /// The path comes with its cost.
+    pub fn run(&mut self) -> Ending<(Path, u64)> {
         let (space, control) = (self.met.space, self.met.control);
         let width = space.width();
         for (choice, start) in space.starts().chunks(width).enumerate().rev() {
@@ -91,13 +88,13 @@ impl<'a> Depth<'a> {
             self.path.push(step)?;
             self.path_states.extend(&state)?;
             if let Some(end) = self.visit(&state, step.label)? {
-                return Ok(end);
+                return Ok(Some(end));
             }
             control.report(self.visited, step.label.moves.into())?;
         }
         match was_cut {
-            true => Err(Stop::Moves),
-            false => Ok(Dive::Exhausted),
+            true => Err(Stop::Moves.into()),
+            false => Ok(None),
         }
     }
 
@@ -122,11 +119,11 @@ impl<'a> Depth<'a> {
         Ok(is_better)
     }
 
-    fn visit(&mut self, state: &[u64], label: PathLength) -> Result<Option<Dive>, Stop> {
-        let failed = |path, kind| Ok(Some(Dive::Failed(SearchFault { path, kind })));
+    fn visit(&mut self, state: &[u64], label: PathLength) -> Ending<(Path, u64)> {
+        let failed = |path, kind| Err(Unfinished::Failed(SearchFault { path, kind }));
         self.expander.worker.judge(state, &mut self.findings)?;
         match self.findings.first().map(|finding| finding.verdict) {
-            Some(Verdict::Goal { .. }) => return Ok(Some(Dive::Solved(self.path(), label.cost))),
+            Some(Verdict::Goal { .. }) => return Ok(Some((self.path(), label.cost))),
             Some(Verdict::Failed) => return failed(self.path(), FaultKind::Judging),
             None => self.expander.expand(state)?,
         }

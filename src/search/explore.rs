@@ -1,7 +1,7 @@
 //! Visits the whole reachable space, by move count and on through goals.
 
 use super::bfs::{Bfs, BfsAim};
-use super::{Abandoned, Control, SearchFault, Space, Stats, Stop};
+use super::{Abandoned, Control, SearchFault, Space, Stats, Stop, Unfinished};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExploreOptions {
@@ -15,16 +15,8 @@ pub struct LayerCounts {
     pub layers: Vec<u64>,
     /// The goals in those layers, if they were counted.
     pub goals: Option<u64>,
-    pub ending: Ending,
+    pub ending: Result<(), Unfinished>,
     pub stats: Stats,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Complete,
-    Stopped(Stop),
-    /// The first failure in move order.
-    Failed(SearchFault),
 }
 
 /// Is given the states of each finished layer with its depth, in one or more batches and in
@@ -68,13 +60,10 @@ fn run(
     let finished = visit_layers();
     let (stats, has_fault) = (search.stats(), search.record.fault.is_some());
     let layers = search.into_layers();
-    let ending = match finished {
-        Err(stop) => Ending::Stopped(stop),
-        Ok(()) if has_fault => {
-            trace_fault(space, control, purpose).map_or_else(Ending::Stopped, Ending::Failed)
-        }
-        Ok(()) => Ending::Complete,
-    };
+    let ending = finished.and_then(|()| match has_fault {
+        true => Err(Unfinished::Failed(trace_fault(space, control, purpose)?)),
+        false => Ok(()),
+    });
     LayerCounts {
         layers,
         goals: options.count_goals.then_some(goals),

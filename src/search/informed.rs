@@ -2,16 +2,16 @@
 //! that `solve` gives, as long as no heuristic overestimates.
 
 use super::batch::nth;
-use super::bidirectional::{Backward, Bidirectional, Met};
-use super::dfs::{Depth, Dive};
+use super::bidirectional::{Backward, Bidirectional};
+use super::dfs::Depth;
 use super::dijkstra::Dijkstra;
 use super::distances::{Distances, Perimeter};
 use super::heuristic::Heuristic;
-use super::ida_star::{Deepened, IdaStar, Tree};
+use super::ida_star::{IdaStar, Tree};
 use super::solve::{by_cost, fault_at};
 use super::{
-    Aim, Control, OptimalPaths, Path, Proven, SearchAnswer, SearchResult, Space, Stats, Stop,
-    Successors,
+    Aim, Control, Ending, OptimalPaths, Path, Proven, SearchResult, Space, Stats, Stop, Successors,
+    Unfinished,
 };
 
 pub fn a_star<'a>(
@@ -35,21 +35,21 @@ pub fn deepen<'a>(
     control: &'a Control,
 ) -> SearchResult<'a> {
     let mut search = IdaStar::new(tree, least, control);
-    let answer = search.run().and_then(|found| match found {
-        Deepened::Solved(choices, cost) => {
-            let others = move || Dijkstra::guided(space, heuristic, control).rerun();
-            Ok(SearchAnswer::Solved(OptimalPaths::alone(
-                follow(space, &choices)?,
-                cost,
-                others,
-            )))
-        }
-        Deepened::Failed(choices) => {
-            fault_at(space, follow(space, &choices)?).map(SearchAnswer::Failed)
-        }
-        Deepened::Exhausted => Ok(SearchAnswer::Unsolvable),
-    });
-    concluded(answer, search.bound, search.stats())
+    let others = move || Dijkstra::guided(space, heuristic, control).rerun();
+    let retrace = |found| match found {
+        Ok(None) => Ok(None),
+        Ok(Some((choices, cost))) => Ok(Some(OptimalPaths::alone(
+            follow(space, choices)?,
+            cost,
+            others,
+        ))),
+        Err(Unfinished::Failed(choices)) => Err(Unfinished::Failed(fault_at(
+            space,
+            follow(space, choices)?,
+        )?)),
+        Err(Unfinished::Stopped(stop)) => Err(stop.into()),
+    };
+    concluded(retrace(search.run()), search.bound, search.stats())
 }
 
 /// Bidirectional search, for a space without costs.
@@ -66,58 +66,47 @@ pub fn meet<'a>(
     let mut search = Bidirectional::new(space, backward, control, &inner);
     let contact = search.run();
     let (least, stats) = (search.least, search.stats());
-    let answer = contact
-        .and_then(|it| search.finish(it))
-        .map(|met| match met {
-            Met::Solved(path, backward_moves) => {
-                let others = move || {
-                    let farthest = backward_moves.saturating_sub(1);
-                    let distances = Distances::of(backward.space, usize::MAX, farthest, control)?;
-                    let backward = backward.space;
-                    Dijkstra::guided(
-                        space,
-                        &Perimeter {
-                            backward,
-                            distances,
-                        },
-                        control,
-                    )
-                    .rerun()
-                };
-                let cost = path.moves() as u64;
-                SearchAnswer::Solved(OptimalPaths::alone(path, cost, others))
-            }
-            Met::Failed(fault) => SearchAnswer::Failed(fault),
-            Met::Never => SearchAnswer::Unsolvable,
-        });
-    concluded(answer, least, stats)
+    let with_others = |(path, backward_moves): (Path, u64)| {
+        let (backward, farthest) = (backward.space, backward_moves.saturating_sub(1));
+        let others = move || {
+            let distances = Distances::of(backward, usize::MAX, farthest, control)?;
+            Dijkstra::guided(
+                space,
+                &Perimeter {
+                    backward,
+                    distances,
+                },
+                control,
+            )
+            .rerun()
+        };
+        let cost = path.moves() as u64;
+        OptimalPaths::alone(path, cost, others)
+    };
+    let ending = contact
+        .map_err(Unfinished::Stopped)
+        .and_then(|it| search.finish(it));
+    concluded(ending.map(|it| it.map(with_others)), least, stats)
 }
 
 /// Depth-first search. Its solution need not be optimal, so there are no others to count.
 pub fn dive<'a>(space: &'a dyn Space, control: &'a Control) -> SearchResult<'a> {
     let mut search = Depth::new(space, control);
-    let answer = search.run().map(|found| match found {
-        Dive::Solved(path, cost) => {
-            SearchAnswer::Solved(OptimalPaths::alone(path, cost, || Err(Stop::Inconsistent)))
-        }
-        Dive::Failed(fault) => SearchAnswer::Failed(fault),
-        Dive::Exhausted => SearchAnswer::Unsolvable,
-    });
-    concluded(answer, 0, search.stats())
+    let alone = |(path, cost)| OptimalPaths::alone(path, cost, || Err(Stop::Inconsistent));
+    concluded(search.run().map(|it| it.map(alone)), 0, search.stats())
 }
 
-fn concluded(
-    answer: Result<SearchAnswer<'_>, Stop>,
-    lower_bound: u64,
-    stats: Stats,
-) -> SearchResult<'_> {
+fn concluded(ending: Ending<OptimalPaths<'_>>, lower_bound: u64, stats: Stats) -> SearchResult<'_> {
     let proven = Proven::new(Aim::Nearest, lower_bound, None);
-    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
-    SearchResult { answer, stats }
+    SearchResult {
+        ending,
+        proven,
+        stats,
+    }
 }
 
 /// The path of a start's place and the choices after it.
-fn follow(space: &dyn Space, choices: &[u32]) -> Result<Path, Stop> {
+fn follow(space: &dyn Space, choices: Vec<u32>) -> Result<Path, Stop> {
     let (width, start) = (space.width(), choices[0] as usize);
     let (mut worker, mut successors) = (space.worker(), Successors::default());
     let mut path = Path {

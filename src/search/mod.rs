@@ -49,11 +49,13 @@ pub use census::census;
 pub use control::{Control, Progress, Tuning};
 pub use cpu::prefetch;
 pub use distances::Distances;
-pub use explore::{Ending, ExploreOptions, LayerCounts, explore, explore_with};
+pub use explore::{ExploreOptions, LayerCounts, explore, explore_with};
 pub use informed::{a_star, deepen, dive, meet};
-pub use outcome::{FaultKind, Path, ProcessUsage, SearchFault, Stats, Stop, StoreKind};
+pub use outcome::{
+    Ending, FaultKind, Path, ProcessUsage, SearchFault, Stats, Stop, StoreKind, Unfinished,
+};
 pub use pool::side_by_side;
 pub use shortcuts::{Shortcut, Shortcuts};
-pub use solve::{Aim, OptimalPaths, Proven, SearchAnswer, SearchResult, SolveOptions, solve};
+pub use solve::{Aim, OptimalPaths, Proven, SearchResult, SolveOptions, solve};
 pub use space::{Abandoned, Failure, Judgement, Space, Successors, Verdict, Worker};
 pub use trace::{Event, Trace};

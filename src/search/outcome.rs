@@ -27,6 +27,22 @@ impl From<Abandoned> for Stop {
     }
 }
 
+/// How any search ends: at a goal, with `None` once it has shown that there is none, or unfinished.
+pub type Ending<Goal, Fault = SearchFault> = Result<Option<Goal>, Unfinished<Fault>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unfinished<Fault = SearchFault> {
+    Stopped(Stop),
+    /// The first failure in move order.
+    Failed(Fault),
+}
+
+impl<Reason: Into<Stop>, Fault> From<Reason> for Unfinished<Fault> {
+    fn from(stop: Reason) -> Self {
+        Self::Stopped(stop.into())
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path {
     /// The first state's place among the starts.

@@ -6,9 +6,12 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::bfs::{Bfs, BfsAim, History};
-use super::dijkstra::{Dijkstra, Settled};
+use super::dijkstra::Dijkstra;
 use super::shortest_paths::ShortestPathDag;
-use super::{Control, FaultKind, Path, SearchFault, Space, Stats, Stop, Successors, Verdict};
+use super::{
+    Control, Ending, FaultKind, Path, SearchFault, Space, Stats, Stop, Successors, Unfinished,
+    Verdict,
+};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SolveOptions {
@@ -28,17 +31,9 @@ pub enum Aim {
 
 #[derive(Debug)]
 pub struct SearchResult<'a> {
-    pub answer: SearchAnswer<'a>,
+    pub ending: Ending<OptimalPaths<'a>>,
+    pub proven: Proven,
     pub stats: Stats,
-}
-
-#[derive(Debug)]
-pub enum SearchAnswer<'a> {
-    Solved(OptimalPaths<'a>),
-    /// Every reachable state was judged, and none is a goal.
-    Unsolvable,
-    Stopped(Stop, Proven),
-    Failed(SearchFault),
 }
 
 /// What a stopped search knows.
@@ -159,24 +154,24 @@ fn by_moves<'a>(space: &'a dyn Space, aim: Aim, control: &'a Control) -> SearchR
         .filter(|_| aim == Aim::Best || goal.is_none());
     let proven = Proven::new(aim, search.record.depth, goal.map(|goal| goal.score));
     let mut history = search.into_history();
-    let answer = advanced.and_then(|_| match (fault, goal) {
-        (Some((state, kind)), _) => {
+    let ending = advanced.map_err(Unfinished::Stopped).and_then(|_| {
+        if let Some((state, kind)) = fault {
             let path = history.path_to(state)?;
-            Ok(SearchAnswer::Failed(SearchFault { path, kind }))
+            return Err(Unfinished::Failed(SearchFault { path, kind }));
         }
-        (None, Some(goal)) => {
-            let path = history.path_to(goal.state)?;
-            Ok(SearchAnswer::Solved(OptimalPaths {
-                cost: path.moves() as u64,
-                path,
-                score: proven.best_score,
-                others: Box::new(Others::Unswept(history)),
-            }))
-        }
-        (None, None) => Ok(SearchAnswer::Unsolvable),
+        let path = goal.map(|it| history.path_to(it.state)).transpose()?;
+        Ok(path.map(|path| OptimalPaths {
+            cost: path.moves() as u64,
+            path,
+            score: proven.best_score,
+            others: Box::new(Others::Unswept(history)),
+        }))
     });
-    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
-    SearchResult { answer, stats }
+    SearchResult {
+        ending,
+        proven,
+        stats,
+    }
 }
 
 pub(super) fn by_cost<'a>(
@@ -187,26 +182,31 @@ pub(super) fn by_cost<'a>(
     let found = search.run();
     let (stats, goal) = (search.stats(), search.goals.best);
     let proven = Proven::new(aim, search.cost, goal.map(|(score, _)| score));
-    let answer = found.and_then(|found| {
-        if found == Settled::Nothing {
-            return Ok(SearchAnswer::Unsolvable);
-        }
-        let mut dag = search.into_dag(found)?;
+    let retrace = |is_solved| {
+        let mut dag = search.into_dag(is_solved)?;
         let path = dag.first_path()?;
         // With keys the path may end in another state than the one that the search judged.
-        match (found, verdict_on(space, path.last_state())?) {
-            (Settled::Goal, Some(Verdict::Goal { .. })) => Ok(SearchAnswer::Solved(OptimalPaths {
+        match verdict_on(space, path.last_state())? {
+            _ if !is_solved => Err(Unfinished::Failed(fault_at(space, path)?)),
+            Some(Verdict::Goal { .. }) => Ok(Some(OptimalPaths {
                 cost: dag.cost_of(path.last_state())?,
                 path,
                 score: proven.best_score,
                 others: Box::new(Others::Swept(dag)),
             })),
-            (Settled::Fault, _) => fault_at(space, path).map(SearchAnswer::Failed),
-            _ => Err(Stop::Inconsistent),
+            _ => Err(Stop::Inconsistent.into()),
         }
-    });
-    let answer = answer.unwrap_or_else(|stop| SearchAnswer::Stopped(stop, proven));
-    SearchResult { answer, stats }
+    };
+    let ending = match found {
+        Ok(None) => Ok(None),
+        Err(Unfinished::Stopped(stop)) => Err(stop.into()),
+        found => retrace(found.is_ok()),
+    };
+    SearchResult {
+        ending,
+        proven,
+        stats,
+    }
 }
 
 fn verdict_on(space: &dyn Space, state: &[u64]) -> Result<Option<Verdict>, Stop> {

@@ -12,7 +12,7 @@ use super::{
     ActionPath, Algorithm, Evidence, Halt, Limit, Method, PromiseKind, Run, RuntimeError,
     SearchTrace,
 };
-use crate::search::{self, Aim, Control, Proven, SolveOptions, Stop, Trace};
+use crate::search::{self, Aim, Control, SearchResult, SolveOptions, Stop, Trace, Unfinished};
 
 #[derive(Debug)]
 pub struct Solving {
@@ -115,21 +115,21 @@ impl Run<'_> {
                 node_budget,
                 ..stage.control.clone()
             };
-            let search::SearchResult { answer, stats } =
-                search::solve(stage.engine, options, &control);
+            let found = search::solve(stage.engine, options, &control);
+            let stats = found.stats;
             trace = SearchTrace::of(stage, method.algorithm, None);
             let (visited, evidence) = (stats.visited, Evidence::default());
-            let plain = match answer {
-                search::SearchAnswer::Stopped(stop @ (Stop::Patience | Stop::Memory), proven)
+            let plain = match found.ending {
+                Err(Unfinished::Stopped(stop @ (Stop::Patience | Stop::Memory)))
                     if node_budget.is_some() =>
                 {
                     Ok(Plain::Continue(BudgetExceeded {
                         stop,
-                        lower_bound: proven.lower_bound,
+                        lower_bound: found.proven.lower_bound,
                         visited,
                     }))
                 }
-                _ => (solver.confirm(answer, stage)).map(|answer| {
+                _ => (solver.confirm(found, stage)).map(|answer| {
                     Plain::Break(Solving {
                         answer,
                         visited,
@@ -246,25 +246,15 @@ impl Solver<'_> {
         self.wanted.count || self.wanted.each.is_some()
     }
 
-    pub fn confirm(
-        &mut self,
-        answer: search::SearchAnswer,
-        stage: &Stage,
-    ) -> Result<Answer, RuntimeError> {
+    pub fn confirm(&mut self, result: SearchResult, stage: &Stage) -> Result<Answer, RuntimeError> {
         let objective = stage.instance.program.objective.as_ref();
         let value = |score: Option<i64>| Some(objective?.score(score?));
-        let mut found = match answer {
-            search::SearchAnswer::Solved(found) => found,
-            search::SearchAnswer::Unsolvable => return Ok(Answer::Unsolvable),
-            search::SearchAnswer::Failed(fault) => return stopped(stage.diagnose(&fault), 0, None),
-            search::SearchAnswer::Stopped(
-                stop,
-                Proven {
-                    lower_bound,
-                    best_score,
-                },
-            ) => {
-                return stopped(stage.halt(stop), lower_bound, value(best_score));
+        let mut found = match result.ending {
+            Ok(Some(found)) => found,
+            Ok(None) => return Ok(Answer::Unsolvable),
+            Err(unfinished) => {
+                let (halt, proven) = (stage.halt(unfinished), result.proven);
+                return stopped(halt, proven.lower_bound, value(proven.best_score));
             }
         };
         let best = value(found.score);

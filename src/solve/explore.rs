@@ -5,7 +5,7 @@ use super::{Halt, Limit, Method, Run, RuntimeError, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{Board, Instance, MAX_ELEMENTS, Map, Set, State, Type, Value};
-use crate::search::{self, Abandoned, Control, Ending, ExploreOptions, Space};
+use crate::search::{self, Abandoned, Control, ExploreOptions, Space};
 
 /// What to find besides the size of each layer.
 #[derive(Clone, Copy, Debug, Default)]
@@ -165,11 +165,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn finish(mut self, mut found: search::LayerCounts) -> Result<Exploration, RuntimeError> {
-        let halt = match &found.ending {
-            Ending::Complete => None,
-            Ending::Stopped(stop) => self.halt.or_else(|| Some(self.stage.halt(*stop))),
-            Ending::Failed(fault) => Some(self.stage.diagnose(fault)),
-        };
+        let halt = (found.ending.err()).map(|it| self.halt.unwrap_or_else(|| self.stage.halt(it)));
         if let Some(reached) = &mut self.reached {
             keep_whole_layers(reached, &mut found.layers);
         }

@@ -6,7 +6,7 @@ use super::{Action, ActionPath, Halt, Host, Limit, Promise, Run, RuntimeError, S
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{self, Interpreter, Interrupt, Outcome, Successor};
 use crate::lang::model::{Instance, State};
-use crate::search::{Control, FaultKind, Path, SearchFault, Space, Stop};
+use crate::search::{Control, FaultKind, Path, SearchFault, Space, Stop, Unfinished};
 use crate::solve::engine::Engine;
 
 /// About what one move of a `ActionPath` takes, with its arguments and its label.
@@ -44,7 +44,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Meets a search's fault again, to learn what it is.
-    pub fn diagnose(&self, fault: &SearchFault) -> Halt {
+    fn diagnose(&self, fault: &SearchFault) -> Halt {
         let path = match self.replay(&fault.path) {
             Ok(path) => path,
             Err(halt) => return halt,
@@ -98,7 +98,11 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub fn halt(&self, stop: Stop) -> Halt {
+    pub fn halt(&self, unfinished: impl Into<Unfinished>) -> Halt {
+        let stop = match unfinished.into() {
+            Unfinished::Stopped(stop) => stop,
+            Unfinished::Failed(fault) => return self.diagnose(&fault),
+        };
         let control = self.control;
         Halt::Limit(match stop {
             Stop::States => Limit::States(control.max_states.unwrap_or(u64::MAX)),

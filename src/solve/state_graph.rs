@@ -4,7 +4,8 @@ use super::replay::Stage;
 use super::{Action, ActionPath, Halt, LegalMoves, Method, Run, RuntimeError};
 use crate::lang::eval::Interpreter;
 use crate::lang::model::{State, Value};
-use crate::search::graph::{self, ExplicitGraph, GoalDistances, GraphScope, Unfinished};
+use crate::search::Unfinished;
+use crate::search::graph::{self, ExplicitGraph, GoalDistances, GraphScope};
 
 pub(super) struct StateGraph<'a> {
     pub stage: &'a Stage<'a>,
@@ -51,10 +52,7 @@ impl Method {
 
 impl<'a> StateGraph<'a> {
     fn new(stage: &'a Stage<'a>, graph: Result<ExplicitGraph, Unfinished>) -> Result<Self, Halt> {
-        let graph = graph.map_err(|unfinished| match unfinished {
-            Unfinished::Stopped(stop) => stage.halt(stop),
-            Unfinished::Failed(fault) => stage.diagnose(&fault),
-        })?;
+        let graph = graph.map_err(|it| stage.halt(it))?;
         let goal_distances =
             GoalDistances::new(&graph, stage.control).map_err(|stop| stage.halt(stop))?;
         Ok(Self {

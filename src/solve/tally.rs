@@ -8,7 +8,7 @@ use super::replay::Stage;
 use super::{Exploration, Halt, Method, Run, RuntimeError};
 use crate::lang::model::{Expr, Instance, Value};
 use crate::search::graph::GraphScope;
-use crate::search::{self, Abandoned, Control, Ending, ExploreOptions, Space};
+use crate::search::{self, Abandoned, Control, ExploreOptions, Space};
 
 /// About what an entry of a tally takes besides its value.
 const BYTES_PER_ENTRY: u64 = 64;
@@ -123,11 +123,7 @@ fn tally_layers(
         finished += 1;
     }
     found.layers.truncate(finished as usize);
-    let halt = match &found.ending {
-        Ending::Complete => None,
-        Ending::Stopped(stop) => halt.or_else(|| Some(stage.halt(*stop))),
-        Ending::Failed(fault) => Some(stage.diagnose(fault)),
-    };
+    let halt = (found.ending.err()).map(|it| halt.unwrap_or_else(|| stage.halt(it)));
     let exploration = (halt.map(Halt::into_limit).transpose()).map(|limit| Exploration {
         layers: found.layers,
         limit,

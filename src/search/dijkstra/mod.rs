@@ -20,18 +20,11 @@ use super::heuristic::Heuristic;
 use super::memory::{Budget, List};
 use super::nodes::{Nodes, PathLength};
 use super::shortest_paths::ShortestPathDag;
-use super::{Aim, Control, Judgement, Space, Stats, Stop, Verdict};
+use super::{Aim, Control, Ending, Judgement, Space, Stats, Stop, Unfinished, Verdict};
 use estimates::Estimates;
 pub use heap::{Heap, HeapEntry};
 use relaxations::RelaxationLog;
 use targets::Targets;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Settled {
-    Goal,
-    Fault,
-    Nothing,
-}
 
 pub struct Dijkstra<'a, 'g> {
     aim: Aim,
@@ -104,13 +97,14 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     /// The optimal paths to a goal that is known to be there.
     pub fn rerun(mut self) -> Result<ShortestPathDag<'a>, Stop> {
         self.is_rerun = true;
-        match self.run()? {
-            Settled::Goal => self.into_dag(Settled::Goal),
+        match self.run() {
+            Ok(Some(())) => self.into_dag(true),
+            Err(Unfinished::Stopped(stop)) => Err(stop),
             _ => Err(Stop::Inconsistent),
         }
     }
 
-    pub fn run(&mut self) -> Result<Settled, Stop> {
+    pub fn run(&mut self) -> Ending<(), ()> {
         self.enter_starts()?;
         let mut level = List::new(&self.nodes.budget);
         while self.heap.pop_level(&mut level)? {
@@ -120,12 +114,12 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
             };
             self.cost = first.cost;
             if i64::try_from(self.cost).is_err() {
-                return Err(Stop::CostOverflow);
+                return Err(Stop::CostOverflow.into());
             }
             let control = self.nodes.control;
             let counts_moves = self.estimates.is_some() && !self.nodes.space.has_costs();
             if counts_moves && !control.allows_moves(self.cost) {
-                return Err(Stop::Moves);
+                return Err(Stop::Moves.into());
             }
             if !self.is_rerun {
                 control.endure(self.nodes.labels.len() as u64)?;
@@ -141,7 +135,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
                 return found;
             }
         }
-        Ok(self.goals.best.map_or(Settled::Nothing, |_| Settled::Goal))
+        Ok(self.goals.best.map(drop))
     }
 
     pub fn stats(&self) -> Stats {
@@ -153,10 +147,10 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
         }
     }
 
-    /// The optimal paths to what was found.
-    pub fn into_dag(mut self, found: Settled) -> Result<ShortestPathDag<'a>, Stop> {
+    /// The optimal paths to the goals that were found, or else to the faults.
+    pub fn into_dag(mut self, is_solved: bool) -> Result<ShortestPathDag<'a>, Stop> {
         drop((self.states, self.heap));
-        let mut targets = if found == Settled::Goal {
+        let mut targets = if is_solved {
             self.goals.nodes
         } else {
             self.faults.nodes
@@ -186,14 +180,12 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
     }
 
     /// How the search ends, given that all the layers up to the last one are settled.
-    fn decision(&self) -> Option<Result<Settled, Stop>> {
+    fn decision(&self) -> Option<Ending<(), ()>> {
         match self.last_layer() {
             PathLength::NONE => None,
-            last if self.aim == Aim::Nearest && last == self.goals.label() => {
-                Some(Ok(Settled::Goal))
-            }
-            last if last == self.faults.label() => Some(Ok(Settled::Fault)),
-            _ => Some(Err(Stop::Moves)),
+            last if self.aim == Aim::Nearest && last == self.goals.label() => Some(Ok(Some(()))),
+            last if last == self.faults.label() => Some(Err(Unfinished::Failed(()))),
+            _ => Some(Err(Stop::Moves.into())),
         }
     }
 

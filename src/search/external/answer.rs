@@ -10,7 +10,9 @@ use super::layers::Layers;
 use super::peers::Alone;
 use super::sorter::{ExternalSorter, SorterShared};
 use super::trace::Tracer;
-use crate::search::{Control, Path, ProcessUsage, SearchFault, Space, Stats, Stop, StoreKind};
+use crate::search::{
+    Control, Ending, Path, ProcessUsage, Space, Stats, Stop, StoreKind, Unfinished,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Query {
@@ -31,21 +33,14 @@ pub enum Deployment<'a> {
 
 #[derive(Debug)]
 pub struct ExternalOutcome {
-    pub found: Result<LayerAnswer, ExternalError>,
+    /// A limit is an error here, as the other processes must hear of it.
+    pub found: Result<Ending<Path>, ExternalError>,
     /// The size of each finished layer that is within the limits, none of them empty.
     pub layers: Vec<u64>,
     /// The goals in those layers, and their lowest score.
     pub goals: u64,
     pub score: Option<i64>,
     pub stats: Stats,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum LayerAnswer {
-    /// The end of the space, with no goal if one was wanted.
-    End,
-    Goal(Path),
-    Fault(SearchFault),
 }
 
 /// Every move must cost 1. If they are `reversible`, each has one that undoes it.
@@ -57,7 +52,7 @@ pub fn search(
     control: &Control,
 ) -> ExternalOutcome {
     let mut outcome = ExternalOutcome {
-        found: Ok(LayerAnswer::End),
+        found: Ok(Ok(None)),
         layers: Vec::new(),
         goals: 0,
         score: None,
@@ -95,7 +90,7 @@ pub fn search(
 }
 
 impl ExternalOutcome {
-    fn pursue(&mut self, query: Query, layers: &mut Layers) -> Result<LayerAnswer, ExternalError> {
+    fn pursue(&mut self, query: Query, layers: &mut Layers) -> Result<Ending<Path>, ExternalError> {
         let (shared, resumed_layers) = (layers.sorter.shared, layers.tallies.len() as u64);
         let sent_before = shared.peers.sent();
         layers.keeps_all = matches!(query, Query::NearestGoal | Query::BestGoal);
@@ -128,7 +123,7 @@ impl ExternalOutcome {
         &mut self,
         query: Query,
         layers: &mut Layers,
-    ) -> Result<LayerAnswer, ExternalError> {
+    ) -> Result<Ending<Path>, ExternalError> {
         let (control, judges) = (layers.sorter.shared.control, query != Query::Layers);
         let mut best_depth = 0;
         for depth in 0.. {
@@ -144,12 +139,12 @@ impl ExternalOutcome {
             if let (Query::NearestGoal, Some(score)) = (query, tally.score) {
                 return Tracer::new(layers, depth)?
                     .goal(depth, score)
-                    .map(LayerAnswer::Goal);
+                    .map(|path| Ok(Some(path)));
             }
             if tally.failed_move || judges && tally.failed_goal {
                 return Tracer::new(layers, depth)?
                     .fault(depth, judges)
-                    .map(LayerAnswer::Fault);
+                    .map(|fault| Err(Unfinished::Failed(fault)));
             }
             within_limit?;
             if tally.states == 0 {
@@ -165,10 +160,10 @@ impl ExternalOutcome {
             }
         }
         match (query, self.score) {
-            (Query::BestGoal, Some(score)) => {
-                (Tracer::new(layers, best_depth)?.goal(best_depth, score)).map(LayerAnswer::Goal)
-            }
-            _ => Ok(LayerAnswer::End),
+            (Query::BestGoal, Some(score)) => (Tracer::new(layers, best_depth)?
+                .goal(best_depth, score))
+            .map(|path| Ok(Some(path))),
+            _ => Ok(Ok(None)),
         }
     }
 }

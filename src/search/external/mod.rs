@@ -20,7 +20,7 @@ mod summary;
 mod trace;
 mod worker;
 
-pub use answer::{Deployment, ExternalOutcome, LayerAnswer, Query, search};
+pub use answer::{Deployment, ExternalOutcome, Query, search};
 #[cfg(feature = "cluster")]
 pub use error::ClusterError;
 pub use error::{ExternalError, FolderError};

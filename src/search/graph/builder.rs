@@ -1,11 +1,11 @@
 //! Walks a space a layer at a time, and keeps what it meets.
 
 use super::open_list::OpenList;
-use super::{Distance, ExplicitGraph, GraphNode, GraphScope, NOWHERE, Unfinished};
+use super::{Distance, ExplicitGraph, GraphNode, GraphScope, NOWHERE};
 use crate::search::batch::{Expander, STARTS_PER_BATCH, gather, nth};
 use crate::search::memory::{Budget, List};
 use crate::search::nodes::Nodes;
-use crate::search::{Control, FaultKind, SearchFault, Space, Stats, Stop, Verdict};
+use crate::search::{Control, FaultKind, SearchFault, Space, Stats, Stop, Unfinished, Verdict};
 
 struct GraphBuilder<'a> {
     graph: ExplicitGraph,

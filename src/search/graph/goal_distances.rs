@@ -2,10 +2,10 @@
 
 use super::open_list::OpenList;
 use super::{Distance, Edge, ExplicitGraph};
-use crate::search::memory::List;
+use crate::search::memory::{Budget, List};
 use crate::search::{Control, Stop};
 
-const NODES_BETWEEN_CHECKS: u32 = 1 << 14;
+const STEPS_BETWEEN_CHECKS: u32 = 1 << 14;
 
 /// Only the goals with the best score count.
 pub struct GoalDistances {
@@ -25,7 +25,13 @@ struct ReverseAdjacency {
 
 impl GoalDistances {
     pub fn new(graph: &ExplicitGraph, control: &Control) -> Result<Self, Stop> {
-        let remaining = distances_to_goals(graph, control)?;
+        let best = graph.goals.iter().map(|&(_, score)| score).min();
+        let goals = graph.goals.iter().filter(|(_, score)| Some(*score) == best);
+        let edges_of = |node| graph.edges(node).map(move |it| (node, it.target, it.cost));
+        let edges = || graph.nodes().flat_map(edges_of);
+        let (nodes, budget) = (graph.nodes.len(), &graph.budget);
+        let remaining = ReverseAdjacency::new(nodes, edges, graph.has_costs, budget, control)?
+            .distances_to(goals.map(|it| it.0), budget, control)?;
         let of_starts = graph.starts.iter().map(|&start| remaining[start as usize]);
         let mut goal_distances = Self {
             optimum: of_starts.min().filter(|&it| it != Distance::NONE),
@@ -74,55 +80,46 @@ impl GoalDistances {
     }
 }
 
-fn distances_to_goals(graph: &ExplicitGraph, control: &Control) -> Result<List<Distance>, Stop> {
-    let incoming = ReverseAdjacency::new(graph, control)?;
-    let mut remaining = List::filled(graph.nodes.len(), Distance::NONE, &graph.budget)?;
-    let mut open_list = OpenList::new(&graph.budget);
-    let best = graph.goals.iter().map(|&(_, score)| score).min();
-    for &(goal, _) in graph.goals.iter().filter(|(_, score)| Some(*score) == best) {
-        remaining[goal as usize] = Distance::START;
-        open_list.add(goal, Distance::START)?;
-    }
-    while let Some((distance, layer)) = open_list.next(&remaining)? {
-        for &node in layer.iter() {
-            check_now_and_then(node, control)?;
-            for place in incoming.firsts[node as usize]..incoming.firsts[node as usize + 1] {
-                let source = incoming.sources[place as usize];
-                let through = distance.after(*incoming.costs.get(place as usize).unwrap_or(&1));
-                if through < remaining[source as usize] {
-                    remaining[source as usize] = through;
-                    open_list.add(source, through)?;
-                }
-            }
-        }
-    }
-    Ok(remaining)
+/// For a small graph, whose edges are each a source, a target and a cost: the least cost from each
+/// node to a goal. There is no answer if one does not fit in an int.
+pub fn costs_to<Edges: Iterator<Item = (usize, usize, u64)>>(
+    goals: impl Iterator<Item = usize>,
+    nodes: usize,
+    edges: impl Fn() -> Edges,
+) -> Option<Vec<Option<u64>>> {
+    let (budget, control) = (&Budget::new(None), &Control::default());
+    let edges = || edges().map(|(from, to, cost)| (from as u32, to as u32, cost));
+    let incoming = ReverseAdjacency::new(nodes, edges, true, budget, control).ok()?;
+    let distances = incoming.distances_to(goals.map(|it| it as u32), budget, control);
+    let cost = |it: &Distance| (*it != Distance::NONE).then_some(it.cost);
+    Some(distances.ok()?.iter().map(cost).collect())
 }
 
 impl ReverseAdjacency {
-    fn new(graph: &ExplicitGraph, control: &Control) -> Result<Self, Stop> {
-        let mut firsts = List::filled(graph.nodes.len() + 1, 0, &graph.budget)?;
-        for node in graph.nodes() {
-            check_now_and_then(node, control)?;
-            graph
-                .edges(node)
-                .for_each(|it| firsts[it.target as usize] += 1);
+    fn new<Edges: Iterator<Item = (u32, u32, u64)>>(
+        nodes: usize,
+        edges: impl Fn() -> Edges,
+        has_costs: bool,
+        budget: &Budget,
+        control: &Control,
+    ) -> Result<Self, Stop> {
+        let mut firsts = List::filled(nodes + 1, 0, budget)?;
+        for (step, (_, target, _)) in (0..).zip(edges()) {
+            check_now_and_then(step, control)?;
+            firsts[target as usize] += 1;
         }
-        for node in graph.nodes() {
-            firsts[node as usize + 1] += firsts[node as usize];
-        }
+        (0..nodes).for_each(|node| firsts[node + 1] += firsts[node]);
         // Each entry is now the end of its node's run, which is filled from the back.
-        let mut sources = List::filled(graph.targets.len(), 0, &graph.budget)?;
-        let mut costs = List::filled(graph.costs.len(), 0, &graph.budget)?;
-        for node in graph.nodes() {
-            check_now_and_then(node, control)?;
-            for edge in graph.edges(node) {
-                let place = &mut firsts[edge.target as usize];
-                *place -= 1;
-                sources[*place as usize] = node;
-                if graph.has_costs {
-                    costs[*place as usize] = edge.cost;
-                }
+        let count = firsts[nodes] as usize;
+        let mut sources = List::filled(count, 0, budget)?;
+        let mut costs = List::filled(if has_costs { count } else { 0 }, 0, budget)?;
+        for (step, (source, target, cost)) in (0..).zip(edges()) {
+            check_now_and_then(step, control)?;
+            let place = &mut firsts[target as usize];
+            *place -= 1;
+            sources[*place as usize] = source;
+            if has_costs {
+                costs[*place as usize] = cost;
             }
         }
         Ok(Self {
@@ -131,10 +128,39 @@ impl ReverseAdjacency {
             costs,
         })
     }
+
+    /// Dijkstra's algorithm.
+    fn distances_to(
+        &self,
+        goals: impl Iterator<Item = u32>,
+        budget: &Budget,
+        control: &Control,
+    ) -> Result<List<Distance>, Stop> {
+        let mut remaining = List::filled(self.firsts.len() - 1, Distance::NONE, budget)?;
+        let mut open_list = OpenList::new(budget);
+        for goal in goals {
+            remaining[goal as usize] = Distance::START;
+            open_list.add(goal, Distance::START)?;
+        }
+        while let Some((distance, layer)) = open_list.next(&remaining)? {
+            for &node in layer.iter() {
+                check_now_and_then(node, control)?;
+                for place in self.firsts[node as usize]..self.firsts[node as usize + 1] {
+                    let source = self.sources[place as usize];
+                    let through = distance.after(*self.costs.get(place as usize).unwrap_or(&1));
+                    if through < remaining[source as usize] {
+                        remaining[source as usize] = through;
+                        open_list.add(source, through)?;
+                    }
+                }
+            }
+        }
+        Ok(remaining)
+    }
 }
 
-fn check_now_and_then(node: u32, control: &Control) -> Result<(), Stop> {
-    match node.is_multiple_of(NODES_BETWEEN_CHECKS) {
+fn check_now_and_then(step: u32, control: &Control) -> Result<(), Stop> {
+    match step.is_multiple_of(STEPS_BETWEEN_CHECKS) {
         true => control.check(),
         false => Ok(()),
     }

@@ -6,11 +6,11 @@ mod open_list;
 
 use std::ops::Range;
 
+use super::Path;
 use super::batch::nth;
 use super::memory::{Budget, List};
-use super::{Path, SearchFault, Stop};
 pub use builder::chart;
-pub use goal_distances::GoalDistances;
+pub use goal_distances::{GoalDistances, costs_to};
 
 pub use super::nodes::PathLength as Distance;
 
@@ -25,12 +25,6 @@ pub enum GraphScope {
     Within(u64),
     /// Every optimal path to a goal, and whatever was met on the way.
     NearestGoals,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Unfinished {
-    Stopped(Stop),
-    Failed(SearchFault),
 }
 
 /// Nodes are numbered as they are met, which but for `GraphScope::NearestGoals` is breadth-first.
@@ -108,11 +102,5 @@ impl ExplicitGraph {
             choices: nodes[1..].iter().map(choice).collect(),
             states: (nodes.iter().flat_map(|&it| self.state(it)).copied()).collect(),
         }
-    }
-}
-
-impl<T: Into<Stop>> From<T> for Unfinished {
-    fn from(stop: T) -> Self {
-        Self::Stopped(stop.into())
     }
 }

@@ -13,7 +13,7 @@ use super::heuristic::GREATEST_BOUND;
 use super::memory::Budget;
 use super::pool::LazyThreadPool;
 use super::trace::Event;
-use super::{Control, Stats, Stop, StoreKind};
+use super::{Control, Ending, Stats, Stop, StoreKind, Unfinished};
 use descent::{Descent, Discoveries, NodeCount};
 pub use general::General;
 
@@ -76,13 +76,6 @@ pub struct ParentLink {
     pub choice: u32,
 }
 
-pub enum Deepened {
-    /// The start's place and then the choices, and the cost.
-    Solved(Vec<u32>, u64),
-    Failed(Vec<u32>),
-    Exhausted,
-}
-
 pub struct IdaStar<'a, T: Tree> {
     tree: &'a T,
     control: &'a Control,
@@ -117,11 +110,12 @@ impl<'a, T: Tree> IdaStar<'a, T> {
         }
     }
 
-    pub fn run(&mut self) -> Result<Deepened, Stop> {
+    /// A path is the start's place and then the choices. That to a goal comes with its cost.
+    pub fn run(&mut self) -> Ending<(Vec<u32>, u64), Vec<u32>> {
         let (control, mut sizes) = (self.control, [0, 0]);
         loop {
             if !self.tree.has_costs() && !control.allows_moves(self.bound) {
-                return Err(Stop::Moves);
+                return Err(Stop::Moves.into());
             }
             let before = self.tally.load(Relaxed);
             let [earlier, last] = sizes;
@@ -138,19 +132,19 @@ impl<'a, T: Tree> IdaStar<'a, T> {
             match found {
                 Discoveries {
                     goal: Some(goal), ..
-                } => return Ok(Deepened::Solved(goal.choices, goal.cost)),
+                } => return Ok(Some((goal.choices, goal.cost))),
                 Discoveries {
                     fault: Some(fault), ..
-                } => return Ok(Deepened::Failed(fault.choices)),
+                } => return Err(Unfinished::Failed(fault.choices)),
                 Discoveries {
                     was_too_deep: true, ..
-                } => return Err(Stop::Moves),
-                Discoveries { cut: u64::MAX, .. } => return Ok(Deepened::Exhausted),
+                } => return Err(Stop::Moves.into()),
+                Discoveries { cut: u64::MAX, .. } => return Ok(None),
                 // One last round tells a path that is too dear from one that is merely a detour.
                 Discoveries { cut, .. } if self.bound < GREATEST_BOUND => {
                     self.bound = cut.min(GREATEST_BOUND)
                 }
-                Discoveries { .. } => return Err(Stop::CostOverflow),
+                Discoveries { .. } => return Err(Stop::CostOverflow.into()),
             }
         }
     }

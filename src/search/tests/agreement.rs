@@ -36,14 +36,14 @@ fn exploring_agrees() {
         let rng = &mut Rng::with_seed(seed);
         let (graph, count_goals) = (Graph::random(rng, false), rng.bool());
         let controls = controls(rng);
-        let (mut states, mut goals, mut ending) = (Vec::new(), 0, Ending::Complete);
+        let (mut states, mut goals, mut ending) = (Vec::new(), 0, Ok(()));
         for (depth, layer) in (0..).zip(reference::layers_by_moves(&graph, count_goals)) {
             if !controls[0].allows_moves(depth) {
-                ending = Ending::Stopped(Stop::Moves);
+                ending = Err(Unfinished::Stopped(Stop::Moves));
                 break;
             }
             if let Some(fault) = layer.fault {
-                ending = Ending::Failed(fault);
+                ending = Err(Unfinished::Failed(fault));
                 break;
             }
             let ends: Vec<_> = layer.routes.iter().map(|route| route.end()).collect();
@@ -76,9 +76,9 @@ fn exploring_agrees() {
             assert_eq!(visited, states, "seed {seed}");
             coverage.note_stats(found.stats);
         }
-        coverage.note("complete", ending == Ending::Complete);
-        coverage.note("bounded", ending == Ending::Stopped(Stop::Moves));
-        coverage.note("failed", matches!(ending, Ending::Failed(_)));
+        coverage.note("complete", ending == Ok(()));
+        coverage.note("bounded", ending == Err(Unfinished::Stopped(Stop::Moves)));
+        coverage.note("failed", matches!(ending, Err(Unfinished::Failed(_))));
     }
     coverage.confirm();
 }
@@ -108,8 +108,8 @@ fn solving_agrees(aim: Aim) {
         for control in &controls {
             let found = solve(&graph, SolveOptions { aim, dijkstra }, control);
             coverage.note_stats(found.stats);
-            match (found.answer, &expected) {
-                (SearchAnswer::Solved(mut solution), Expected::Solved { route, score }) => {
+            match (found.ending, &expected) {
+                (Ok(Some(mut solution)), Expected::Solved { route, score }) => {
                     assert_eq!(solution.path, route.path(&graph), "seed {seed}");
                     assert_eq!(u128::from(solution.cost), route.cost, "seed {seed}");
                     assert_eq!(solution.score, (aim == Aim::Best).then_some(*score));
@@ -122,16 +122,16 @@ fn solving_agrees(aim: Aim) {
                     coverage.note("several with keys", all.len() > 1 && graph.has_keys());
                     coverage.note("several with costs", all.len() > 1 && graph.has_costs());
                 }
-                (SearchAnswer::Failed(fault), Expected::Failed(first)) => {
+                (Err(Unfinished::Failed(fault)), Expected::Failed(first)) => {
                     assert_eq!(&fault, first, "seed {seed}");
                     coverage.note("judging fails", fault.kind == FaultKind::Judging);
                     coverage.note("a move fails", fault.kind != FaultKind::Judging);
                 }
-                (SearchAnswer::Stopped(Stop::Moves, proven), Expected::TooManyMoves)
-                | (SearchAnswer::Stopped(Stop::CostOverflow, proven), Expected::Overflow) => {
-                    assert!(bound_holds(&graph, &layers, proven), "seed {seed}");
+                (Err(Unfinished::Stopped(Stop::Moves)), Expected::TooManyMoves)
+                | (Err(Unfinished::Stopped(Stop::CostOverflow)), Expected::Overflow) => {
+                    assert!(bound_holds(&graph, &layers, found.proven), "seed {seed}");
                 }
-                (SearchAnswer::Unsolvable, Expected::Unsolvable) => {}
+                (Ok(None), Expected::Unsolvable) => {}
                 (answer, _) => panic!("seed {seed}: {answer:?} is not {expected:?}"),
             }
             coverage.note("unsolvable", matches!(expected, Expected::Unsolvable));
@@ -172,7 +172,7 @@ fn a_limit_never_changes_an_answer() {
         let rng = &mut Rng::with_seed(seed);
         let graph = Graph::random(rng, false);
         let free = Control::default();
-        let truth = solve(&graph, SolveOptions::default(), &free).answer;
+        let truth = solve(&graph, SolveOptions::default(), &free).ending;
         let control = Control {
             threads: rng.usize(1..4),
             tuning: Tuning::EAGER,
@@ -186,12 +186,18 @@ fn a_limit_never_changes_an_answer() {
                 .max_memory
                 .is_none_or(|most| found.stats.peak_bytes <= most)
         );
-        match found.answer {
-            SearchAnswer::Stopped(stop @ (Stop::States | Stop::Memory), proven) => {
+        match found.ending {
+            Err(Unfinished::Stopped(stop @ (Stop::States | Stop::Memory))) => {
                 let layers = reference::layers_by_cost(&graph);
-                assert!(bound_holds(&graph, &layers, proven), "seed {seed}");
-                coverage.note("states", stop == Stop::States && proven.lower_bound > 1);
-                coverage.note("memory", stop == Stop::Memory && proven.lower_bound > 1);
+                assert!(bound_holds(&graph, &layers, found.proven), "seed {seed}");
+                coverage.note(
+                    "states",
+                    stop == Stop::States && found.proven.lower_bound > 1,
+                );
+                coverage.note(
+                    "memory",
+                    stop == Stop::Memory && found.proven.lower_bound > 1,
+                );
             }
             answer => assert_eq!(format!("{answer:?}"), format!("{truth:?}"), "seed {seed}"),
         }

@@ -133,8 +133,8 @@ enum Summary {
 }
 
 fn summary(solving: SearchResult, least_cost: u64) -> Summary {
-    match solving.answer {
-        SearchAnswer::Solved(mut solution) => {
+    match solving.ending {
+        Ok(Some(mut solution)) => {
             let (count, mut paths) = (solution.count().unwrap().to_string(), Vec::new());
             let keep = |path: &Path| {
                 paths.push(path.clone());
@@ -147,12 +147,12 @@ fn summary(solving: SearchResult, least_cost: u64) -> Summary {
             solution.list(keep).unwrap();
             Summary::Solved(solution.path, solution.cost, count, paths)
         }
-        SearchAnswer::Unsolvable => Summary::Unsolvable,
-        SearchAnswer::Stopped(stop, proven) => {
-            assert!(proven.lower_bound <= least_cost || stop == Stop::CostOverflow);
+        Ok(None) => Summary::Unsolvable,
+        Err(Unfinished::Stopped(stop)) => {
+            assert!(solving.proven.lower_bound <= least_cost || stop == Stop::CostOverflow);
             Summary::Stopped(stop)
         }
-        SearchAnswer::Failed(_) => Summary::Failed,
+        Err(Unfinished::Failed(_)) => Summary::Failed,
     }
 }
 
@@ -283,13 +283,13 @@ fn depth_first_search_gives_the_first_simple_path() {
         let mut starts = graph.starts.iter().enumerate();
         let expected =
             starts.find_map(|(start, &state)| Some((start, first_simple_path(graph, state, met)?)));
-        match dive(graph, &control).answer {
-            SearchAnswer::Solved(OptimalPaths { path, .. }) => {
+        match dive(graph, &control).ending {
+            Ok(Some(OptimalPaths { path, .. })) => {
                 assert_eq!(Some((path.start, path.choices)), expected, "seed {seed}")
             }
-            SearchAnswer::Unsolvable => assert_eq!(None, expected, "seed {seed}"),
-            SearchAnswer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
-            SearchAnswer::Stopped(stop, _) => assert_eq!(stop, Stop::CostOverflow, "seed {seed}"),
+            Ok(None) => assert_eq!(None, expected, "seed {seed}"),
+            Err(Unfinished::Failed(_)) => assert!(!is_faultless(graph), "seed {seed}"),
+            Err(Unfinished::Stopped(stop)) => assert_eq!(stop, Stop::CostOverflow, "seed {seed}"),
         }
         coverage.note("solved", expected.is_some());
     }
@@ -317,9 +317,12 @@ fn a_heuristic_that_overestimates_still_gives_a_real_solution() {
             a_star(graph, heuristic, control),
             deepen(graph, &tree, heuristic, 0, control),
         ] {
-            coverage.note("failed", matches!(solving.answer, SearchAnswer::Failed(_)));
-            match solving.answer {
-                SearchAnswer::Solved(OptimalPaths { path, cost, .. }) => {
+            coverage.note(
+                "failed",
+                matches!(solving.ending, Err(Unfinished::Failed(_))),
+            );
+            match solving.ending {
+                Ok(Some(OptimalPaths { path, cost, .. })) => {
                     let states = graph.decode_all(&path.states);
                     let taken = states
                         .iter()
@@ -333,9 +336,9 @@ fn a_heuristic_that_overestimates_still_gives_a_real_solution() {
                     );
                     assert!(is_goal(graph, states[path.moves()]), "seed {seed}");
                 }
-                SearchAnswer::Unsolvable => assert!(!is_solvable, "seed {seed}"),
-                SearchAnswer::Failed(_) => assert!(!is_faultless(graph), "seed {seed}"),
-                SearchAnswer::Stopped(stop, _) => {
+                Ok(None) => assert!(!is_solvable, "seed {seed}"),
+                Err(Unfinished::Failed(_)) => assert!(!is_faultless(graph), "seed {seed}"),
+                Err(Unfinished::Stopped(stop)) => {
                     assert_eq!(stop, Stop::CostOverflow, "seed {seed}")
                 }
             }

@@ -8,9 +8,7 @@ use tempfile::TempDir;
 use super::Coverage;
 use super::graph::Graph;
 use crate::search::external::disk::{Field, Fingerprint, Stored, StoredPacking};
-use crate::search::external::{
-    self, Deployment, ExternalError, ExternalOutcome, LayerAnswer, Query,
-};
+use crate::search::external::{self, Deployment, ExternalError, ExternalOutcome, Query};
 use crate::search::*;
 
 const GRAPHS: u64 = 200;
@@ -133,13 +131,13 @@ impl Trial {
     ) {
         for (query, control) in &self.questions {
             let outcome = search(*query, control);
-            let found = outcome.found.clone().map_err(|error| match error {
-                ExternalError::Stop(stop) | ExternalError::Elsewhere(stop) => stop,
+            let found = outcome.found.clone().unwrap_or_else(|error| match error {
+                ExternalError::Stop(stop) | ExternalError::Elsewhere(stop) => Err(stop.into()),
                 other => panic!("seed {seed}: {other:?}"),
             });
             let limited = Control {
                 max_states: (control.max_states)
-                    .filter(|_| matches!(found, Err(_) | Ok(LayerAnswer::End))),
+                    .filter(|_| matches!(found, Err(Unfinished::Stopped(_)) | Ok(None))),
                 ..control.clone()
             };
             assert_eq!(
@@ -147,14 +145,11 @@ impl Trial {
                 self.in_memory(*query, &limited, &outcome, seed),
                 "seed {seed}"
             );
-            coverage.note("end", found == Ok(LayerAnswer::End));
-            coverage.note(
-                "goal",
-                matches!(&found, Ok(LayerAnswer::Goal(it)) if it.moves() > 1),
-            );
-            coverage.note("moves", found == Err(Stop::Moves));
-            coverage.note("states", found == Err(Stop::States));
-            let is_fault = |kind: fn(FaultKind) -> bool| matches!(&found, Ok(LayerAnswer::Fault(it)) if kind(it.kind));
+            coverage.note("end", found == Ok(None));
+            coverage.note("goal", matches!(&found, Ok(Some(it)) if it.moves() > 1));
+            coverage.note("moves", found == Err(Stop::Moves.into()));
+            coverage.note("states", found == Err(Stop::States.into()));
+            let is_fault = |kind: fn(FaultKind) -> bool| matches!(&found, Err(Unfinished::Failed(it)) if kind(it.kind));
             coverage.note("failed goal", is_fault(|it| it == FaultKind::Judging));
             coverage.note("failed move", is_fault(|it| it != FaultKind::Judging));
             coverage.note("keys", self.space.has_keys());
@@ -169,7 +164,7 @@ impl Trial {
         control: &Control,
         outcome: &ExternalOutcome,
         seed: u64,
-    ) -> Result<LayerAnswer, Stop> {
+    ) -> Ending<Path> {
         let aim = match query {
             Query::NearestGoal => Aim::Nearest,
             Query::BestGoal => Aim::Best,
@@ -182,36 +177,23 @@ impl Trial {
                     found.goals,
                     "seed {seed}"
                 );
-                return match found.ending {
-                    Ending::Complete => Ok(LayerAnswer::End),
-                    Ending::Failed(fault) => Ok(LayerAnswer::Fault(fault)),
-                    Ending::Stopped(stop) => Err(stop),
-                };
+                return found.ending.map(|()| None);
             }
         };
         let options = SolveOptions {
             aim,
             ..SolveOptions::default()
         };
-        match solve(&*self.space, options, control).answer {
-            SearchAnswer::Solved(solution) => {
-                assert!(
-                    aim == Aim::Nearest || solution.score == outcome.score,
-                    "seed {seed}"
-                );
-                Ok(LayerAnswer::Goal(solution.path))
+        let SearchResult { ending, proven, .. } = solve(&*self.space, options, control);
+        let agrees = match (&ending, aim) {
+            (Ok(Some(solution)), Aim::Best) => solution.score == outcome.score,
+            (Err(Unfinished::Stopped(_)), Aim::Nearest) => {
+                proven.lower_bound == outcome.layers.len() as u64
             }
-            SearchAnswer::Unsolvable => Ok(LayerAnswer::End),
-            SearchAnswer::Failed(fault) => Ok(LayerAnswer::Fault(fault)),
-            SearchAnswer::Stopped(stop, proven) => {
-                let finished = outcome.layers.len() as u64;
-                assert!(
-                    aim == Aim::Best || proven.lower_bound == finished,
-                    "seed {seed}"
-                );
-                Err(stop)
-            }
-        }
+            _ => true,
+        };
+        assert!(agrees, "seed {seed}");
+        Ok(ending?.map(|it| it.path))
     }
 
     /// Files of different `release`s count as packed differently, and so are rewritten.
@@ -288,7 +270,7 @@ fn exploring_reversible_moves_keeps_two_layers() {
     };
     let folder = TempDir::new().unwrap();
     let outcome = trial.on_disk(folder.path(), 0, Query::Layers, &Control::default());
-    assert!(outcome.found == Ok(LayerAnswer::End) && outcome.layers.len() > 4);
+    assert!(outcome.found == Ok(Ok(None)) && outcome.layers.len() > 4);
     assert_eq!(layer_files(folder.path()).len(), 2);
 }
 

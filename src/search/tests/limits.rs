@@ -108,8 +108,8 @@ const BOTH_ALGORITHMS: [SolveOptions; 2] = {
 };
 
 fn solved(solving: SearchResult) -> OptimalPaths {
-    match solving.answer {
-        SearchAnswer::Solved(solution) => solution,
+    match solving.ending {
+        Ok(Some(solution)) => solution,
         answer => panic!("{answer:?}"),
     }
 }
@@ -130,7 +130,7 @@ fn a_space_of_many_blocks_is_counted_exactly() {
         };
         let control = threads(3);
         let found = explore(&space, ExploreOptions { count_goals: true }, &control);
-        assert_eq!((found.ending, found.goals), (Ending::Complete, Some(1)));
+        assert_eq!((found.ending, found.goals), (Ok(()), Some(1)));
         assert!(found.layers.len() == 21 && is_start_of_tree(&found.layers[1..]));
         assert_eq!(found.stats.store == StoreKind::Dense, rank_count.is_some());
         assert_eq!(
@@ -198,7 +198,7 @@ fn memory_stops_an_endless_search() {
     for width in [1, 5] {
         let space = numbers(width, None, endless_tree);
         let found = explore(&space, ExploreOptions::default(), &control);
-        assert_eq!(found.ending, Ending::Stopped(Stop::Memory));
+        assert_eq!(found.ending, Err(Unfinished::Stopped(Stop::Memory)));
         assert!(is_start_of_tree(&found.layers));
         assert!((10 << 20..=20 << 20).contains(&found.stats.peak_bytes));
     }
@@ -225,7 +225,7 @@ fn an_interrupt_is_noticed_in_the_middle_of_a_layer() {
             endless_tree(n)
         });
         let found = explore(&space, ExploreOptions::default(), &control);
-        assert_eq!(found.ending, Ending::Stopped(Stop::Interrupted));
+        assert_eq!(found.ending, Err(Unfinished::Stopped(Stop::Interrupted)));
         assert_eq!(found.layers.len(), 19);
         assert!(found.stats.visited < (1 << 19) + 300_000);
         assert_eq!(control.progress.states(), found.stats.visited);
@@ -243,10 +243,8 @@ fn a_worker_can_abandon_the_search() {
     });
     for options in BOTH_ALGORITHMS {
         let control = threads(3);
-        let answer = solve(&space, options, &control).answer;
-        let SearchAnswer::Stopped(Stop::Abandoned, proven) = answer else {
-            panic!("{answer:?}");
-        };
+        let SearchResult { ending, proven, .. } = solve(&space, options, &control);
+        assert_eq!(ending.err(), Some(Stop::Abandoned.into()));
         assert!((12..=13).contains(&proven.lower_bound));
     }
 }
@@ -284,7 +282,7 @@ fn a_deadline_stops_the_search() {
         ExploreOptions::default(),
         &control,
     );
-    assert_eq!(found.ending, Ending::Stopped(Stop::Time));
+    assert_eq!(found.ending, Err(Unfinished::Stopped(Stop::Time)));
 }
 
 #[test]

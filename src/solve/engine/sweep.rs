@@ -5,7 +5,7 @@ use super::compile::Compiled;
 use crate::analysis::{self, Factored};
 use crate::search::factored::{self, Reached};
 use crate::search::{
-    self, Control, Ending, ExploreOptions, LayerCounts, Shortcut, Shortcuts, Space, Stop, Verdict,
+    self, Control, ExploreOptions, LayerCounts, Shortcut, Shortcuts, Space, Stop, Verdict,
 };
 
 /// An ordinary search meets this many states in about the time that finding the groups takes.
@@ -48,7 +48,7 @@ impl Engine<'_> {
                     ..control.clone()
                 },
             );
-            (found.ending != Ending::Stopped(Stop::States) || max_states == control.max_states)
+            (found.ending != Err(Stop::States.into()) || max_states == control.max_states)
                 .then_some(found)
         };
         if let Some(found) = if_at_most(FEW_STATES) {
@@ -91,7 +91,7 @@ impl Engine<'_> {
         Some(LayerCounts {
             layers: sweep.layers,
             goals,
-            ending: sweep.stop.map_or(Ending::Complete, Ending::Stopped),
+            ending: sweep.stop.map_or(Ok(()), |stop| Err(stop.into())),
             stats: sweep.stats,
         })
     }

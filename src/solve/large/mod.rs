@@ -18,9 +18,7 @@ use crate::lang::model::{Program, ResultName};
 #[cfg(feature = "cluster")]
 use crate::search::external::cluster::Cluster;
 use crate::search::external::disk::{Fingerprint, Stored};
-use crate::search::external::{
-    self, Deployment, ExternalError, ExternalOutcome, LayerAnswer, Query,
-};
+use crate::search::external::{self, Deployment, ExternalError, ExternalOutcome, Query};
 use crate::search::{Path, Stop};
 
 /// Where the states of a large search are kept.
@@ -107,8 +105,7 @@ impl Run<'_> {
         let searched = self.on_some_engine(Method::LARGE, |stage| {
             let outcome = large.search(query, stage);
             let halt = match outcome.found {
-                Ok(LayerAnswer::End | LayerAnswer::Goal(_)) => None,
-                Ok(LayerAnswer::Fault(fault)) => Some(stage.diagnose(&fault)),
+                Ok(ending) => ending.err().map(|it| stage.halt(it)),
                 Err(error) => Some(large.halt(error, stage)),
             };
             let exploration = Exploration {
@@ -193,9 +190,9 @@ impl Large {
         let best = objective.zip(score).map(|(it, score)| it.score(score));
         let replay = |path: Path| stage.confirm(&path, path.moves() as u64, score);
         let path = match outcome.found {
-            Ok(LayerAnswer::End) => return Ok(Answer::Unsolvable),
-            Ok(LayerAnswer::Goal(path)) => replay(path),
-            Ok(LayerAnswer::Fault(fault)) => Err(stage.diagnose(&fault)),
+            Ok(Ok(None)) => return Ok(Answer::Unsolvable),
+            Ok(Ok(Some(path))) => replay(path),
+            Ok(Err(unfinished)) => Err(stage.halt(unfinished)),
             Err(error) => Err(self.halt(error, stage)),
         };
         // None of the finished layers has a goal.
@@ -223,7 +220,7 @@ impl Large {
             }
             ExternalError::Elsewhere(Stop::Memory) => Halt::Limit(Limit::Memory(None)),
             ExternalError::Elsewhere(Stop::Abandoned) => {
-                stage.halt(stage.engine.prove_too_narrow().into())
+                stage.halt(stage.engine.prove_too_narrow())
             }
             ExternalError::Stop(stop) | ExternalError::Elsewhere(stop) => stage.halt(stop),
             ExternalError::DiskFull => Halt::Limit(Limit::Disk),

@@ -24,7 +24,7 @@ use super::{
 use crate::analysis::heuristic::DeadPlaces;
 use crate::lang::diagnostic::Diagnostic;
 use crate::search::heuristic::{Heuristic, Pruned};
-use crate::search::{self, Backward, Control, Shortcut, Space, Stats, Stop, StoreKind};
+use crate::search::{self, Backward, Control, Shortcut, Space, Stats, Stop, StoreKind, Unfinished};
 use crate::solve::engine::{Effort, NoWayBack, TaskAnalysis};
 
 /// The most states to try for the goals, or for where one move may have come from.
@@ -272,7 +272,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
     }
 
     /// Takes in how an attempt went.
-    fn conclude(&mut self, attempt: Strategy, solving: search::SearchResult) -> Attempted {
+    fn conclude(&mut self, attempt: Strategy, mut solving: search::SearchResult) -> Attempted {
         let (
             Strategy {
                 method,
@@ -289,16 +289,15 @@ impl<'a, 'w> Portfolio<'a, 'w> {
             ..stats
         };
         self.log.trace = SearchTrace::of(stage, method.algorithm, heuristic);
-        let mut answer = solving.answer;
-        if let search::SearchAnswer::Stopped(stop, proven) = &mut answer {
-            let lower_bound = proven.lower_bound;
+        if let Err(Unfinished::Stopped(stop)) = &mut solving.ending {
+            let lower_bound = solving.proven.lower_bound;
             match evidence.optimality {
                 Optimality::IfTrusted => {
                     evidence.trusted_bound = Some(lower_bound).filter(|&it| it > self.least)
                 }
                 _ => self.least = self.least.max(lower_bound),
             }
-            proven.lower_bound = self.least;
+            solving.proven.lower_bound = self.least;
             if *stop == Stop::States
                 && stage
                     .control
@@ -319,7 +318,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
         }
         evidence.proven_bound = (evidence.optimality != Optimality::Proven).then_some(self.least);
         let visited = self.log.stats.visited;
-        Break((self.solver.confirm(answer, stage)).map(|answer| Solving {
+        Break((self.solver.confirm(solving, stage)).map(|answer| Solving {
             answer,
             visited,
             evidence,

@@ -8,7 +8,7 @@ use super::{Answer, Exploration, Halt, Method, Optimality, Run, Solving};
 use crate::analysis::{self, Asymmetry};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::Interrupt;
-use crate::search::{self, Ending, Stop};
+use crate::search::{self, Stop, Unfinished};
 
 /// Which promises are taken at their word where they are not proved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,7 +147,7 @@ impl Run<'_> {
         let counted = self.on_some_engine(Method::CENSUS, |stage| {
             let census = search::census(stage.engine, stage.control);
             let halt = |keys: &search::LayerCounts| match keys.ending {
-                Ending::Stopped(stop) if stop != Stop::Moves => Some(stage.halt(stop)),
+                Err(Unfinished::Stopped(stop)) if stop != Stop::Moves => Some(stage.halt(stop)),
                 _ => None,
             };
             (census.keys.map(|keys| (halt(&keys), keys)), census.stats)

@@ -1,7 +1,7 @@
 //! Holds a sweep by move tables to an ordinary search, however small the space.
 
 use crate::analysis;
-use crate::search::{self, Control, Ending, ExploreOptions, Tuning, factored};
+use crate::search::{self, Control, ExploreOptions, Tuning, Unfinished, factored};
 use crate::solve::engine::Engine;
 
 const MOST_SEARCHED: u64 = 20_000;
@@ -29,12 +29,12 @@ pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
         ..Control::default()
     };
     let searched = search::explore(native, options, &limited);
-    if let Ending::Stopped(_) = searched.ending {
+    if let Err(Unfinished::Stopped(_)) = searched.ending {
         control.max_moves = Some(searched.layers.len().saturating_sub(1) as u64);
     }
     let swept = native.sweep(&found, options, &control);
     let agree = match (&searched.ending, &swept) {
-        (Ending::Failed(_), swept) => swept.is_none(),
+        (Err(Unfinished::Failed(_)), swept) => swept.is_none(),
         (_, Some(swept)) => (&swept.layers, swept.goals) == (&searched.layers, searched.goals),
         (_, None) => false,
     };
