@@ -206,7 +206,7 @@ impl Instance {
     ) -> Result<T, Error> {
         let kept = || (self.loaded.code.lock()).unwrap_or_else(PoisonError::into_inner);
         options.with_host(|host| {
-            let mut session = Session::new(Intent::Other, options.settings.clone(), host);
+            let mut session = Session::new(Intent::Any, options.settings.clone(), host);
             session.reuse(kept().take());
             let found = self
                 .interpreted

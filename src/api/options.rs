@@ -7,8 +7,6 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use web_time::Instant;
-
 use crate::search::{self, Control};
 use crate::solve::{self, Host, Settings, Trust};
 
@@ -164,12 +162,7 @@ impl Options {
             let settings = &self.settings;
             let control = Control {
                 threads: settings.threads.unwrap_or_else(|| host.cores()),
-                max_states: settings.max_states,
-                max_moves: settings.max_moves,
-                deadline: (settings.max_time).and_then(|time| Instant::now().checked_add(time)),
-                max_memory: settings.max_memory,
-                interrupt: host.interrupt(),
-                ..Control::default()
+                ..settings.control(host)
             };
             host.watch(&control.progress, false);
             work(&control)

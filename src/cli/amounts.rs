@@ -2,56 +2,32 @@
 
 use std::time::Duration;
 
-pub fn count(text: &str) -> Result<u64, String> {
-    let units = [("", 1), ("k", 1000), ("m", 1_000_000), ("g", 1_000_000_000)];
-    scaled(text, &units, false).ok_or("expected a whole number, such as 5000 or 10M".into())
+use parse_size::{ByteSuffix, Config};
+
+pub fn count(text: &str) -> Result<u64, &'static str> {
+    let units = Config::new()
+        .with_decimal()
+        .with_byte_suffix(ByteSuffix::Deny);
+    let is_fraction = text.parse::<f64>().is_ok_and(|it| it.fract() != 0.0);
+    let count = units.parse_size(text).ok().filter(|_| !is_fraction);
+    count.ok_or("expected a whole number, such as 5000 or 10M")
 }
 
-pub fn bytes(text: &str) -> Result<u64, String> {
-    let units = [
-        ("", 1),
-        ("k", 1 << 10),
-        ("m", 1 << 20),
-        ("g", 1 << 30),
-        ("t", 1 << 40),
-    ];
-    let text = text.to_ascii_lowercase();
-    let short = text
-        .strip_suffix("ib")
-        .or(text.strip_suffix('b'))
-        .unwrap_or(&text);
-    scaled(short, &units, true).ok_or("expected a size, such as 500M or 2G".into())
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
+    let size = Config::new().with_binary().parse_size(text);
+    size.or(Err("expected a size, such as 500M or 2G"))
 }
 
-pub fn time(text: &str) -> Result<Duration, String> {
-    const SECOND: u64 = 1_000_000;
-    let units = [
-        ("ms", SECOND / 1000),
-        ("", SECOND),
-        ("s", SECOND),
-        ("m", 60 * SECOND),
-        ("min", 60 * SECOND),
-        ("h", 3600 * SECOND),
-    ];
-    let micros =
-        scaled(text, &units, true).ok_or("expected a time, such as 500ms, 30s, 5m or 1h")?;
-    Ok(Duration::from_micros(micros))
-}
-
-/// A decimal number times its unit. Unless it `may_round`, that must come out whole.
-fn scaled(text: &str, units: &[(&str, u64)], may_round: bool) -> Option<u64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = &text[number.len()..];
-    let (_, factor) = units
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
-    let number = number.trim().replace('_', "");
-    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-    let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
-    let product = digits.checked_mul(u128::from(*factor))?;
-    let divisor = 10u128.checked_pow(fraction.len().try_into().ok()?)?;
-    let amount = (may_round || product.is_multiple_of(divisor)).then_some(product / divisor)?;
-    amount.try_into().ok()
+/// A bare number is of seconds, and `5M` is not five months.
+pub fn time(text: &str) -> Result<Duration, &'static str> {
+    let text = text.to_ascii_lowercase().replace('_', "");
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(&text).ok())
+        .ok_or("expected a time, such as 500ms, 30s, 5m or 1h")
 }
 
 #[cfg(test)]
@@ -69,8 +45,8 @@ mod tests {
             [Ok(2 << 30), Ok(1 << 19), Ok(1 << 16)]
         );
         assert_eq!(
-            ["2", "0.25s", "5ms", "1m"].map(time),
-            [2000, 250, 5, 60_000].map(|it| Ok(Duration::from_millis(it)))
+            ["2", "0.25s", "5ms", "1M", "1.5 min", ".5"].map(time),
+            [2000, 250, 5, 60_000, 90_000, 500].map(|it| Ok(Duration::from_millis(it)))
         );
     }
 
@@ -81,7 +57,6 @@ mod tests {
             "k",
             "-1",
             "1x",
-            "1e3",
             "1.2.3",
             "nan",
             "99999999999999999999999",

@@ -44,12 +44,7 @@ struct Collection {
 
 pub fn run(args: &AnalyzeArgs, console: &Console) -> Status {
     let (machine, job) = (&args.search.machine(console), args.instance.job(&args.file));
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: args.json,
-    };
+    let request = Request::new(machine, job, args.json);
     let mut collection = Collection::default();
     let session = Session::new(Intent::Analyze, args.search.settings(), machine);
     let status = request.for_each_instance(session, |subject, session| {

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use clap::ValueEnum;
 use serde::Serialize;
+use strum::{VariantArray, VariantNames};
 
-use super::flags::{AlgorithmName, SearchFlags};
+use super::flags::SearchFlags;
 use super::machine::Machine;
 use super::status::Status;
 use super::subject::Subject;
 use crate::driver::{Intent, Session};
 use crate::render::{Contender, json};
-use crate::solve::{Answer, RuntimeError, Settings, Wanted, codes};
+use crate::solve::{Algorithm, Answer, RuntimeError, Settings, Wanted, codes};
 
 /// For each algorithm, unless the command sets a limit.
 const COMPARING_TIME: Duration = Duration::from_secs(5);
@@ -32,17 +32,18 @@ pub fn compare(
     machine: &Machine,
 ) -> Result<Status, RuntimeError> {
     let mut contenders = Vec::new();
-    for name in AlgorithmName::value_variants()
-        .iter()
-        .filter(|_| !machine.is_interrupted())
-    {
+    let named = std::iter::zip(
+        <Algorithm as VariantNames>::VARIANTS,
+        <Algorithm as VariantArray>::VARIANTS,
+    );
+    for (&name, &algorithm) in named.filter(|_| !machine.is_interrupted()) {
         let settings = Settings {
-            algorithm: name.algorithm(),
+            algorithm,
             max_time: flags.max_time.or(Some(COMPARING_TIME)),
             ..flags.settings()
         };
         let (solving, time) =
-            Session::new(Intent::Other, settings, machine).search(subject, |search| {
+            Session::new(Intent::Any, settings, machine).search(subject, |search| {
                 let solving = search.solve(Wanted::default());
                 subject.tell_stats(search.stats(), flags);
                 (solving, search.stats().iter().map(|it| it.searching).sum())
@@ -54,9 +55,8 @@ pub fn compare(
             }
             Err(mistake) => return Err(mistake),
         };
-        let name = name.to_possible_value().map(|it| it.get_name().into());
         contenders.push(Contender {
-            name: name.unwrap_or_default(),
+            name: name.into(),
             outcome,
         });
     }

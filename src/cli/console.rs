@@ -1,7 +1,10 @@
 //! Standard output for results, and standard error for everything else.
 
 use std::cell::{Cell, OnceCell};
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, Write};
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 
 use super::progress::ProgressLine;
 use super::status::Status;
@@ -25,8 +28,8 @@ impl Console {
     pub fn new() -> Self {
         Self {
             progress: ProgressLine::default(),
-            theme: theme_of(io::stdout().is_terminal()),
-            error_theme: theme_of(io::stderr().is_terminal()),
+            theme: theme_of(io::stdout()),
+            error_theme: theme_of(io::stderr()),
             write_error: OnceCell::new(),
             has_printed: Cell::new(false),
         }
@@ -100,15 +103,13 @@ impl Console {
     }
 }
 
-fn theme_of(is_terminal: bool) -> Theme {
-    if !is_terminal {
+fn theme_of(stream: impl RawStream) -> Theme {
+    if !stream.is_terminal() {
         return Theme::PLAIN;
     }
-    // A Windows console has to be asked to take escape sequences.
-    let is_unable = anstyle_query::windows::enable_ansi_colors() == Some(false);
-    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     Theme {
-        colour: !anstyle_query::no_color() && !is_dumb && !is_unable,
+        // This also asks a Windows console to take escape sequences.
+        colour: AutoStream::auto(stream).current_choice() == ColorChoice::AlwaysAnsi,
         columns: terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into()),
     }
 }

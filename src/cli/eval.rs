@@ -30,13 +30,8 @@ pub fn run(args: &EvalArgs, console: &Console) -> Status {
         eval: Some(args.expr.clone()),
         ..args.instance.job(&args.file)
     };
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: false,
-    };
-    let session = Session::new(Intent::Other, Settings::default(), machine);
+    let request = Request::new(machine, job, false);
+    let session = Session::new(Intent::Any, Settings::default(), machine);
     request.for_each_instance(session, |subject, _| {
         let (value, ty) = subject.evaluate()?;
         console.print(&value::for_eval(&value, ty, subject.instance));

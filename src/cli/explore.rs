@@ -55,12 +55,7 @@ pub fn run(args: &ExploreArgs, console: &Console) -> Status {
         eval: args.views.tally.clone(),
         ..args.instance.job(&args.file)
     };
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: args.output.json,
-    };
+    let request = Request::new(machine, job, args.output.json);
     let extra = first_given([
         ("--html", args.views.html.is_some()),
         ("--dot", args.views.dot.is_some()),

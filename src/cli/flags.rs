@@ -2,10 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
 use strum::VariantNames;
 
@@ -104,11 +105,11 @@ pub struct OutputFlags {
 #[command(next_help_heading = "Searching")]
 pub struct SearchFlags {
     /// One that does not fit the puzzle is refused
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    algorithm: AlgorithmName,
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = by_name::<Algorithm>())]
+    algorithm: Algorithm,
     /// What runs the moves; never changes an answer
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    engine: EngineName,
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = by_name::<EngineChoice>())]
+    engine: EngineChoice,
     /// Never changes an answer [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
@@ -125,7 +126,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "SIZE", value_parser = amounts::bytes)]
     max_memory: Option<u64>,
     /// Turn shortcuts off; never changes an answer
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = shortcut())]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = by_name::<Shortcut>())]
     without: Vec<Shortcut>,
     /// Take an `unordered` or an `estimate` at its word where it is not proved; the result says so
     #[arg(long)]
@@ -135,40 +136,11 @@ pub struct SearchFlags {
     pub stats: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum AlgorithmName {
-    Auto,
-    Bfs,
-    Bidirectional,
-    Dijkstra,
-    Astar,
-    Ida,
-    Dfs,
-}
-
-impl AlgorithmName {
-    pub fn algorithm(self) -> Algorithm {
-        match self {
-            Self::Auto => Algorithm::Auto,
-            Self::Bfs => Algorithm::Bfs,
-            Self::Bidirectional => Algorithm::Bidirectional,
-            Self::Dijkstra => Algorithm::Dijkstra,
-            Self::Astar => Algorithm::Astar,
-            Self::Ida => Algorithm::Ida,
-            Self::Dfs => Algorithm::Dfs,
-        }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineName {
-    Auto,
-    Interpreter,
-    Native,
-}
-
-fn shortcut() -> impl TypedValueParser<Value = Shortcut> {
-    PossibleValuesParser::new(Shortcut::VARIANTS).try_map(|name| name.parse::<Shortcut>())
+fn by_name<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
 impl SearchFlags {
@@ -178,12 +150,8 @@ impl SearchFlags {
 
     pub fn settings(&self) -> Settings {
         Settings {
-            algorithm: self.algorithm.algorithm(),
-            engine: match self.engine {
-                EngineName::Auto => EngineChoice::Auto,
-                EngineName::Interpreter => EngineChoice::Interpreter,
-                EngineName::Native => EngineChoice::Native,
-            },
+            algorithm: self.algorithm,
+            engine: self.engine,
             threads: self.threads.map(NonZeroUsize::get),
             max_states: self.max_states,
             max_moves: self.max_moves,

@@ -14,15 +14,25 @@ use crate::render::json;
 use crate::solve::{Limit, RuntimeError};
 
 pub struct Request<'a> {
-    pub console: &'a Console,
-    pub machine: &'a Machine<'a>,
-    pub job: Job,
-    pub json: bool,
+    console: &'a Console,
+    machine: &'a Machine<'a>,
+    job: Job,
+    json: bool,
 }
 
 type Perform<'c> = dyn FnMut(&Subject, &mut Session) -> Result<Status, RuntimeError> + 'c;
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    pub fn new(machine: &'a Machine<'a>, job: Job, json: bool) -> Self {
+        let console = machine.console;
+        Self {
+            console,
+            machine,
+            job,
+            json,
+        }
+    }
+
     pub fn for_each_instance(
         &self,
         mut session: Session,

@@ -1,8 +1,7 @@
 //! This process as the host of searches: its cores, its memory, its clock and Ctrl-C.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -16,12 +15,11 @@ use crate::search::Progress;
 use crate::solve::{Host, Limit, Phase};
 
 pub struct Machine<'a> {
-    console: &'a Console,
+    pub console: &'a Console,
     watchdog: Arc<Watchdog>,
     max_time: Option<Duration>,
     /// Whether other instances wait for the one in hand.
     has_next: Cell<bool>,
-    cores: OnceCell<usize>,
 }
 
 impl<'a> Machine<'a> {
@@ -33,7 +31,6 @@ impl<'a> Machine<'a> {
             watchdog: Watchdog::start(max_time, memory, progress, console.error_theme),
             max_time,
             has_next: Cell::new(false),
-            cores: OnceCell::new(),
         }
     }
 
@@ -92,11 +89,6 @@ impl Host for Machine<'_> {
 
     fn interruption(&self) -> Limit {
         self.watchdog.limit().unwrap_or(Limit::Interrupt)
-    }
-
-    fn cores(&self) -> usize {
-        let count = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        *self.cores.get_or_init(count)
     }
 
     fn memory(&self) -> Option<u64> {

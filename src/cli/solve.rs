@@ -89,12 +89,7 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
         eval: args.views.tally.clone(),
         ..args.instance.job(&args.file)
     };
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: args.output.json,
-    };
+    let request = Request::new(machine, job, args.output.json);
     let intent = Intent::Solve {
         lists_all: args.all,
         extra: first_given([

@@ -56,7 +56,7 @@ pub fn run(args: &TestArgs, console: &Console) -> Status {
     let mut tester = Tester {
         console,
         machine,
-        session: Session::new(Intent::Other, settings, machine),
+        session: Session::new(Intent::Any, settings, machine),
         args,
         outcomes: Vec::new(),
     };

@@ -48,12 +48,7 @@ pub fn run(args: &VerifyArgs, console: &Console) -> Status {
         has_other_data: file.is_some(),
         ..args.instance.job(&args.file)
     };
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: args.json,
-    };
+    let request = Request::new(machine, job, args.json);
     machine.begin_reading(Placeholder::Nothing, file.as_ref());
     let mut loader = Loader::default();
     let labels = match file.map(|it| loader.text(&it, args.instance.encoding)) {

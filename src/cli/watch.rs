@@ -2,23 +2,24 @@
 //!
 //! Each run is a process of its own, so that a save can cut a long search short.
 
-use std::io::{self, IsTerminal};
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, SystemTime};
-use std::{env, fs, thread};
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
 
 use clap::Args;
+use notify::{Config, Event, PollWatcher, RecursiveMode, Watcher};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::codes;
 use super::console::Console;
 use super::flags::InstanceFlags;
 use super::status::Status;
-use crate::driver::puzzles_in;
+use crate::driver::is_puzzle;
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::{TextStyle, clean};
 
@@ -33,9 +34,6 @@ pub struct WatchFlag {
     #[arg(long)]
     watch: bool,
 }
-
-/// What is known of each file: when it was changed, and its length.
-type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 /// Ends its process when it is dropped.
 struct Running(Child);
@@ -57,6 +55,9 @@ impl WatchFlag {
             true => "standard input can be read only once; give `--input` a file".into(),
             false => match watch(&paths, console) {
                 Ok(()) => return Some(Status::Done),
+                Err(_) if let Some(path) = paths.iter().find(|it| !it.exists()) => {
+                    format!("there is no `{}`", path.display())
+                }
                 Err(error) => error.to_string(),
             },
         };
@@ -66,7 +67,7 @@ impl WatchFlag {
     }
 }
 
-fn watch(paths: &[PathBuf], console: &Console) -> io::Result<()> {
+fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
     let is_ended = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&is_ended))?;
@@ -79,47 +80,50 @@ fn watch(paths: &[PathBuf], console: &Console) -> io::Result<()> {
             console.error_theme.paint(TextStyle::Faint, text)
         ))
     };
-    let (mut seen, mut run) = (stamps(paths), Some(Running(command.spawn()?)));
-    let mut latest = seen.clone();
+    let (sender, changes) = channel();
+    let _watcher = watcher(paths, sender)?;
+    let mut run = Some(Running(command.spawn()?));
     while !is_ended.load(Relaxed) {
-        thread::sleep(POLL);
         if let Some(Running(child)) = &mut run
             && child.try_wait()?.is_some()
         {
             run = None;
             note("Watching for changes. Ctrl-C stops.");
         }
-        // An editor may save in several steps, so a change counts once it has stood for a moment.
-        let before = std::mem::replace(&mut latest, stamps(paths));
-        if latest != seen && latest == before {
+        if let Ok(file) = changes.recv_timeout(POLL) {
+            // An editor may save in several steps.
+            while changes.recv_timeout(2 * POLL).is_ok() && !is_ended.load(Relaxed) {}
             drop(run.take());
-            if io::stderr().is_terminal() && console.error_theme.colour {
+            if console.error_theme.colour {
                 console.tell(CLEAR_SCREEN);
             }
-            note(&format!("{} has changed.\n", changed(&seen, &latest)));
-            seen.clone_from(&latest);
+            note(&format!(
+                "{} has changed.\n",
+                clean(&file.display().to_string())
+            ));
             run = Some(Running(command.spawn()?));
         }
     }
     Ok(())
 }
 
-/// Folders are searched afresh, so that a new puzzle counts as a change.
-fn stamps(paths: &[PathBuf]) -> Stamps {
-    let files = (paths.iter()).flat_map(|it| puzzles_in(it).unwrap_or_default());
-    let stamp = |path: &Path| {
-        let metadata = fs::metadata(path).ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
+/// Sends the name of each file that changes. It polls, as network drives and those that Windows
+/// shares with Linux report nothing.
+fn watcher(paths: &[PathBuf], changes: Sender<PathBuf>) -> notify::Result<PollWatcher> {
+    let named = paths.to_vec();
+    let is_read = move |it: &PathBuf| is_puzzle(it) || named.contains(it) && !it.is_dir();
+    let report = move |event: notify::Result<Event>| {
+        let files = event.into_iter().flat_map(|it| it.paths);
+        files
+            .filter(&is_read)
+            .try_for_each(|it| changes.send(it))
+            .ok();
     };
-    files.map(|path| (path.clone(), stamp(&path))).collect()
-}
-
-fn changed(before: &Stamps, after: &Stamps) -> String {
-    let new = after.iter().find(|it| !before.contains(it));
-    let differing = new.or_else(|| before.iter().find(|it| !after.contains(it)));
-    differing.map_or("A file".into(), |(path, _)| {
-        clean(&path.display().to_string())
-    })
+    let mut watcher = PollWatcher::new(report, Config::default().with_poll_interval(POLL))?;
+    for path in paths {
+        watcher.watch(path, RecursiveMode::Recursive)?;
+    }
+    Ok(watcher)
 }
 
 impl Drop for Running {

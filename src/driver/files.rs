@@ -78,6 +78,10 @@ fn read(from: impl Read) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn is_puzzle(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == EXTENSION)
+}
+
 /// A file itself, or else the puzzles at any depth in a folder, in order of name. Hidden entries
 /// are passed over, and so are links to folders, which may loop.
 pub fn puzzles_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
@@ -92,8 +96,7 @@ pub fn puzzles_in(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             let folder = error.path().unwrap_or(path).to_owned();
             unreadable(&folder, &error.into())
         })?;
-        if !entry.file_type().is_dir() && entry.path().extension().is_some_and(|it| it == EXTENSION)
-        {
+        if !entry.file_type().is_dir() && is_puzzle(entry.path()) {
             found.push(entry.into_path());
         }
     }

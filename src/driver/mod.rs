@@ -27,7 +27,7 @@ mod tests;
 
 pub use batch::{Batch, InstanceName};
 pub use check::{check, check_text};
-pub use files::{FileSource, puzzles_in, read_file};
+pub use files::{FileSource, is_puzzle, puzzles_in, read_file};
 pub use format::Formatted;
 pub use hosts::Membership;
 pub use job::{Job, SetValue};

@@ -29,8 +29,8 @@ pub enum Intent {
     Explore {
         extra: Option<&'static str>,
     },
-    /// Any that every algorithm fits, or that says so instance by instance.
-    Other,
+    /// Nothing is refused in advance: a search that does not fit says so itself.
+    Any,
     Verify,
     Analyze,
     Play,
@@ -91,7 +91,7 @@ impl<'h> Session<'h> {
                 };
                 (question.needs_solving(), extra)
             }
-            Intent::Other => return Ok(()),
+            Intent::Any => return Ok(()),
             Intent::Verify => return algorithm.must_be_optimal("compare a sequence with the best"),
             Intent::Analyze => return algorithm.for_analyzing(program),
             Intent::Play if algorithm == Algorithm::Dfs => {

@@ -46,7 +46,7 @@ fn solve_tiles(algorithm: Algorithm, tiles: &str) -> Solving {
         max_states: Some(100_000),
         ..Settings::default()
     };
-    Session::new(Intent::Other, settings, &Interpreting).search(&task, |search| {
+    Session::new(Intent::Any, settings, &Interpreting).search(&task, |search| {
         let solving = search.solve(Wanted::default()).unwrap();
         let engine = &search.stats().last().unwrap().engine;
         assert!(matches!(engine, EngineUsed::Fallback { .. }), "{engine:?}");

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use strum::{EnumString, VariantArray, VariantNames};
+
 use super::codes;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::Program;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Algorithm {
     Auto,
     Bfs,

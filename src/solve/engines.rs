@@ -19,7 +19,8 @@ const WARM_ALLOWANCE: u64 = 100;
 /// An allowance is looked at between states. This much work ends even the first one.
 const OVERDRAFT: u64 = 150_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
 pub enum EngineChoice {
     Auto,
     Interpreter,

@@ -40,12 +40,7 @@ pub struct PlayArgs {
 
 pub fn run(args: &PlayArgs, console: &Console) -> Status {
     let (machine, job) = (&args.search.machine(console), args.instance.job(&args.file));
-    let request = Request {
-        console,
-        machine,
-        job,
-        json: false,
-    };
+    let request = Request::new(machine, job, false);
     let session = Session::new(Intent::Play, args.search.settings(), machine);
     request.for_each_instance(session, |subject, session| {
         machine.rest();
