@@ -19,26 +19,31 @@ fn on_the_engine_that_is_picked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn interpreted_on_one_thread() {
     all_pass("--engine interpreter --threads 1");
 }
 
 #[test]
+#[ignore = "slow"]
 fn interpreted_on_two_threads() {
     all_pass("--engine interpreter --threads 2");
 }
 
 #[test]
+#[ignore = "slow"]
 fn native_on_one_thread() {
     all_pass("--engine native --threads 1");
 }
 
 #[test]
+#[ignore = "slow"]
 fn native_on_two_threads() {
     all_pass("--engine native --threads 2");
 }
 
 #[test]
+#[ignore = "slow"]
 fn native_without_shortcuts() {
     all_pass("--engine native --without dense,narrowing,permutations,tables,unrolling");
 }

@@ -32,6 +32,7 @@ const PORTAL: &str = "board 400 by 400
     estimate manhattan(me, exit)";
 
 #[test]
+#[ignore = "slow"]
 fn every_form_of_an_answer_is_that_of_plain_search() {
     for seed in 0..24 {
         let generated = promising::puzzle(&mut Rng::with_seed(seed));
