@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{FileSource, Loader};
-use crate::lang::data::{self, decode};
+use crate::lang::data::{self, decode, normalized};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::syntax::{Unformatted, format};
 use crate::solve::codes::INTERNAL_ERROR;
@@ -30,7 +30,7 @@ impl Loader {
         }
         let (text, saving) = self.note(decode(&name, &bytes, label))?;
         let is_recoded = label.is_some_and(|it| !bytes.is_ascii() || !it.is_ascii_compatible());
-        let source = self.sources.add(name, text);
+        let source = self.sources.add(name, normalized(text));
         match format(&source) {
             Ok(text) => Some(Formatted {
                 bytes: saving.encode(&text),

@@ -24,7 +24,7 @@ impl Loader {
         let sets = (job.sets.iter()).map(|(name, value)| self.setting(name, value, job.encoding));
         let sets = sets.collect::<Option<_>>()?;
         let mut add = |label: &str, text: &Option<String>| {
-            Some(self.sources.add(label, normalized(text.as_deref()?)))
+            Some(self.sources.add_normalized(label, text.as_deref()?))
         };
         let flags = Flags {
             goal: add("--goal", &job.goal),
@@ -82,7 +82,7 @@ impl Loader {
             from_file: matches!(value, SetValue::File(_)),
             value: match value {
                 SetValue::File(path) => self.text(&FileSource::Path(path.clone()), encoding)?,
-                SetValue::Typed { label, text } => self.sources.add(label, normalized(text)),
+                SetValue::Typed { label, text } => self.sources.add_normalized(label, text),
             },
         })
     }
@@ -94,6 +94,6 @@ impl Loader {
     ) -> Result<Arc<Source>, Diagnostic> {
         let name = file.name();
         let (text, _) = decode(&name, &file.bytes()?, encoding)?;
-        Ok(self.sources.add(name, text))
+        Ok(self.sources.add_normalized(name, text))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{SetValue, Task};
+use crate::lang::syntax::without_comments;
 use crate::search::external::disk::{Fingerprint, digest};
 use crate::solve::{Large, Storage};
 
@@ -19,15 +20,20 @@ pub fn place(storage: &Storage, task: &Task) -> Large {
     }
 }
 
-/// It is taken from the texts that were given, which no release reads differently.
-/// Folders hold it, so the recipe must not change.
+/// Folders hold it, so the recipe must not change. Release 0.1 did not normalize texts, and its
+/// layers still hold where that changes only comments.
 fn fingerprint(
     Task {
         job, sources, name, ..
     }: &Task,
 ) -> Fingerprint {
     // They were read in this order: the puzzle, each `--set`, the expressions, and the data.
-    let texts: Vec<&str> = sources.iter().map(|source| source.text.as_str()).collect();
+    let mut texts = Vec::from_iter(sources.iter().map(|source| source.text.as_str()));
+    if let Some(given) = sources.iter().next().and_then(|it| it.given.as_ref())
+        && without_comments(given) == without_comments(texts[0])
+    {
+        texts[0] = given;
+    }
     let mut settings = BTreeMap::new();
     for ((name, value), &text) in job.sets.iter().zip(&texts[1..]) {
         // A file's text is read as data, and a flag's is not.

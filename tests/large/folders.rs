@@ -144,3 +144,21 @@ fn the_files_of_others_are_left_alone() {
     }
     (wend(&format!("solve {PUZZLE} --work-dir {PUZZLE}")).exits(2)).complains("is in the way");
 }
+
+/// The fingerprints are those that release 0.1 wrote for these files.
+#[test]
+fn only_accents_in_comments_leave_the_fingerprint_as_it_was() {
+    let journal = |rules: &str| {
+        let folder = crate::support::puzzle(&format!("# Cafe\u{301}\n{rules}"));
+        folder.wend("explore test.puzzle --work-dir work").exits(0);
+        fs::read_to_string(folder.path().join("work/wend-journal")).unwrap()
+    };
+    assert!(
+        journal("state x: 0..3 = 0\nmove up { x += 1 }\n")
+            .contains("b28b97c892eebb0068981673567709ce")
+    );
+    assert!(
+        !journal("state x: 0..3 = len(\"e\u{301}\")\nmove up { x += 1 }\n")
+            .contains("b847448c1646c8f654f384dbb9ea4761")
+    );
+}

@@ -31,7 +31,7 @@ impl Saving {
     }
 }
 
-/// The text of a puzzle or data file, in Unicode's form NFC and with `\n` for every line end.
+/// The text of a puzzle or data file, with `\n` for every line end.
 /// A byte order mark wins over `label`. `name` is for messages.
 pub fn decode(
     name: &str,
@@ -76,7 +76,7 @@ pub fn decode(
         return Err(refusal(at, "holds Ctrl-Z, with which DOS ended a file")
             .with_help("remove that character"));
     }
-    Ok((normalized(text).into_owned(), saving))
+    Ok((text.into_owned(), saving))
 }
 
 /// In the form NFC, so that names which look the same are the same.

@@ -195,12 +195,34 @@ impl<'a> Reader<'a> {
                 self.skip_while(|_, letter| letter == ' ');
                 if self.rest().starts_with(PADDING) {
                     self.at += 1;
-                    return Ok(self.word(part, self.at - 1..self.at, Nesting::Inner));
+                    let empty = self.word(part, self.at - 1..self.at, Nesting::Inner);
+                    return Ok(self.unless_left_empty(empty));
                 }
             }
-            self.value(part, None, Nesting::Inner)
+            let value = self.value(part, None, Nesting::Inner)?;
+            Ok(match self.is_table && part.ty.is_text() {
+                true => self.unless_left_empty(value),
+                false => value,
+            })
         };
         (0..parts).map(part).collect::<Read<_>>().map(Value::Tuple)
+    }
+
+    /// A tuple's empty field is as often a missing value as an empty text, unless it has quotes.
+    fn unless_left_empty(&mut self, text: Value) -> Value {
+        let (mark, written) = (
+            self.at.saturating_sub(1)..self.at,
+            self.document.map_or("", |it| &it.source.text),
+        );
+        let is_mark = self.text.get(mark.clone()).is_some_and(is_empty_field);
+        if !is_mark
+            || written[..mark.start].ends_with("\"\"")
+            || written[mark.end..].starts_with("\"\"")
+        {
+            return text;
+        }
+        let error = DataError::new(mark, "a text", "the field is empty");
+        self.slip(error.with_help("fill it in or remove the row; write `\"\"` for an empty text"))
     }
 
     pub(super) fn pay_for(&mut self, values: u64) -> Read<()> {

@@ -1,7 +1,10 @@
 //! The texts that spans point into: the puzzle, data files, and expressions given in flags.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+
+use crate::lang::data::normalized;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SourceId(u32);
@@ -44,6 +47,8 @@ pub struct Source {
     /// A path, or the flag that gave the text.
     pub name: String,
     pub text: String,
+    /// The text as it was given, if it had to be normalized.
+    pub given: Option<String>,
     line_starts: Vec<u32>,
 }
 
@@ -65,11 +70,28 @@ pub struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        let text = text.into();
+        self.push(name.into(), text.into(), None)
+    }
+
+    /// Adds a text in Unicode's form NFC.
+    pub fn add_normalized(
+        &mut self,
+        name: impl Into<String>,
+        given: impl Into<String>,
+    ) -> Arc<Source> {
+        let given = given.into();
+        match normalized(&given) {
+            Cow::Borrowed(_) => self.add(name, given),
+            Cow::Owned(text) => self.push(name.into(), text, Some(given)),
+        }
+    }
+
+    fn push(&mut self, name: String, text: String, given: Option<String>) -> Arc<Source> {
         let after_line_ends = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let source = Arc::new(Source {
             id: SourceId(self.0.len() as u32),
-            name: name.into(),
+            name,
+            given,
             line_starts: std::iter::once(0).chain(after_line_ends).collect(),
             text,
         });

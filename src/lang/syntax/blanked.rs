@@ -87,3 +87,17 @@ impl BlankedText {
         })
     }
 }
+
+/// The pieces of a text that lie between its comments.
+pub fn without_comments(text: &str) -> Vec<&str> {
+    let pairs = Grammar::parse(Rule::prose, text)
+        .into_iter()
+        .flat_map(|it| it.flatten());
+    let (mut pieces, mut from) = (Vec::new(), 0);
+    for comment in pairs.filter(|it| it.as_rule() == Rule::remark) {
+        pieces.push(&text[from..comment.as_span().start()]);
+        from = comment.as_span().end();
+    }
+    pieces.push(&text[from..]);
+    pieces
+}

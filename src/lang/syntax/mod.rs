@@ -27,7 +27,7 @@ mod walk;
 use crate::lang::diagnostic::{Diagnostic, Source};
 use parser::{Rule, TreeBuilder};
 
-pub use blanked::BlankedText;
+pub use blanked::{BlankedText, without_comments};
 pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
 pub use format::{Unformatted, format};
 pub use keywords::*;
