@@ -77,6 +77,9 @@ impl Reporter<'_> {
             EngineUsed::Tiny => {
                 "interpreter, because the search is too small to pay for compiling".into()
             }
+            EngineUsed::Sufficient => {
+                "interpreter, because this algorithm gains little from native code".into()
+            }
             EngineUsed::Fallback { span, reason } => {
                 let what = span.map_or("the puzzle".into(), |span| self.place(span));
                 format!(

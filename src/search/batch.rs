@@ -33,10 +33,20 @@ impl<'a> Expander<'a> {
 
     pub fn expand(&mut self, parents: &[u64]) -> Result<(), Abandoned> {
         self.worker.expand(parents, &mut self.successors)?;
+        self.fit_batches(parents);
+        Ok(())
+    }
+
+    pub fn expand_unseen(&mut self, parents: &[u64]) -> Result<(), Abandoned> {
+        self.worker.expand_unseen(parents, &mut self.successors)?;
+        self.fit_batches(parents);
+        Ok(())
+    }
+
+    fn fit_batches(&mut self, parents: &[u64]) {
         let words = self.successors.states.len().max(parents.len()).max(1);
         let fitting = self.batch_words * self.successors.ends.len() / words;
         self.batch_len = fitting.clamp(1, MOST_PARENTS.min(4 * self.batch_len));
-        Ok(())
     }
 }
 

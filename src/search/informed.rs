@@ -92,7 +92,7 @@ pub fn meet<'a>(
 /// Depth-first search. Its solution need not be optimal, so there are no others to count.
 pub fn dive<'a>(space: &'a dyn Space, control: &'a Control) -> SearchResult<'a> {
     let mut search = Depth::new(space, control);
-    let alone = |(path, cost)| OptimalPaths::alone(path, cost, || Err(Stop::Inconsistent));
+    let alone = |(path, cost)| OptimalPaths::only(path, cost, None);
     concluded(search.run().map(|it| it.map(alone)), 0, search.stats())
 }
 

@@ -23,6 +23,7 @@ mod cpu;
 mod dfs;
 mod dijkstra;
 mod distances;
+pub mod dominance;
 mod explore;
 pub mod external;
 pub mod factored;

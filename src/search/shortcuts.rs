@@ -29,6 +29,9 @@ pub enum Shortcut {
     Grading,
     Heuristics,
     Pivots,
+    Dominance,
+    SharedTargets,
+    GoalTables,
 }
 
 /// Those that are allowed, or those that were taken.

@@ -77,6 +77,14 @@ impl<'a> OptimalPaths<'a> {
         }
     }
 
+    /// From a search that cannot tell what others there are.
+    pub(super) fn only(path: Path, cost: u64, score: Option<i64>) -> Self {
+        Self {
+            score,
+            ..Self::alone(path, cost, || Err(Stop::Inconsistent))
+        }
+    }
+
     /// How many solutions are optimal. Two differ when their start or a choice does.
     pub fn count(&mut self) -> Result<BigUint, Stop> {
         self.dag()?.count()

@@ -33,6 +33,11 @@ pub trait Worker: Send {
     /// Replaces `out` with the successors of each state, in move order.
     fn expand(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned>;
 
+    /// Like `expand`, but it may leave out states that this worker has given, or been given, before.
+    fn expand_unseen(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
+        self.expand(states, out)
+    }
+
     /// Replaces `out` with the states that are goals or cannot be judged, in order.
     fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned>;
 

@@ -74,14 +74,21 @@ impl Run<'_> {
             asked.must_be_optimal("count or list the optimal ones")?;
         }
         match asked {
-            Algorithm::Auto if program.objective.is_none() => {
-                match self.plainly(method, &mut solver, Some(self.first_node_budget))? {
-                    Plain::Break(solving) => Ok(solving),
-                    Plain::Continue(earlier) => self.pursue(method, &mut solver, Some(earlier)),
-                }
+            Algorithm::Auto if let Some(solving) = self.reduce_at_once(method, &mut solver)? => {
+                Ok(solving)
             }
-            Algorithm::Auto | Algorithm::Bfs | Algorithm::Dijkstra => {
-                match self.plainly(method, &mut solver, None)? {
+            Algorithm::Auto if program.objective.is_some() => self.optimize(method, &mut solver),
+            Algorithm::Auto
+                if !solver.wants_others()
+                    && let Some(solving) = self.look_up() =>
+            {
+                Ok(solving)
+            }
+            Algorithm::Auto => {
+                (self.reach_goal(method, &mut solver)).inspect(|it| self.note_search(it))
+            }
+            Algorithm::Bfs | Algorithm::Dijkstra => {
+                match self.plainly(method, Requirement::Successors, &mut solver, None)? {
                     Plain::Break(solving) => Ok(solving),
                     Plain::Continue(_) => unreachable!("it had no patience to lose"),
                 }
@@ -91,6 +98,31 @@ impl Run<'_> {
         }
     }
 
+    /// What `auto` does where there is no objective.
+    fn reach_goal(&mut self, plain: Method, solver: &mut Solver) -> Result<Solving, RuntimeError> {
+        let earlier = match self.plainly(
+            plain,
+            Requirement::Successors,
+            solver,
+            Some(self.first_node_budget),
+        )? {
+            Plain::Break(solving) => return Ok(solving),
+            Plain::Continue(earlier) => earlier,
+        };
+        if self.may_dominate(solver)
+            && let Some(solving) = self.dominate(solver, earlier.node_budget_for_dominance())?
+        {
+            self.run_stats
+                .remove(self.run_stats.len().saturating_sub(2));
+            return Ok(solving);
+        }
+        self.pursue(plain, solver, Some(earlier))
+    }
+
+    pub(super) fn aim(&self) -> Aim {
+        (self.instance.program.objective.as_ref()).map_or(Aim::Nearest, |_| Aim::Best)
+    }
+
     /// Has the searches keep their first steps, for `trace`.
     pub fn trace(&mut self, steps: usize) {
         self.control.trace = Some(Arc::new(Trace::new(steps)));
@@ -98,19 +130,19 @@ impl Run<'_> {
     }
 
     /// Breadth-first search or Dijkstra's, with nothing left out.
-    fn plainly(
+    pub(super) fn plainly(
         &mut self,
         method: Method,
+        need: Requirement,
         solver: &mut Solver,
         node_budget: Option<u64>,
     ) -> Result<Plain, RuntimeError> {
-        let objective = self.instance.program.objective.as_ref();
         let options = SolveOptions {
-            aim: objective.map_or(Aim::Nearest, |_| Aim::Best),
+            aim: self.aim(),
             dijkstra: method.algorithm == Algorithm::Dijkstra,
         };
         let mut trace = None;
-        let searched = self.on_some_engine(method, |stage| {
+        let searched = self.on_engines(method, need, |stage| {
             let control = Control {
                 node_budget,
                 ..stage.control.clone()
@@ -188,7 +220,12 @@ impl Run<'_> {
             return Err(mistake);
         }
         let method = Algorithm::Auto.for_solving(program)?;
-        match self.plainly(method, solver, Some(FIRST_NODE_BUDGET))? {
+        match self.plainly(
+            method,
+            Requirement::Successors,
+            solver,
+            Some(FIRST_NODE_BUDGET),
+        )? {
             Plain::Break(solving) if !matches!(solving.answer, Answer::Stopped { .. }) => {
                 Ok(solving)
             }
@@ -223,7 +260,7 @@ impl Run<'_> {
 }
 
 /// Goes on where a plain search has outgrown its node budget.
-type Plain = ControlFlow<Solving, BudgetExceeded>;
+pub(super) type Plain = ControlFlow<Solving, BudgetExceeded>;
 
 impl Solving {
     pub(super) fn unbegun(halt: Halt) -> Result<Self, RuntimeError> {

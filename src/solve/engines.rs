@@ -12,12 +12,14 @@ use crate::lang::eval::{Interrupt, fuse};
 use crate::search::{Control, Shortcut, Stats};
 use crate::solve::engine::{Abandonment, Engine, Refusal};
 
-/// A millisecond or two of interpreting, in `Interpreter::work`. Compiling takes several times that.
-const ALLOWANCE: u64 = 2000;
-/// Where the moves are compiled already, and at most the goal is still to pay.
-const WARM_ALLOWANCE: u64 = 100;
-/// An allowance is looked at between states. This much work ends even the first one.
+/// A millisecond or so of interpreting, in `Interpreter::work`. Compiling takes at least twice that.
+const ALLOWANCE: u64 = 8000;
+/// Where the moves are compiled already, and only the goal is still to pay.
+const WARM_ALLOWANCE: u64 = 3000;
+/// An allowance is looked at between states. This much more work ends even the first one.
 const OVERDRAFT: u64 = 150_000;
+/// Compiling that would take longer than this waits until the interpreter has had as long.
+const SHORT_COMPILING: u64 = 500_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "kebab-case")]
@@ -33,6 +35,8 @@ pub enum EngineUsed {
     Interpreter,
     /// The interpreter, which finished before compiling could pay.
     Tiny,
+    /// The interpreter, because the algorithm has no use for native code.
+    Sufficient,
     /// The interpreter, because the puzzle could not be compiled.
     Fallback {
         span: Option<Span>,
@@ -49,6 +53,9 @@ pub enum Requirement {
     Successors,
     /// The lowered rules too, whichever engine runs the moves.
     Rules,
+    Interpreter,
+    /// The interpreter, going through a list that states share only once.
+    SharedTargets,
 }
 
 /// How one search was made, and what it took.
@@ -117,7 +124,7 @@ impl Run<'_> {
         let starts = self.starts(interrupt)?;
         self.weigh_unordered()?;
         let (promises, trusted) = (self.promises(), self.trusted());
-        let symmetries = self.symmetries(method, need == Requirement::Successors);
+        let symmetries = self.symmetries(method, need != Requirement::Rules);
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
             let (began, memory_limit) = (Instant::now(), control.max_memory);
             let control = &Control {
@@ -157,32 +164,44 @@ impl Run<'_> {
             stands.then_some((found, run_stats))
         };
 
-        let mut finished = None;
-        if settings.engine == EngineChoice::Auto
+        let interpreted = |interrupt| {
+            Engine::interpreted(instance, &starts, interrupt).map(|it| it.merging(&symmetries))
+        };
+        let may_interpret = settings.engine == EngineChoice::Auto
             && need == Requirement::Successors
-            && method != Method::LARGE
-        {
+            && method != Method::LARGE;
+        let mut finished = None;
+        if may_interpret && !self.outgrew_interpreter {
             let is_overdrawn = fuse(OVERDRAFT);
             let gives_up = || is_overdrawn() || interrupt();
-            let engine = Engine::interpreted(instance, &starts, &gives_up)?.merging(&symmetries);
-            let allowance = self.allowance(&engine);
-            let engine = engine.with_allowance(allowance);
-            finished = attempt(&engine, EngineUsed::Tiny, &control);
+            let plain = Engine::interpreted(instance, &starts, &gives_up)?.merging(&symmetries);
+            if let Some((engine, used)) = self.tiny_engine(plain, method) {
+                let allowed = engine.allowance();
+                finished = attempt(&engine, used, &control);
+                *self.cache.work_interpreted(instance) += allowed - engine.allowance();
+            }
         }
-        if finished.is_none() {
-            self.outgrew_interpreter = true;
-        }
+        self.outgrew_interpreter |= finished.is_none();
+        let mut affordable = if may_interpret {
+            SHORT_COMPILING
+        } else {
+            u64::MAX
+        };
         while finished.is_none() {
             host.enter(Phase::Preparing);
             self.equip(&mut control, method);
-            let interpreted =
-                Engine::interpreted(instance, &starts, interrupt)?.merging(&symmetries);
+            self.cache.affordable = (settings.engine == EngineChoice::Auto).then_some(affordable);
             let (engine, used) = self
-                .full_engine(interpreted, need)?
+                .full_engine(interpreted(interrupt)?, need)?
                 .ok_or_else(interrupted)?;
+            let was_trial = used == EngineUsed::Tiny;
             finished = attempt(&engine, used, &control);
+            affordable = u64::MAX;
             let wary = self.shortcuts - Shortcut::OF_REACHABLE_STATES;
-            if finished.is_none() && std::mem::replace(&mut self.shortcuts, wary) == wary {
+            if finished.is_none()
+                && !was_trial
+                && std::mem::replace(&mut self.shortcuts, wary) == wary
+            {
                 return Err(RuntimeError::internal("a state does not fit its packing").into());
             }
         }
@@ -191,10 +210,28 @@ impl Run<'_> {
         Ok(found)
     }
 
-    fn allowance(&self, engine: &Engine) -> u64 {
-        match self.outgrew_interpreter || self.cache.has_moves_of(engine) {
-            true => WARM_ALLOWANCE,
-            false => ALLOWANCE,
+    /// For a first try that compiles nothing. The instances that have the same moves share an allowance.
+    fn tiny_engine<'e>(
+        &mut self,
+        interpreted: Engine<'e>,
+        method: Method,
+    ) -> Option<(Engine<'e>, EngineUsed)> {
+        match interpreted.with_cached_moves(self.shortcuts, self.cache) {
+            Some(_) if method == Method::EXPLORING || self.cache.has_goal_of(self.instance) => None,
+            Some(warm) => Some((
+                warm.with_allowance(WARM_ALLOWANCE),
+                EngineUsed::Native {
+                    compiling: Duration::ZERO,
+                },
+            )),
+            None => {
+                let left =
+                    (4 * ALLOWANCE).saturating_sub(*self.cache.work_interpreted(self.instance));
+                Some((
+                    interpreted.with_allowance(left.clamp(ALLOWANCE / 8, ALLOWANCE)),
+                    EngineUsed::Tiny,
+                ))
+            }
         }
     }
 
@@ -218,6 +255,10 @@ impl Run<'_> {
     ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
         let began = Instant::now();
         let compiled = match need {
+            Requirement::Interpreter | Requirement::SharedTargets => {
+                let engine = interpreted.sharing_targets(need == Requirement::SharedTargets);
+                return Ok(Some((engine, EngineUsed::Sufficient)));
+            }
             Requirement::Rules => interpreted.for_analysis(self.shortcuts, self.cache),
             _ if self.cache.has_backend() => interpreted.compiled(self.shortcuts, self.cache),
             _ => Err(no_backend()),
@@ -232,6 +273,9 @@ impl Run<'_> {
         };
         match (refusal, self.settings.engine) {
             (Refusal::Interrupted, _) => Ok(None),
+            (Refusal::Premature(work), _) => {
+                Ok(Some((engine.with_allowance(work), EngineUsed::Tiny)))
+            }
             (_, EngineChoice::Interpreter) => Ok(Some((engine, EngineUsed::Interpreter))),
             (Refusal::Unsupported { span, reason }, EngineChoice::Native) => {
                 Err(not_compiled(span, &reason))

@@ -31,6 +31,8 @@ pub enum Proof {
     Exhaustion,
     /// Every reachable state was visited, or shown to lead to no goal.
     Pruning,
+    /// Every reachable state was visited, or is no better than one that was.
+    Dominance,
     /// The states that the starts lead to are not among those that lead to a goal.
     NoMeeting,
     /// Without a reason, no values that the variables can take make a goal.

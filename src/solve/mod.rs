@@ -11,12 +11,14 @@ pub mod engine;
 mod engines;
 mod evidence;
 mod explore;
+mod goal_table;
 mod large;
 mod network;
 mod outcome;
 mod path;
 mod portfolio;
 mod promises;
+mod reductions;
 mod replay;
 mod results;
 mod starts;
@@ -37,6 +39,7 @@ pub use answer::{Answer, Solution, Solving, Wanted};
 pub use engines::{EngineChoice, EngineUsed, RunStats};
 pub use evidence::{Evidence, Optimality, Proof};
 pub use explore::{Exploration, Gather};
+use goal_table::GoalTableCache;
 pub use large::{Demand, Large, Storage};
 pub use network::{Network, NetworkNode};
 pub use outcome::{Halt, Limit, RuntimeError};
@@ -120,6 +123,7 @@ pub struct Planner<'a> {
     pub host: &'a dyn Host,
     pub cache: CodeCache,
     kept: HeuristicCache,
+    goal_table: Option<GoalTableCache>,
 }
 
 /// The searches of one instance, which share a deadline.
@@ -137,6 +141,7 @@ pub struct Run<'a> {
     host: &'a dyn Host,
     cache: &'a mut CodeCache,
     kept: &'a mut HeuristicCache,
+    goal_table: &'a mut Option<GoalTableCache>,
     /// In states, for the plain search that `auto` begins with.
     first_node_budget: u64,
     control: Control,
@@ -189,6 +194,7 @@ impl<'a> Planner<'a> {
             host,
             cache: CodeCache::new(backend),
             kept: HeuristicCache::default(),
+            goal_table: None,
         }
     }
 
@@ -205,6 +211,7 @@ impl<'a> Planner<'a> {
             host: self.host,
             cache: &mut self.cache,
             kept: &mut self.kept,
+            goal_table: &mut self.goal_table,
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,
             control: settings.control(self.host),
@@ -214,5 +221,27 @@ impl<'a> Planner<'a> {
             estimate: None,
             is_surveyed: false,
         }
+    }
+}
+
+impl Run<'_> {
+    /// Does a part of this run on an instance that has other domains.
+    fn on_instance<T>(&mut self, instance: &Instance, work: impl FnOnce(&mut Run) -> T) -> T {
+        let mut run = Run {
+            instance,
+            run_stats: Vec::new(),
+            broken_starts: Vec::new(),
+            large: None,
+            trace: None,
+            cache: self.cache,
+            kept: self.kept,
+            goal_table: self.goal_table,
+            control: self.control.clone(),
+            unordered: self.unordered.clone(),
+            ..*self
+        };
+        let done = work(&mut run);
+        self.run_stats.extend(run.run_stats);
+        done
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Action, ActionPath, Halt, Host, Limit, Promise, Run, RuntimeError, Settings};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::eval::{self, Interpreter, Interrupt, Outcome, Successor};
+use crate::lang::eval::{self, Abrupt, Interpreter, Interrupt, Outcome, Successor};
 use crate::lang::model::{Instance, State};
 use crate::search::{Control, FaultKind, Path, SearchFault, Space, Stop, Unfinished};
 use crate::solve::engine::Engine;
@@ -148,6 +148,20 @@ impl Settings {
     }
 }
 
+/// The path of some choices, if each is there to be made.
+pub(super) fn follow(
+    start: &State,
+    choices: &[u32],
+    interpreter: &mut Interpreter,
+) -> Option<ActionPath> {
+    let mut path = ActionPath::new(start.clone());
+    for &choice in choices {
+        let (action, next) = nth_legal(interpreter, &path.end, choice).ok()??;
+        path.push(action, next);
+    }
+    Some(path)
+}
+
 struct Interrupted;
 
 fn nth_legal(
@@ -155,16 +169,23 @@ fn nth_legal(
     state: &State,
     mut to_skip: u32,
 ) -> Result<Option<(Action, Successor)>, Interrupted> {
-    let found = interpreter.attempts(state, |attempt| match Action::of(attempt) {
-        (action, Outcome::Legal(next)) if to_skip == 0 => ControlFlow::Break(Ok((action, next))),
-        (_, Outcome::Legal(_)) => {
+    let found = interpreter.visit_attempts(state, |attempt| match attempt.cost {
+        Ok(cost) if to_skip == 0 => {
+            let action = Action {
+                move_index: attempt.move_index,
+                arguments: attempt.arguments.to_vec(),
+            };
+            let state = attempt.state.to_vec();
+            ControlFlow::Break(Ok((action, Successor { state, cost })))
+        }
+        Ok(_) => {
             to_skip -= 1;
             ControlFlow::Continue(())
         }
-        (_, Outcome::Failed(fault)) if fault.is_interruption() => {
+        Err(Abrupt::Fault(fault)) if fault.is_interruption() => {
             ControlFlow::Break(Err(Interrupted))
         }
-        _ => ControlFlow::Continue(()),
+        Err(_) => ControlFlow::Continue(()),
     });
     found.break_value().transpose()
 }

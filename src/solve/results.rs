@@ -190,7 +190,20 @@ impl Results {
         self.unsolvable
     }
 
+    /// The values of the parts are kept only for a condition that fails, as that is slow.
     pub fn evaluate(&self, expr: &Expr, instance: &Instance) -> Result<Evaluation, Diagnostic> {
+        match self.work_out(expr, instance, false)? {
+            Evaluation::Value(value, _) if !value.is_true() => self.work_out(expr, instance, true),
+            evaluation => Ok(evaluation),
+        }
+    }
+
+    fn work_out(
+        &self,
+        expr: &Expr,
+        instance: &Instance,
+        is_traced: bool,
+    ) -> Result<Evaluation, Diagnostic> {
         if let Some(count) = &self.huge_count
             && let Some(&span) = Question::new([expr]).0.get(&ResultName::Solutions)
         {
@@ -200,9 +213,13 @@ impl Results {
                 .with_help("`--count` and a bare `--print solutions` give it in full"));
         }
         let mut evaluator = Evaluator::of(instance).with_results(self.values.clone());
-        match evaluator.evaluate_traced(expr, &[]) {
+        let evaluated = match is_traced {
+            true => evaluator.evaluate_traced(expr, &[]),
+            false => (evaluator.evaluate(expr, &[]), Vec::new()),
+        };
+        match evaluated {
             (Ok(value), parts) => Ok(Evaluation::Value(value, parts)),
-            (Err(fault), _) if *fault.problem == Problem::NoSolution => {
+            (Err(fault), _) if fault.problem == Problem::NoSolution => {
                 Ok(Evaluation::NoSolution(fault.span))
             }
             (Err(fault), _) => Err(fault.to_diagnostic(instance.printer())),
@@ -215,7 +232,7 @@ impl Results {
         {
             return Ok(Reply::HugeCount(count.clone()));
         }
-        Ok(match self.evaluate(expr, instance)? {
+        Ok(match self.work_out(expr, instance, false)? {
             Evaluation::Value(value, _) if value.is_defined() || !self.unsolvable => {
                 Reply::Value(value)
             }

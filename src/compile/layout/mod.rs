@@ -62,10 +62,23 @@ impl Layout {
     /// The fields of a state that is within its domains.
     pub fn fields(&self, state: &[Value]) -> Vec<u64> {
         let mut fields = Vec::with_capacity(self.maxima.len());
-        for (shape, value) in self.shapes.iter().zip(state) {
-            assert!(shape.encode(value, &mut fields), "{value:?} fits {shape:?}");
-        }
+        self.fields_into(state, &mut fields);
         fields
+    }
+
+    pub fn fields_into(&self, state: &[Value], fields: &mut Vec<u64>) {
+        fields.clear();
+        for (shape, value) in self.shapes.iter().zip(state) {
+            assert!(shape.encode(value, fields), "{value:?} fits {shape:?}");
+        }
+    }
+
+    /// Appends the words of a state, unless it has another shape or does not fit the packing.
+    pub fn pack_if_fitting(&self, state: &[Value], words: &mut Vec<u64>) -> bool {
+        let mut fields = Vec::with_capacity(self.maxima.len());
+        let mut variables = self.shapes.iter().zip(state);
+        variables.all(|(shape, value)| shape.encode(value, &mut fields))
+            && self.packing.pack(&fields, words)
     }
 
     /// The fields that hold the bits of sets.
@@ -83,8 +96,15 @@ impl Layout {
     }
 
     pub fn decode(&self, words: &[u64]) -> State {
+        let mut state = State::with_capacity(self.shapes.len());
+        self.decode_into(words, &mut state);
+        state
+    }
+
+    pub fn decode_into(&self, words: &[u64], state: &mut State) {
         let mut fields = self.packing.unpack(words);
-        (self.shapes.iter().map(|shape| shape.decode(&mut fields))).collect()
+        state.clear();
+        state.extend(self.shapes.iter().map(|shape| shape.decode(&mut fields)));
     }
 }
 

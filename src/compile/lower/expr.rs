@@ -11,6 +11,13 @@ use crate::lang::model::{
 impl<'a> Lowerer<'a> {
     pub(super) fn value(&mut self, expr: &'a Expr) -> Lowered<Sym> {
         self.tick(expr.span)?;
+        let outer = std::mem::replace(&mut self.at, expr.span);
+        let value = self.work_out(expr);
+        self.at = outer;
+        value
+    }
+
+    fn work_out(&mut self, expr: &'a Expr) -> Lowered<Sym> {
         if self.flow.is_dead {
             return Ok(Sym::UNDEFINED);
         }

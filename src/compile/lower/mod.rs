@@ -64,6 +64,8 @@ struct Lowerer<'a> {
     /// The `while` loops that would not unroll, which are not worth trying again.
     long_loops: FxHashSet<Span>,
 
+    /// What is being lowered.
+    at: Span,
     env: Env,
     /// Where the locals of the function being inlined start.
     frame: usize,
@@ -105,6 +107,7 @@ pub fn lower(
         site_numbers: FxHashMap::default(),
         tabulated: FxHashMap::default(),
         long_loops: FxHashSet::default(),
+        at: Span::default(),
         env: Env::default(),
         frame: 0,
         in_function: false,

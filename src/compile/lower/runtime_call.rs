@@ -228,6 +228,7 @@ impl Lowerer<'_> {
             .or_insert_with_key(|key| {
                 self.sites.push(CallSite {
                     task: key.0.clone(),
+                    span: self.at,
                     operands: key.1.clone(),
                     arguments: arguments.clone(),
                 });

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::graph::NodeId;
 use super::symbolic::{ScalarKind, Symbolic, Valuation};
 use crate::compile::layout::Shape;
+use crate::lang::diagnostic::Span;
 use crate::lang::eval::{self, Fuel, Operations, Problem};
 use crate::lang::model::{Board, Comparison, Op, Scatter, Set, Value};
 
@@ -38,6 +39,8 @@ pub enum CallKind {
 #[derive(Debug)]
 pub struct CallSite {
     pub task: CallKind,
+    /// Of the first expression or statement to make the call.
+    pub span: Span,
     pub operands: Vec<Symbolic>,
     /// The operands' nodes in ascending order, whose values are the call's arguments.
     pub arguments: Vec<NodeId>,

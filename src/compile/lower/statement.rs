@@ -21,6 +21,7 @@ impl<'a> Lowerer<'a> {
 
     fn run_statement(&mut self, statement: &'a Statement) -> Lowered<()> {
         self.tick(statement.span)?;
+        self.at = statement.span;
         match &statement.kind {
             _ if self.flow.is_dead => {}
             StatementKind::Require { condition, .. } => {

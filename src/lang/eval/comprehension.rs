@@ -2,7 +2,9 @@
 
 use super::{Evaluator, Fault, Problem, part};
 use crate::lang::diagnostic::Span;
-use crate::lang::model::{Clause, Collector, Comprehension, Expr, MAX_ELEMENTS, Map, Value};
+use crate::lang::model::{
+    Clause, Collector, Comprehension, Expr, ExprKind, MAX_ELEMENTS, Map, Op, Set, Type, Value,
+};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn comprehend(
@@ -29,6 +31,14 @@ impl<'a> Evaluator<'a> {
             Collector::First => self
                 .find_binding(clauses, &mut |this| this.value(element).map(Some))?
                 .ok_or_else(|| Problem::NoElements.at(span)),
+            Collector::Map
+                if let ExprKind::Apply(Op::MakeTuple, pair) = &element.kind
+                    && self.trace.is_none() =>
+            {
+                let map = self.all_entries(pair, clauses, span)?;
+                self.fuel.note(&map).map_err(|it| it.at(span))?;
+                Ok(map)
+            }
             Collector::List | Collector::Set | Collector::Map => {
                 let elements = self.all_elements(comprehension, span)?;
                 let collection = collect(*collector, elements);
@@ -70,6 +80,40 @@ impl<'a> Evaluator<'a> {
         Ok(elements)
     }
 
+    /// Like `all_elements`, with no tuple made for each.
+    fn all_entries(
+        &mut self,
+        pair: &'a [Expr],
+        clauses: &'a [Clause],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        let (mut entries, mut weight) = (Vec::new(), 0);
+        self.find_binding(clauses, &mut |this| {
+            let (key, value) = (this.value(&pair[0])?, this.value(&pair[1])?);
+            let added = key.weight() + value.weight();
+            this.fuel.reserve(added).map_err(|it| it.at(span))?;
+            weight += 1 + added;
+            entries.push((key, value));
+            match weight {
+                ..=MAX_ELEMENTS => Ok(None::<()>),
+                _ => Err(Problem::TooLarge.at(span)),
+            }
+        })?;
+        if !entries
+            .iter()
+            .all(|it| it.0.is_defined() && it.1.is_defined())
+        {
+            return Ok(Value::Undefined);
+        }
+        let map = Map::from_iter(entries);
+        Ok(Value::from(match self.board {
+            Some(board) if pair[0].ty == Type::Cell && map.len() == board.cell_count() => {
+                map.with_keys(Set::board(board))
+            }
+            _ => map,
+        }))
+    }
+
     /// Binds the clauses' names in every way, until `visit` gives something.
     fn find_binding<T>(
         &mut self,
@@ -85,9 +129,10 @@ impl<'a> Evaluator<'a> {
             [Clause::For(pattern, source), rest @ ..] => {
                 let collection = self.value(source)?;
                 let traced = self.trace_length();
-                for element in collection.elements().iter() {
+                let elements = collection.elements();
+                for index in 0..elements.len() {
                     self.fuel.round().map_err(|it| it.at(source.span))?;
-                    self.bind(pattern, element);
+                    self.bind_element(pattern, elements, index);
                     if let Some(found) = self.find_binding(rest, visit)? {
                         return Ok(Some(found));
                     }

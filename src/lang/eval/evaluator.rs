@@ -9,17 +9,19 @@ use super::statement::{Abrupt, Effects, Flow};
 use super::{Fault, Operations, Problem, Seen, compare, part};
 use crate::lang::model::{
     Board, BoardProperty, Comparison, Expr, ExprKind, Function, FunctionBody, Instance, LocalId,
-    Op, Pattern, Printer, ResultName, Set, State, Value,
+    Op, Pattern, Printer, ResultName, Sequence, Set, State, Value,
 };
 
 pub struct Evaluator<'a> {
-    board: Option<&'a Arc<Board>>,
-    constants: &'a [Value],
+    pub(super) board: Option<&'a Arc<Board>>,
+    pub(super) constants: &'a [Value],
     results: Vec<(ResultName, Value)>,
     pub(super) state: State,
     /// The frames of all running calls. The current one starts at `frame`.
-    locals: Vec<Value>,
-    frame: usize,
+    pub(super) locals: Vec<Value>,
+    pub(super) frame: usize,
+    /// Values that wait for their operation, call or store.
+    pub(super) operands: Vec<Value>,
     /// Constant expressions by their address, so that each is worked out once.
     remembered: FxHashMap<usize, Value>,
     pub(super) fuel: Fuel<'a>,
@@ -38,6 +40,7 @@ impl<'a> Evaluator<'a> {
             state: State::new(),
             locals: Vec::new(),
             frame: 0,
+            operands: Vec::new(),
             remembered: FxHashMap::default(),
             fuel: Fuel::default(),
             effects: Effects::default(),
@@ -125,7 +128,19 @@ impl<'a> Evaluator<'a> {
         self.locals.clear();
     }
 
+    #[inline]
     pub(super) fn value(&mut self, expr: &'a Expr) -> Result<Value, Fault> {
+        match self.may_peek(expr).then(|| self.peek(expr)).flatten() {
+            Some(peeked) => Ok(peeked.to_value()),
+            None => self.walk(expr),
+        }
+    }
+
+    pub(super) fn may_peek(&self, expr: &Expr) -> bool {
+        expr.is_flat() && self.trace.is_none()
+    }
+
+    fn walk(&mut self, expr: &'a Expr) -> Result<Value, Fault> {
         let value = match &expr.kind {
             ExprKind::Literal(value) => return Ok(value.clone()),
             ExprKind::Constant(id) => self.constants[id.0].clone(),
@@ -139,11 +154,32 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn holds(&mut self, condition: &'a Expr) -> Result<bool, Fault> {
-        Ok(self.value(condition)?.is_true())
+        match self
+            .may_peek(condition)
+            .then(|| self.peek_truth(condition))
+            .flatten()
+        {
+            Some(truth) => Ok(truth),
+            None => Ok(self.walk(condition)?.is_true()),
+        }
     }
 
-    pub(super) fn values(&mut self, exprs: &'a [Expr]) -> Result<Vec<Value>, Fault> {
-        exprs.iter().map(|expr| self.value(expr)).collect()
+    /// Adds their values to `operands`, and gives the place of the first.
+    pub(super) fn push_values(
+        &mut self,
+        exprs: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<usize, Fault> {
+        let first = self.operands.len();
+        for expr in exprs {
+            match self.value(expr) {
+                Ok(value) => self.operands.push(value),
+                Err(fault) => {
+                    self.operands.truncate(first);
+                    return Err(fault);
+                }
+            }
+        }
+        Ok(first)
     }
 
     /// The value as it prints when it stands alone.
@@ -152,9 +188,17 @@ impl<'a> Evaluator<'a> {
         Ok(self.printer().bare(&value, &expr.ty))
     }
 
+    pub(super) fn remembered(&self, expr: &Expr) -> Option<&Value> {
+        self.remembered.get(&std::ptr::from_ref(expr).addr())
+    }
+
+    pub(super) fn result(&self, name: ResultName) -> Option<&Value> {
+        self.results.iter().find(|it| it.0 == name).map(|it| &it.1)
+    }
+
     fn remember(&mut self, expr: &'a Expr) -> Result<Value, Fault> {
         let address = std::ptr::from_ref(expr).addr();
-        if let Some(value) = self.remembered.get(&address) {
+        if let Some(value) = self.remembered(expr) {
             return Ok(value.clone());
         }
         let value = self.work_out(expr)?;
@@ -172,9 +216,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Constant(id) => self.constants[id.0].clone(),
             ExprKind::State(id) => self.state[id.0].clone(),
             ExprKind::Local(id) => self.local(*id).clone(),
-            ExprKind::Result(name) => (self.results.iter())
-                .find(|(given, _)| given == name)
-                .map(|(_, value)| value.clone())
+            ExprKind::Result(name) => self
+                .result(*name)
+                .cloned()
                 .ok_or_else(|| Problem::NoSolution.at(expr.span))?,
             ExprKind::Board(property) => self.board_property(*property, expr)?,
             ExprKind::Apply(op, operands) => self.apply(op, operands, expr)?,
@@ -221,9 +265,33 @@ impl<'a> Evaluator<'a> {
     }
 
     fn apply(&mut self, op: &Op, operands: &'a [Expr], expr: &Expr) -> Result<Value, Fault> {
-        let values = self.values(operands)?;
+        if op.is_slice()
+            && self.may_peek(expr)
+            && let Some(slice) = self.peek_slice(expr)
+        {
+            let slice = Value::List(Arc::new(slice.to_vec()));
+            let paid = self
+                .fuel
+                .charge(slice.len())
+                .and_then(|()| self.fuel.note(&slice));
+            return paid.map(|()| slice).map_err(|it| it.at(expr.span));
+        }
+        let first = self.push_values(operands)?;
+        let applied = self.apply_to_operands(op, first, operands, expr);
+        self.operands.truncate(first);
+        applied
+    }
+
+    pub(super) fn apply_to_operands(
+        &mut self,
+        op: &Op,
+        first: usize,
+        operands: &[Expr],
+        expr: &Expr,
+    ) -> Result<Value, Fault> {
+        let values = &self.operands[first..];
         let mut operations = Operations::new(self.board, &mut self.fuel);
-        let problem = match operations.apply(op, &values) {
+        let problem = match operations.apply(op, values) {
             Ok(Value::Undefined)
                 if matches!(op, Op::Coerce(_)) && expr.is_constant() && values[0].is_defined() =>
             {
@@ -238,7 +306,7 @@ impl<'a> Evaluator<'a> {
         };
         let worth_showing = std::iter::zip(operands, values)
             .filter(|(operand, _)| !matches!(operand.kind, ExprKind::Literal(_)))
-            .map(|(operand, value)| Seen::new(operand, value));
+            .map(|(operand, value)| Seen::new(operand, value.clone()));
         Err(problem.at(expr.span).with_operands(worth_showing))
     }
 
@@ -280,9 +348,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, function: &'a Function, arguments: &'a [Expr]) -> Result<Value, Fault> {
-        let arguments = self.values(arguments)?;
+        let first = self.push_values(arguments)?;
         let traced = self.trace_length();
-        let value = match self.enter(function, arguments) {
+        let value = match self.enter(function, first) {
             Ok(Flow::Return(value)) => value,
             Ok(_) => {
                 let name = function.name.clone();
@@ -296,12 +364,9 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
-    /// Runs a function or action in a frame of its own.
-    pub(super) fn enter(
-        &mut self,
-        function: &'a Function,
-        arguments: Vec<Value>,
-    ) -> Result<Flow, Abrupt> {
+    /// Runs a function or action in a frame of its own, on the operands from `first` on.
+    pub(super) fn enter(&mut self, function: &'a Function, first: usize) -> Result<Flow, Abrupt> {
+        let arguments = self.operands.drain(first..);
         self.fuel
             .round()
             .map_err(|problem| problem.at(function.name_span))?;
@@ -316,6 +381,7 @@ impl<'a> Evaluator<'a> {
         flow
     }
 
+    #[inline(always)]
     pub(super) fn local(&mut self, id: LocalId) -> &mut Value {
         let index = self.frame + id.0;
         if index >= self.locals.len() {
@@ -328,15 +394,35 @@ impl<'a> Evaluator<'a> {
         &self.locals[self.frame..]
     }
 
+    #[inline]
     pub(super) fn bind(&mut self, pattern: &Pattern, value: Value) {
         match pattern {
             Pattern::Ignore => {}
             Pattern::Local(id) => *self.local(*id) = value,
-            Pattern::Parts(patterns) => {
-                for (index, pattern) in patterns.iter().enumerate() {
-                    self.bind(pattern, part(&value, index, self.printer().board));
+            Pattern::Parts(patterns) => self.bind_parts(patterns, &value),
+        }
+    }
+
+    pub(super) fn bind_parts(&mut self, patterns: &[Pattern], whole: &Value) {
+        for (index, pattern) in patterns.iter().enumerate() {
+            match (pattern, whole) {
+                (Pattern::Local(id), Value::Tuple(parts)) => {
+                    *self.local(*id) = parts[index].clone()
                 }
+                _ => self.bind(pattern, part(whole, index, self.printer().board)),
             }
+        }
+    }
+
+    /// Binds a pattern to one of a collection's elements.
+    #[inline]
+    pub(super) fn bind_element(&mut self, pattern: &Pattern, elements: Sequence, index: u64) {
+        match (pattern, elements) {
+            (Pattern::Parts(patterns), Sequence::Slice(all)) => {
+                self.bind_parts(patterns, &all[index as usize])
+            }
+            (Pattern::Local(id), _) => *self.local(*id) = elements.nth(index),
+            _ => self.bind(pattern, elements.nth(index)),
         }
     }
 
@@ -357,7 +443,7 @@ fn work_of_comparing(comparison: Comparison, left: &Value, right: &Value) -> u64
         (Comparison::In | Comparison::NotIn, Value::List(elements)) => elements.len() as u64,
         (Comparison::In | Comparison::NotIn, _) => 0,
         (_, Value::List(_) | Value::Set(_) | Value::Map(_)) if left.is_defined() => {
-            std::cmp::min_by_key(left, right, |it| it.elements().len()).weight() - 1
+            std::cmp::min_by_key(left, right, |it| it.len()).weight() - 1
         }
         _ => 0,
     }

@@ -54,8 +54,12 @@ pub struct Seen {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub problem: Box<Problem>,
+pub struct Fault(Box<FaultDetails>);
+
+/// Boxed, since every result of the evaluator has room for one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FaultDetails {
+    pub problem: Problem,
     pub span: Span,
     /// The operands of what went wrong.
     pub operands: Vec<Seen>,
@@ -86,12 +90,13 @@ impl Seen {
 }
 
 impl Problem {
+    #[cold]
     pub fn at(self, span: Span) -> Fault {
-        Fault {
-            problem: Box::new(self),
+        Fault(Box::new(FaultDetails {
+            problem: self,
             span,
             operands: Vec::new(),
-        }
+        }))
     }
 
     /// Whether `??` and `defined` catch it.
@@ -184,15 +189,23 @@ impl Problem {
     }
 }
 
+impl std::ops::Deref for Fault {
+    type Target = FaultDetails;
+
+    fn deref(&self) -> &FaultDetails {
+        &self.0
+    }
+}
+
 impl Fault {
     #[must_use]
     pub fn with_operands(mut self, operands: impl IntoIterator<Item = Seen>) -> Self {
-        self.operands.extend(operands);
+        self.0.operands.extend(operands);
         self
     }
 
     pub fn is_interruption(&self) -> bool {
-        *self.problem == Problem::Interrupted
+        self.problem == Problem::Interrupted
     }
 
     pub fn to_diagnostic(&self, printer: Printer) -> Diagnostic {

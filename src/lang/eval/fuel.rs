@@ -36,6 +36,8 @@ pub struct Fuel<'a> {
     next_poll: u64,
     /// Values in the large collections that the current evaluation has made.
     in_large_collections: u64,
+    /// Values that were put into collections since one was last weighed.
+    unweighed: u64,
     pub interrupt: Option<Interrupt<'a>>,
 }
 
@@ -43,6 +45,7 @@ impl Fuel<'_> {
     pub fn restart(&mut self) {
         self.at_start = self.total;
         self.in_large_collections = 0;
+        self.unweighed = 0;
     }
 
     /// The work of all evaluations so far, in rounds of a loop.
@@ -50,6 +53,7 @@ impl Fuel<'_> {
         self.total / WORK_OF_A_ROUND
     }
 
+    #[inline]
     pub fn round(&mut self) -> Result<(), Problem> {
         self.charge(WORK_OF_A_ROUND)
     }
@@ -68,6 +72,7 @@ impl Fuel<'_> {
         self.charge(0)
     }
 
+    #[inline]
     pub fn charge(&mut self, work: u64) -> Result<(), Problem> {
         self.total += work;
         if self.total - self.at_start > MAX_ROUNDS * WORK_OF_A_ROUND {
@@ -90,11 +95,22 @@ impl Fuel<'_> {
         self.charge(length)
     }
 
+    /// Pays for values that were put into a collection. Weighing it takes long, so is done only
+    /// now and then.
+    pub fn grow(&mut self, whole: &Value, added: u64) -> Result<(), Problem> {
+        self.unweighed += added;
+        if self.unweighed < MAX_ELEMENTS / 16 && whole.len() <= MAX_ELEMENTS {
+            return self.charge(added);
+        }
+        self.unweighed = 0;
+        self.reserve(whole.weight() - 1)
+    }
+
     /// Notes a value that has been made, since any number of them may be kept at once.
     pub fn note(&mut self, made: &Value) -> Result<(), Problem> {
         let length = match made {
-            Value::Set(set) => set.listed().len() as u64,
-            _ => made.items().len(),
+            Value::Set(set) if set.len() >= LARGE => set.listed().len() as u64,
+            _ => made.len(),
         };
         self.in_large_collections += if length >= LARGE { length } else { 0 };
         match self.in_large_collections {

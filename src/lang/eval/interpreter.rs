@@ -1,6 +1,9 @@
 //! What a puzzle's moves, constraints and goals mean.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::Abrupt;
 use super::{Evaluator, Fault, Interrupt, Obstacle, Problem, Rejection, Seen, Store};
@@ -12,6 +15,9 @@ pub struct Interpreter<'a> {
     instance: &'a Instance,
     program: &'a Program,
     evaluator: Evaluator<'a>,
+    arguments: Vec<Value>,
+    /// For each move and parameter, the last list of arguments, and that without its repeats.
+    choices: FxHashMap<(usize, usize), [Value; 2]>,
 }
 
 /// One move tried with one choice of arguments.
@@ -37,6 +43,29 @@ pub struct Successor {
     pub cost: u64,
 }
 
+/// An attempt, while the interpreter still holds its parts.
+pub struct AttemptView<'v> {
+    pub move_index: usize,
+    pub arguments: &'v [Value],
+    /// That of a legal move.
+    pub cost: Result<u64, Abrupt>,
+    /// Where a legal move leads.
+    pub state: &'v [Value],
+}
+
+impl Outcome {
+    fn of(cost: Result<u64, Abrupt>, state: &[Value]) -> Self {
+        match cost {
+            Ok(cost) => Self::Legal(Successor {
+                state: state.to_vec(),
+                cost,
+            }),
+            Err(Abrupt::Illegal(rejection)) => Self::Illegal(rejection),
+            Err(Abrupt::Fault(fault)) => Self::Failed(fault),
+        }
+    }
+}
+
 /// An attempt made again, with what only people need.
 #[derive(Clone, Debug)]
 pub struct Described {
@@ -50,6 +79,8 @@ impl<'a> Interpreter<'a> {
             instance,
             program: &instance.program,
             evaluator: Evaluator::of(instance),
+            arguments: Vec::new(),
+            choices: FxHashMap::default(),
         }
     }
 
@@ -70,9 +101,35 @@ impl<'a> Interpreter<'a> {
         state: &[Value],
         mut visit: impl FnMut(Attempt) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
-        for move_index in 0..self.program.moves.len() {
+        self.visit_attempts(state, |view| {
+            visit(Attempt {
+                move_index: view.move_index,
+                arguments: view.arguments.to_vec(),
+                outcome: Outcome::of(view.cost, view.state),
+            })
+        })
+    }
+
+    /// Like `attempts`, with nothing copied for `visit`.
+    pub fn visit_attempts<T>(
+        &mut self,
+        state: &[Value],
+        visit: impl FnMut(AttemptView) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        self.visit_attempts_of(0..self.program.moves.len(), state, visit)
+    }
+
+    pub fn visit_attempts_of<T>(
+        &mut self,
+        moves: impl Iterator<Item = usize>,
+        state: &[Value],
+        mut visit: impl FnMut(AttemptView) -> ControlFlow<T>,
+    ) -> ControlFlow<T> {
+        self.load(state);
+        for move_index in moves {
             self.evaluator.fuel.restart();
-            self.try_arguments(state, move_index, &mut Vec::new(), &mut visit)?;
+            self.arguments.clear();
+            self.try_arguments(state, move_index, &mut visit)?;
         }
         ControlFlow::Continue(())
     }
@@ -86,7 +143,9 @@ impl<'a> Interpreter<'a> {
         let declared = &self.program.moves[move_index];
         self.evaluator.fuel.restart();
         self.evaluator.trace = Some(Vec::new());
-        let outcome = self.run_move(state, declared, arguments);
+        self.load(state);
+        arguments.clone_into(&mut self.arguments);
+        let outcome = Outcome::of(self.run_move(state, declared), &self.evaluator.state);
         self.evaluator.trace = None;
         let label = (self.evaluator.effects.label.take())
             .unwrap_or_else(|| Ok(self.default_label(move_index, arguments)));
@@ -193,119 +252,130 @@ impl<'a> Interpreter<'a> {
         &mut self,
         state: &[Value],
         move_index: usize,
-        arguments: &mut Vec<Value>,
-        visit: &mut impl FnMut(Attempt) -> ControlFlow<T>,
+        visit: &mut impl FnMut(AttemptView) -> ControlFlow<T>,
     ) -> ControlFlow<T> {
         let declared = &self.program.moves[move_index];
-        let attempt = |arguments: &[Value], outcome| Attempt {
+        let cost = match declared.parameters.get(self.arguments.len()) {
+            None => self.run_move(state, declared),
+            Some((_, source)) => match self.try_each(state, move_index, source, visit) {
+                Ok(flow) => return flow,
+                Err(fault) => Err(fault.into()),
+            },
+        };
+        visit(AttemptView {
             move_index,
-            arguments: arguments.to_vec(),
-            outcome,
-        };
-        let Some((_, source)) = declared.parameters.get(arguments.len()) else {
-            return visit(attempt(
-                arguments,
-                self.run_move(state, declared, arguments),
-            ));
-        };
-        self.bind_arguments(state, declared, arguments);
-        let collection = match self.evaluator.value(source) {
-            Ok(collection) if collection.elements().len() > MAX_ELEMENTS => {
-                let too_many = Problem::TooLarge.at(source.span);
-                return visit(attempt(arguments, Outcome::Failed(too_many)));
-            }
-            Ok(collection) => without_repeats(collection),
-            Err(fault) => return visit(attempt(arguments, Outcome::Failed(fault))),
-        };
-        for argument in collection.elements().iter() {
-            if let Err(problem) = self.evaluator.fuel.round() {
-                return visit(attempt(arguments, Outcome::Failed(problem.at(source.span))));
-            }
-            arguments.push(argument);
-            self.try_arguments(state, move_index, arguments, visit)?;
-            arguments.pop();
-        }
-        ControlFlow::Continue(())
+            arguments: &self.arguments,
+            cost,
+            state: &self.evaluator.state,
+        })
     }
 
-    fn bind_arguments(&mut self, state: &[Value], declared: &Move, arguments: &[Value]) {
+    /// Goes through the arguments for the next parameter.
+    fn try_each<T>(
+        &mut self,
+        state: &[Value],
+        move_index: usize,
+        source: &'a Expr,
+        visit: &mut impl FnMut(AttemptView) -> ControlFlow<T>,
+    ) -> Result<ControlFlow<T>, Fault> {
+        self.bind_arguments(state, &self.program.moves[move_index]);
+        let collection = self.evaluator.value(source)?;
+        if collection.len() > MAX_ELEMENTS {
+            return Err(Problem::TooLarge.at(source.span));
+        }
+        for argument in self.choices(move_index, collection).elements().iter() {
+            self.evaluator
+                .fuel
+                .round()
+                .map_err(|it| it.at(source.span))?;
+            self.arguments.push(argument);
+            if let stop @ ControlFlow::Break(_) = self.try_arguments(state, move_index, visit) {
+                return Ok(stop);
+            }
+            self.arguments.pop();
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn choices(&mut self, move_index: usize, collection: Value) -> Value {
+        let Value::List(list) = &collection else {
+            return collection;
+        };
+        let last = self
+            .choices
+            .entry((move_index, self.arguments.len()))
+            .or_default();
+        if !matches!(&last[0], Value::List(known) if Arc::ptr_eq(known, list)) {
+            *last = [collection.clone(), without_repeats(collection)];
+        }
+        last[1].clone()
+    }
+
+    fn load(&mut self, state: &[Value]) {
         self.evaluator.load(state);
-        for ((pattern, _), argument) in declared.parameters.iter().zip(arguments) {
-            self.evaluator.bind(pattern, argument.clone());
+        self.evaluator.effects.last_stores.clear();
+        self.evaluator.effects.last_stores.resize(state.len(), None);
+    }
+
+    /// Also undoes the last attempt.
+    fn bind_arguments(&mut self, state: &[Value], declared: &Move) {
+        let evaluator = &mut self.evaluator;
+        for (index, store) in evaluator.effects.last_stores.iter_mut().enumerate() {
+            if store.take().is_some() {
+                evaluator.state[index] = state[index].clone();
+            }
+        }
+        evaluator.fuel.count_copying(state.len() as u64);
+        for ((pattern, _), argument) in declared.parameters.iter().zip(&self.arguments) {
+            match pattern {
+                Pattern::Parts(patterns) => evaluator.bind_parts(patterns, argument),
+                _ => evaluator.bind(pattern, argument.clone()),
+            }
         }
     }
 
-    fn run_move(&mut self, state: &[Value], declared: &'a Move, arguments: &[Value]) -> Outcome {
-        self.bind_arguments(state, declared, arguments);
-        let effects = &mut self.evaluator.effects;
-        effects.cost = i64::from(!declared.has_cost);
-        effects.label = None;
-        effects.last_stores.clear();
-        effects.last_stores.resize(state.len(), None);
-        let size = state
-            .iter()
-            .map(|it| 1 + it.items().len().min(MAX_ELEMENTS))
-            .sum();
-        if let Err(problem) = self.evaluator.fuel.hasten_poll(size) {
-            return Outcome::Failed(problem.at(declared.name_span));
-        }
-        let ran = self.evaluator.run(&declared.body);
-        match ran.and_then(|_| self.finish_move(state, declared)) {
-            Ok(successor) => Outcome::Legal(successor),
-            Err(Abrupt::Illegal(rejection)) => Outcome::Illegal(rejection),
-            Err(Abrupt::Fault(fault)) => Outcome::Failed(fault),
-        }
-    }
-
-    fn finish_move(&mut self, before: &[Value], declared: &Move) -> Result<Successor, Abrupt> {
-        self.check_domains()?;
-        self.check_shapes(before)?;
+    /// Gives the cost, and leaves the state in the evaluator.
+    fn run_move(&mut self, before: &[Value], declared: &'a Move) -> Result<u64, Abrupt> {
+        self.bind_arguments(before, declared);
+        self.evaluator.effects.cost = i64::from(!declared.has_cost);
+        self.evaluator.effects.label = None;
+        let size = before.iter().map(|it| 1 + it.len().min(MAX_ELEMENTS)).sum();
+        (self.evaluator.fuel.hasten_poll(size)).map_err(|it| it.at(declared.name_span))?;
+        self.evaluator.run(&declared.body)?;
+        self.check_stores(before)?;
         if self.evaluator.state == before {
             return Err(Abrupt::Illegal(Obstacle::NoChange.at(declared.name_span)));
         }
-        if let Some(rejection) = self.first_broken_constraint()? {
-            return Err(Abrupt::Illegal(rejection));
+        match self.first_broken_constraint()? {
+            Some(rejection) => Err(Abrupt::Illegal(rejection)),
+            None => Ok(self.evaluator.effects.cost as u64),
         }
-        Ok(Successor {
-            state: std::mem::take(&mut self.evaluator.state),
-            cost: self.evaluator.effects.cost as u64,
-        })
     }
 
-    /// The variables that the move stored to, as they are now.
-    fn stored(&self) -> impl Iterator<Item = (usize, Seen)> {
-        let stores = self.evaluator.effects.last_stores.iter().enumerate();
-        stores.filter_map(|(index, span)| {
-            let seen = Seen {
-                span: (*span)?,
-                ty: self.program.variables[index].ty.clone(),
-                value: self.evaluator.state[index].clone(),
+    /// Holds the variables that the move stored to within their domains, or else to their shapes.
+    fn check_stores(&self, before: &[Value]) -> Result<(), Abrupt> {
+        let mut reshaped = None;
+        for (index, store) in self.evaluator.effects.last_stores.iter().enumerate() {
+            let (Some(span), value) = (*store, &self.evaluator.state[index]) else {
+                continue;
             };
-            Some((index, seen))
+            match &self.instance.domains[index] {
+                Some(domain) if !domain.contains(value) => {
+                    let mut rejection = Obstacle::Domain(VariableId(index)).at(span);
+                    let (ty, value) = (self.program.variables[index].ty.clone(), value.clone());
+                    rejection.values.push(Seen { span, ty, value });
+                    return Err(Abrupt::Illegal(rejection));
+                }
+                None if !same_shape(&before[index], value) => {
+                    reshaped = reshaped.or(Some((index, span)))
+                }
+                _ => {}
+            }
+        }
+        reshaped.map_or(Ok(()), |(index, span)| {
+            let variable = self.program.variables[index].name.clone();
+            Err(Problem::ShapeChanged { variable }.at(span).into())
         })
-    }
-
-    fn check_domains(&self) -> Result<(), Abrupt> {
-        for (index, seen) in self.stored() {
-            if let Some(domain) = &self.instance.domains[index]
-                && !domain.contains(&seen.value)
-            {
-                let mut rejection = Obstacle::Domain(VariableId(index)).at(seen.span);
-                rejection.values.push(seen);
-                return Err(Abrupt::Illegal(rejection));
-            }
-        }
-        Ok(())
-    }
-
-    fn check_shapes(&self, before: &[Value]) -> Result<(), Fault> {
-        for (index, seen) in self.stored() {
-            if self.instance.domains[index].is_none() && !same_shape(&before[index], &seen.value) {
-                let variable = self.program.variables[index].name.clone();
-                return Err(Problem::ShapeChanged { variable }.at(seen.span));
-            }
-        }
-        Ok(())
     }
 
     fn first_broken_constraint(&mut self) -> Result<Option<Rejection>, Fault> {
@@ -332,13 +402,13 @@ pub fn without_repeats(collection: Value) -> Value {
     let Value::List(elements) = &collection else {
         return collection;
     };
-    let mut met = rustc_hash::FxHashSet::default();
-    Value::list(
-        elements
-            .iter()
-            .filter(|&element| met.insert(element))
-            .cloned(),
-    )
+    const FEW: usize = 8;
+    let is_first = |at: usize| !elements[..at].contains(&elements[at]);
+    if elements.len() <= FEW && (0..elements.len()).all(is_first) {
+        return collection;
+    }
+    let mut met = FxHashSet::default();
+    Value::list(elements.iter().filter(|&it| met.insert(it)).cloned())
 }
 
 /// Whether all the lists and maps within two values have the same lengths and keys.

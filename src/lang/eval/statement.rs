@@ -88,8 +88,8 @@ impl<'a> Evaluator<'a> {
                 }
             }
             StatementKind::Run(action, arguments) => {
-                let arguments = self.values(arguments)?;
-                self.enter(action, arguments)?;
+                let first = self.push_values(arguments)?;
+                self.enter(action, first)?;
             }
         }
         Ok(Flow::Next)
@@ -101,9 +101,11 @@ impl<'a> Evaluator<'a> {
         source: &'a Expr,
         body: &'a [Statement],
     ) -> Result<Flow, Abrupt> {
-        for element in self.value(source)?.elements().iter() {
+        let collection = self.value(source)?;
+        let elements = collection.elements();
+        for index in 0..elements.len() {
             self.fuel.round().map_err(|it| it.at(source.span))?;
-            self.bind(pattern, element);
+            self.bind_element(pattern, elements, index);
             match self.run(body)? {
                 Flow::Next => {}
                 Flow::Break => break,
@@ -114,7 +116,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn run_while(&mut self, condition: &'a Expr, body: &'a [Statement]) -> Result<Flow, Abrupt> {
-        const FIRST_SNAPSHOT: u64 = 256;
+        const ROUNDS_BETWEEN_LOOKS: u64 = 256;
         let traced = self.trace_length();
         // A loop that comes back to where it was will reach the limit, so need not be run to it.
         let mut snapshot: Option<(Vec<Value>, Vec<Value>)> = None;
@@ -129,12 +131,15 @@ impl<'a> Evaluator<'a> {
                 Flow::Break => return Ok(Flow::Next),
                 returned @ Flow::Return(_) => return Ok(returned),
             }
+            if !round.is_multiple_of(ROUNDS_BETWEEN_LOOKS) {
+                continue;
+            }
             let is_now =
                 |(state, locals): &(_, Vec<_>)| *state == self.state && locals == self.locals();
             if snapshot.as_ref().is_some_and(is_now) {
                 break;
             }
-            if round >= FIRST_SNAPSHOT && round.is_power_of_two() {
+            if round.is_power_of_two() {
                 snapshot = Some((self.state.clone(), self.locals().to_vec()));
             }
         }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::statement::Abrupt;
 use super::{Evaluator, Obstacle, Problem, Seen};
 use crate::lang::diagnostic::Span;
-use crate::lang::model::{Assignment, MAX_ELEMENTS, Place, Root, Scatter, Value, VariableId};
+use crate::lang::model::{
+    Assignment, Expr, MAX_ELEMENTS, Op, Place, Root, Scatter, Value, VariableId,
+};
 
 /// A value put into the state in the course of a move.
 #[derive(Clone, Debug)]
@@ -23,25 +25,92 @@ impl<'a> Evaluator<'a> {
         assignments: &'a [Assignment],
         span: Span,
     ) -> Result<(), Abrupt> {
-        let indices = (assignments.iter())
-            .map(|assignment| self.values(&assignment.place.indices))
-            .collect::<Result<Vec<_>, _>>()?;
-        let values = (assignments.iter())
-            .map(|assignment| self.value(&assignment.value))
-            .collect::<Result<Vec<_>, _>>()?;
-        for ((assignment, indices), value) in assignments.iter().zip(indices).zip(values) {
-            let place = &assignment.place;
-            if self.falls_off(place, &indices, &value) {
-                return Err(Abrupt::Illegal(self.reject(Obstacle::Edge, span, None)));
-            }
-            self.log_store(place, &value, span);
-            self.store(place, &indices, value).map_err(|problem| {
-                let seen = std::iter::zip(&place.indices, indices)
-                    .map(|(expr, index)| Seen::new(expr, index));
-                problem.at(place.span).with_operands(seen)
-            })?;
+        if let [assignment] = assignments
+            && let Some((op, operands)) = assignment.as_update()
+            && self.trace.is_none()
+        {
+            return self.update(assignment, op, operands, span);
         }
-        Ok(())
+        let indices = assignments.iter().flat_map(|it| &it.place.indices);
+        let first = self.push_values(indices.chain(assignments.iter().map(|it| &it.value)))?;
+        let mut operands = std::mem::take(&mut self.operands);
+        let own = &mut operands[first..];
+        let (mut indices, values) = own.split_at_mut(own.len() - assignments.len());
+        let stored = std::iter::zip(assignments, values).try_for_each(
+            |(Assignment { place, .. }, value)| {
+                let own = indices
+                    .split_off_mut(..place.indices.len())
+                    .expect("they were pushed");
+                self.assign_one(place, own, std::mem::take(value), span)
+            },
+        );
+        operands.truncate(first);
+        self.operands = operands;
+        stored
+    }
+
+    fn assign_one(
+        &mut self,
+        place: &Place,
+        indices: &[Value],
+        value: Value,
+        span: Span,
+    ) -> Result<(), Abrupt> {
+        if self.falls_off(place, indices, &value) {
+            return Err(Abrupt::Illegal(self.reject(Obstacle::Edge, span, None)));
+        }
+        self.log_store(place, &value, span);
+        self.store(place, indices, value).map_err(|problem| {
+            let seen = std::iter::zip(&place.indices, indices)
+                .map(|(expr, index)| Seen::new(expr, index.clone()));
+            problem.at(place.span).with_operands(seen).into()
+        })
+    }
+
+    /// `xs += ys` and its like, which change the collection where it lies.
+    fn update(
+        &mut self,
+        assignment: &'a Assignment,
+        op: &Op,
+        operands: &'a [Expr],
+        span: Span,
+    ) -> Result<(), Abrupt> {
+        let Assignment { place, value } = assignment;
+        let first = self.push_values(place.indices.iter().chain(operands))?;
+        let last = self.operands.len() - 1;
+        let (old, change) = (&self.operands[last - 1], &self.operands[last]);
+        let is_worthwhile = match (old, change) {
+            (Value::List(old), Value::List(change)) => {
+                old.len() + change.len() <= MAX_ELEMENTS as usize
+            }
+            (Value::Set(old), Value::Set(change)) => {
+                change.len() < old.len() / 4 && old.is_listed()
+            }
+            _ => false,
+        };
+        if !is_worthwhile {
+            let updated = self.apply_to_operands(op, last - 1, operands, value);
+            let mut indices = self.operands.split_off(first);
+            indices.truncate(place.indices.len());
+            return self.assign_one(place, &indices, updated?, span);
+        }
+        let change = std::mem::take(&mut self.operands[last]);
+        // The old value must go, or it would be shared and so copied.
+        self.operands.truncate(last - 1);
+        let root = match place.root {
+            Root::Local(id) => &mut self.locals[self.frame + id.0],
+            Root::State(id) => {
+                self.effects.last_stores[id.0] = Some(place.span);
+                &mut self.state[id.0]
+            }
+        };
+        let collection = self.operands[first..].iter().try_fold(&mut *root, item_mut);
+        let work = collection.map(|it| update_in_place(it, op, &change));
+        let paid = work
+            .and_then(|it| self.fuel.charge(it))
+            .and_then(|()| self.fuel.grow(root, change.weight()));
+        self.operands.truncate(first);
+        Ok(paid.map_err(|it| it.at(value.span))?)
     }
 
     fn log_store(&mut self, place: &Place, value: &Value, span: Span) {
@@ -70,7 +139,7 @@ impl<'a> Evaluator<'a> {
 
     fn store(&mut self, place: &Place, indices: &[Value], value: Value) -> Result<(), Problem> {
         let (root, may_add_key) = match place.root {
-            Root::Local(id) => (self.local(id), true),
+            Root::Local(id) => (&mut self.locals[self.frame + id.0], true),
             Root::State(id) => {
                 self.effects.last_stores[id.0] = Some(place.span);
                 (&mut self.state[id.0], false)
@@ -80,30 +149,57 @@ impl<'a> Evaluator<'a> {
             *root = value;
             return Ok(());
         }
-        let nests = value.weight() > 1;
-        let grew = store_within(root, indices, place.scatter, value, may_add_key)?;
-        // A new key moves those after it, and a nested value can multiply the whole.
-        let work = if grew || nests { root.weight() } else { 0 };
-        self.fuel.reserve(work)
+        let copies = match place.scatter {
+            Some(Scatter::Fill) => indices[indices.len() - 1].len(),
+            _ => 1,
+        };
+        let added = value.weight().saturating_mul(copies);
+        store_within(root, indices, place.scatter, value, may_add_key)?;
+        self.fuel.grow(root, added.min(MAX_ELEMENTS))
     }
 }
 
-/// Stores at one or more indices, and says whether that added a key.
+/// Gives the work that it took, besides that of adding values.
+fn update_in_place(collection: &mut Value, op: &Op, change: &Value) -> u64 {
+    let copied = if collection.is_shared() {
+        collection.len()
+    } else {
+        0
+    };
+    let mut shifted = 0;
+    match collection {
+        Value::List(elements) => change
+            .elements()
+            .copy_to(0..change.len(), Arc::make_mut(elements)),
+        Value::Set(set) => {
+            for member in change.elements().iter() {
+                match (op, set.contains(&member)) {
+                    (Op::BitOr | Op::BitXor, false) => set.insert(member),
+                    (Op::Subtract | Op::BitXor, true) => shifted += set.remove(&member),
+                    _ => {}
+                }
+            }
+        }
+        other => unreachable!("{other:?} was seen to be a list or set"),
+    }
+    // Moving values is far quicker than copying them.
+    copied + shifted / 16
+}
+
+/// Stores at one or more indices.
 pub fn store_within(
     root: &mut Value,
     indices: &[Value],
     scatter: Option<Scatter>,
     value: Value,
     may_add_key: bool,
-) -> Result<bool, Problem> {
+) -> Result<(), Problem> {
     let (last, path) = indices.split_last().expect("there is an index");
     let collection = path.iter().try_fold(root, item_mut)?;
-    let length = collection.elements().len();
     match scatter {
-        None => put(collection, last, value, may_add_key)?,
-        Some(scatter) => put_several(collection, last, scatter, &value, may_add_key)?,
+        None => put(collection, last, value, may_add_key),
+        Some(scatter) => put_several(collection, last, scatter, &value, may_add_key),
     }
-    Ok(collection.elements().len() > length)
 }
 
 fn put_several(

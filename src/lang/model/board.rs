@@ -157,6 +157,7 @@ impl Board {
     }
 
     /// A cell's place in ascending order, unless it is a hole or off the board.
+    #[inline]
     pub fn position(&self, cell: Cell) -> Option<u64> {
         if cell.row >= self.rows || cell.col >= self.cols {
             return None;
@@ -171,6 +172,7 @@ impl Board {
     }
 
     /// The cell at coordinates counted from 0.
+    #[inline]
     pub fn at(&self, row: i64, col: i64) -> Option<Cell> {
         let cell = Cell {
             row: row.try_into().ok()?,
@@ -196,6 +198,7 @@ impl Board {
         self.at(i64::from(self.rows).checked_sub(rank)?, file)
     }
 
+    #[inline]
     pub fn step(&self, from: Cell, by: Offset) -> Option<Cell> {
         let along = |start: u32, by: i64, size: u32| {
             let (start, size) = (i64::from(start), i64::from(size));

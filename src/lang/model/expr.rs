@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{ConstantId, Function, FunctionBody, Op, Statement, Type, Value, VariableId};
+use super::{ConstantId, Function, Op, Reads, Type, Value, VariableId};
 use crate::lang::diagnostic::Span;
 
 /// A local name within its move, function or declaration, counted from 0.
@@ -20,6 +20,7 @@ pub struct Expr {
     reads_state: bool,
     /// The first of the locals that it reads and does not bind itself.
     outermost_local: Option<LocalId>,
+    is_flat: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -135,7 +136,15 @@ impl Expr {
             ExprKind::Local(local) => (false, Some(*local)),
             _ => (false, None),
         };
+        let mut is_flat = match &kind {
+            ExprKind::Apply(op, _) => {
+                op.may_give_a_part() || op.is_slice() || matches!(ty, Type::Int | Type::Cell)
+            }
+            ExprKind::Interpolate(_) | ExprKind::Comprehension(_) | ExprKind::Call(..) => false,
+            _ => true,
+        };
         for child in kind.children() {
+            is_flat &= child.is_flat || child.is_constant();
             reads_state |= child.reads_state;
             outermost_local = outermost_local
                 .into_iter()
@@ -153,6 +162,7 @@ impl Expr {
             span,
             reads_state,
             outermost_local,
+            is_flat,
         }
     }
 
@@ -161,29 +171,20 @@ impl Expr {
         !self.reads_state && self.outermost_local.is_none()
     }
 
+    /// Whether, constants aside, it only looks at values and does arithmetic: it has no call or loop.
+    pub fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
     pub fn reads_state(&self) -> bool {
         self.reads_state
     }
 
     /// The state variables that it reads, through calls too.
     pub fn variables_read(&self) -> BTreeSet<VariableId> {
-        let (mut read, mut entered) = (BTreeSet::new(), BTreeSet::<*const Function>::new());
-        let mut pending = vec![self];
-        while let Some(expr) = pending.pop() {
-            expr.walk(&mut |part| match &part.kind {
-                ExprKind::State(variable) => drop(read.insert(*variable)),
-                ExprKind::Call(function, _) if entered.insert(&**function) => {
-                    match &function.body {
-                        FunctionBody::Expr(body) => pending.push(body),
-                        FunctionBody::Block(body) => {
-                            Statement::walk(body, &mut |it| pending.extend(it.exprs()))
-                        }
-                    }
-                }
-                _ => {}
-            });
-        }
-        read
+        let mut read = Reads::default();
+        read.expr(self);
+        read.variables
     }
 
     /// Visits this expression and all within it, but not the bodies of the functions it calls.

@@ -1,56 +1,159 @@
 //! Maps, and so grids: a set of keys, with the values in the same order.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
-use super::{Set, Value};
+use rustc_hash::FxHashMap;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use super::set::MOST_SHIFTED;
+use super::{Board, Set, Value};
+
+#[derive(Clone, Debug, Default)]
 pub struct Map {
     keys: Set,
     values: Vec<Value>,
+    added: Option<Box<AddedEntries>>,
+}
+
+/// Keys are added in constant time, and sorted among the others only when their order is wanted.
+#[derive(Clone, Debug, Default)]
+struct AddedEntries {
+    entries: FxHashMap<Value, Value>,
+    merged: OnceLock<Map>,
 }
 
 impl Map {
     pub fn new(keys: Set, values: Vec<Value>) -> Self {
         assert_eq!(keys.len(), values.len() as u64, "one value for each key");
-        Self { keys, values }
+        Self {
+            keys,
+            values,
+            added: None,
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        (self.values.len() + self.added.as_ref().map_or(0, |it| it.entries.len())) as u64
     }
 
     pub fn keys(&self) -> &Set {
-        &self.keys
+        &self.in_order().keys
     }
 
+    #[inline]
     pub fn values(&self) -> &[Value] {
-        &self.values
+        &self.in_order().values
+    }
+
+    /// The board, if this is a grid that has it for its keys.
+    #[inline]
+    pub fn board(&self) -> Option<&Board> {
+        self.keys.as_board()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Value, &Value)> {
-        self.keys.iter().zip(&self.values)
+        self.keys().iter().zip(self.values())
     }
 
     pub fn get(&self, key: &Value) -> Option<&Value> {
-        Some(&self.values[self.keys.position(key)? as usize])
+        match self.keys.position(key) {
+            Some(place) => Some(&self.values[place as usize]),
+            None => self.added.as_ref()?.entries.get(key),
+        }
     }
 
     pub fn get_mut(&mut self, key: &Value) -> Option<&mut Value> {
-        Some(&mut self.values[self.keys.position(key)? as usize])
+        self.keep_order();
+        match self.keys.position(key) {
+            Some(place) => Some(&mut self.values[place as usize]),
+            None => self.added.as_mut()?.entries.get_mut(key),
+        }
     }
 
     /// Adds a key that the map lacks.
     pub fn add(&mut self, key: Value, value: Value) {
-        let mut keys: Vec<Value> = self.keys.iter().collect();
-        let at = keys.partition_point(|other| *other < key);
-        keys.insert(at, key);
-        self.keys = Set::ascending(keys);
-        self.values.insert(at, value);
+        self.keep_order();
+        if self.added.is_none() {
+            let keys = self.keys.members_mut();
+            let at = keys.partition_point(|other| *other < key);
+            if keys.len() - at <= MOST_SHIFTED {
+                keys.insert(at, key);
+                return self.values.insert(at, value);
+            }
+        }
+        self.added
+            .get_or_insert_default()
+            .entries
+            .insert(key, value);
+    }
+
+    /// The same map, given its keys in a form that is quicker to look in.
+    #[must_use]
+    pub fn with_keys(mut self, keys: Set) -> Self {
+        debug_assert!(self.added.is_none() && self.keys == keys);
+        self.keys = keys;
+        self
+    }
+
+    #[inline]
+    fn in_order(&self) -> &Self {
+        let Some(added) = &self.added else {
+            return self;
+        };
+        added.merged.get_or_init(|| {
+            let earlier = self.keys.iter().zip(self.values.iter().cloned());
+            earlier.chain(added.entries.clone()).collect()
+        })
+    }
+
+    /// Comes before a change, which would outdate a merged copy.
+    fn keep_order(&mut self) {
+        if let Some(merged) = self.added.as_mut().and_then(|it| it.merged.take()) {
+            *self = merged;
+        }
     }
 }
 
 /// Of a repeated key the last counts.
 impl FromIterator<(Value, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (Value, Value)>>(entries: I) -> Self {
-        let sorted: BTreeMap<Value, Value> = entries.into_iter().collect();
-        let (keys, values): (Vec<Value>, _) = sorted.into_iter().unzip();
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|later, kept| {
+            let is_repeat = later.0 == kept.0;
+            if is_repeat {
+                std::mem::swap(later, kept);
+            }
+            is_repeat
+        });
+        let (keys, values): (Vec<Value>, _) = entries.into_iter().unzip();
         Self::new(Set::ascending(keys), values)
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.keys() == other.keys() && self.values() == other.values()
+    }
+}
+
+impl Eq for Map {}
+
+impl Ord for Map {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.keys(), self.values()).cmp(&(other.keys(), other.values()))
+    }
+}
+
+impl PartialOrd for Map {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Map {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.keys(), self.values()).hash(hasher);
     }
 }

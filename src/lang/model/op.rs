@@ -100,6 +100,14 @@ pub enum Op {
 }
 
 impl Op {
+    /// Whether it gives a run of a list's elements, by their count.
+    pub fn is_slice(&self) -> bool {
+        matches!(
+            self,
+            Self::Take | Self::Drop | Self::TakeLast | Self::DropLast
+        )
+    }
+
     /// Whether its result may be something that an operand holds, and so no new value.
     pub fn may_give_a_part(&self) -> bool {
         use Op::*;

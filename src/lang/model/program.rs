@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Clause, Expr, ExprKind, Function, FunctionBody, LocalId, Pattern, Statement, StatementKind,
-    Type,
+    Clause, Expr, ExprKind, Function, FunctionBody, LocalId, Pattern, Root, Statement,
+    StatementKind, Type,
 };
 use crate::lang::diagnostic::Span;
 
@@ -91,7 +91,7 @@ pub struct Draw {
 impl Program {
     /// The constants that the moves and constraints read.
     pub fn constants_of_moves(&self) -> BTreeSet<ConstantId> {
-        let mut read = ConstantsRead::default();
+        let mut read = Reads::default();
         for declared in &self.moves {
             declared
                 .parameters
@@ -106,7 +106,17 @@ impl Program {
                 .for_each(|clause| read.expr(clause.expr()));
             read.expr(&constraint.condition);
         }
-        read.found
+        read.constants
+    }
+
+    pub fn constants_of_goal(&self) -> BTreeSet<ConstantId> {
+        let mut read = Reads::default();
+        let objective = self.objective.iter().map(|it| &it.value);
+        self.goals
+            .iter()
+            .chain(objective)
+            .for_each(|it| read.expr(it));
+        read.constants
     }
 
     pub fn has_costs(&self) -> bool {
@@ -114,30 +124,42 @@ impl Program {
     }
 }
 
-/// Gathers the constants that code reads, through the functions and actions that it calls too.
+/// Gathers what code reads, through the functions and actions that it calls too.
 #[derive(Default)]
-struct ConstantsRead {
-    found: BTreeSet<ConstantId>,
+pub struct Reads {
+    pub constants: BTreeSet<ConstantId>,
+    pub variables: BTreeSet<VariableId>,
+    /// The variables that it stores to.
+    pub stored: BTreeSet<VariableId>,
     entered: BTreeSet<*const Function>,
 }
 
-impl ConstantsRead {
-    fn expr(&mut self, expr: &Expr) {
+impl Reads {
+    pub fn expr(&mut self, expr: &Expr) {
         expr.walk(&mut |part| match &part.kind {
-            ExprKind::Constant(id) => self.found.extend([*id]),
+            ExprKind::Constant(id) => self.constants.extend([*id]),
+            ExprKind::State(id) => self.variables.extend([*id]),
             ExprKind::Call(function, _) => self.function(function),
             _ => {}
         });
     }
 
-    fn block(&mut self, block: &[Statement]) {
+    pub fn block(&mut self, block: &[Statement]) {
         Statement::walk(block, &mut |statement| {
             statement
                 .exprs()
                 .into_iter()
                 .for_each(|expr| self.expr(expr));
-            if let StatementKind::Run(action, _) = &statement.kind {
-                self.function(action);
+            match &statement.kind {
+                StatementKind::Run(action, _) => self.function(action),
+                StatementKind::Assign(all) => {
+                    self.stored
+                        .extend(all.iter().filter_map(|it| match it.place.root {
+                            Root::State(id) => Some(id),
+                            Root::Local(_) => None,
+                        }))
+                }
+                _ => {}
             }
         });
     }

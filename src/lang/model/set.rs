@@ -2,19 +2,43 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 use super::{Board, Sequence, Value};
 
 #[derive(Clone, Debug)]
 pub struct Set(Arc<Members>);
 
-#[derive(Debug)]
+/// The most members that an insertion moves along.
+pub(super) const MOST_SHIFTED: usize = 64;
+
+#[derive(Clone, Debug)]
 enum Members {
     Listed(Vec<Value>),
+    Growing(Box<GrowingSet>),
     /// Never empty.
     Range(i64, i64),
     Board(Arc<Board>),
+}
+
+/// Members are added in constant time, and sorted only when their order is wanted.
+#[derive(Clone, Debug)]
+struct GrowingSet {
+    ascending: Vec<Value>,
+    added: FxHashSet<Value>,
+    merged: OnceLock<Vec<Value>>,
+}
+
+impl GrowingSet {
+    fn merged(&self) -> &[Value] {
+        self.merged.get_or_init(|| {
+            let mut all = Vec::from_iter(self.ascending.iter().chain(&self.added).cloned());
+            all.sort();
+            all
+        })
+    }
 }
 
 impl Set {
@@ -41,6 +65,7 @@ impl Set {
     pub fn len(&self) -> u64 {
         match &*self.0 {
             Members::Listed(members) => members.len() as u64,
+            Members::Growing(set) => (set.ascending.len() + set.added.len()) as u64,
             Members::Range(first, last) => last.abs_diff(*first).saturating_add(1),
             Members::Board(board) => board.cell_count(),
         }
@@ -53,6 +78,7 @@ impl Set {
     pub fn nth(&self, index: u64) -> Value {
         match &*self.0 {
             Members::Listed(members) => members[index as usize].clone(),
+            Members::Growing(set) => set.merged()[index as usize].clone(),
             Members::Range(first, _) => Value::Int(first.wrapping_add_unsigned(index)),
             Members::Board(board) => Value::Cell(board.nth(index)),
         }
@@ -60,7 +86,8 @@ impl Set {
 
     pub fn position(&self, value: &Value) -> Option<u64> {
         match (&*self.0, value) {
-            (Members::Listed(members), _) => members.binary_search(value).ok().map(|at| at as u64),
+            (Members::Listed(members), _) => search(members, value).ok().map(|at| at as u64),
+            (Members::Growing(set), _) => search(set.merged(), value).ok().map(|at| at as u64),
             (Members::Range(first, last), Value::Int(number)) => (first..=last)
                 .contains(&number)
                 .then(|| number.abs_diff(*first)),
@@ -70,7 +97,69 @@ impl Set {
     }
 
     pub fn contains(&self, value: &Value) -> bool {
-        self.position(value).is_some()
+        match &*self.0 {
+            Members::Growing(set) => {
+                set.added.contains(value) || search(&set.ascending, value).is_ok()
+            }
+            _ => self.position(value).is_some(),
+        }
+    }
+
+    /// Adds a member that the set lacks. Unless the set is shared, that copies nothing.
+    pub fn insert(&mut self, member: Value) {
+        if let Members::Growing(set) = &*self.0
+            && set.merged.get().is_none()
+            && let Members::Growing(set) = Arc::make_mut(&mut self.0)
+        {
+            set.added.insert(member);
+            return;
+        }
+        let members = self.members_mut();
+        let (Ok(at) | Err(at)) = search(members, &member);
+        if members.len() - at <= MOST_SHIFTED {
+            return members.insert(at, member);
+        }
+        let ascending = std::mem::take(members);
+        *Arc::make_mut(&mut self.0) = Members::Growing(Box::new(GrowingSet {
+            ascending,
+            added: FxHashSet::from_iter([member]),
+            merged: OnceLock::new(),
+        }));
+    }
+
+    /// Removes a member that the set has, and says how many others that moved.
+    pub fn remove(&mut self, member: &Value) -> u64 {
+        let members = self.members_mut();
+        let (Ok(at) | Err(at)) = search(members, member);
+        members.remove(at);
+        (members.len() - at) as u64
+    }
+
+    #[inline]
+    pub(super) fn as_board(&self) -> Option<&Board> {
+        match &*self.0 {
+            Members::Board(board) => Some(board),
+            _ => None,
+        }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        matches!(*self.0, Members::Listed(_) | Members::Growing(_))
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
+    /// The members spelled out, which the caller keeps in order.
+    pub(super) fn members_mut(&mut self) -> &mut Vec<Value> {
+        if !matches!(*self.0, Members::Listed(_)) {
+            *self = Self::ascending(self.iter());
+        }
+        match Arc::make_mut(&mut self.0) {
+            Members::Listed(members) => members,
+            _ => unreachable!("they were listed above"),
+        }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + Clone {
@@ -81,13 +170,12 @@ impl Set {
     pub fn as_range(&self) -> Option<(i64, i64)> {
         match &*self.0 {
             Members::Range(first, last) => Some((*first, *last)),
-            Members::Listed(members) => match (members.first()?, members.last()?) {
+            _ => match (self.listed().first()?, self.listed().last()?) {
                 (&Value::Int(first), &Value::Int(last)) => {
-                    (last.abs_diff(first) == members.len() as u64 - 1).then_some((first, last))
+                    (last.abs_diff(first) == self.len() - 1).then_some((first, last))
                 }
                 _ => None,
             },
-            Members::Board(_) => None,
         }
     }
 
@@ -95,6 +183,7 @@ impl Set {
     pub fn listed(&self) -> &[Value] {
         match &*self.0 {
             Members::Listed(members) => members,
+            Members::Growing(set) => set.merged(),
             _ => &[],
         }
     }
@@ -109,6 +198,28 @@ impl Set {
 
     fn is_same_board(&self, other: &Self) -> bool {
         matches!((&*self.0, &*other.0), (Members::Board(a), Members::Board(b)) if a == b)
+    }
+}
+
+/// A binary search, with the commonest comparisons in line.
+fn search(members: &[Value], value: &Value) -> Result<usize, usize> {
+    match (value, members.first()) {
+        (&Value::Int(wanted), Some(&Value::Int(first))) => {
+            // Where there are no gaps, the place is plain.
+            let guess = wanted.wrapping_sub(first) as usize;
+            match members.get(guess) {
+                Some(&Value::Int(found)) if found == wanted => Ok(guess),
+                _ => members.binary_search_by_key(&wanted, Value::int),
+            }
+        }
+        (Value::Cell(wanted), Some(Value::Cell(_))) => {
+            members.binary_search_by_key(wanted, Value::cell)
+        }
+        (Value::Char(wanted), Some(Value::Char(_))) => members.binary_search_by(|it| match it {
+            Value::Char(member) => member.cmp(wanted),
+            _ => it.cmp(value),
+        }),
+        _ => members.binary_search(value),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Expr, LocalId, Pattern, VariableId};
+use super::{Expr, ExprKind, LocalId, Op, Pattern, Type, VariableId};
 use crate::lang::diagnostic::Span;
 
 #[derive(Clone, Debug)]
@@ -79,6 +79,35 @@ pub struct Function {
 pub enum FunctionBody {
     Expr(Expr),
     Block(Vec<Statement>),
+}
+
+impl Assignment {
+    /// The operation and its operands, if this adds to the list or set in its place, or takes from that set.
+    pub fn as_update(&self) -> Option<(&Op, &[Expr])> {
+        let (op, operands) = match (&self.value.ty, &self.value.kind) {
+            (Type::List(_), ExprKind::Apply(op @ Op::Add, operands))
+            | (
+                Type::Set(_),
+                ExprKind::Apply(op @ (Op::BitOr | Op::BitXor | Op::Subtract), operands),
+            ) => (op, operands),
+            _ => return None,
+        };
+        let mut read = &operands[0];
+        // Only in a compound assignment are the indices known to be the same.
+        let is_same = self.place.indices.is_empty() || read.span == self.place.span;
+        for _ in &self.place.indices {
+            let ExprKind::Apply(Op::Index, parts) = &read.kind else {
+                return None;
+            };
+            read = &parts[0];
+        }
+        let root = match read.kind {
+            ExprKind::Local(id) => Root::Local(id),
+            ExprKind::State(id) => Root::State(id),
+            _ => return None,
+        };
+        (is_same && root == self.place.root).then_some((op, operands))
+    }
 }
 
 impl Statement {

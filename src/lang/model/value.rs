@@ -1,5 +1,6 @@
 //! Values. They are immutable and shared, so a copy is cheap.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Cell, Map, Offset, Set};
@@ -48,6 +49,22 @@ impl Value {
         !matches!(self, Self::Undefined)
     }
 
+    pub fn is_compound(&self) -> bool {
+        matches!(
+            self,
+            Self::Tuple(_) | Self::List(_) | Self::Set(_) | Self::Map(_)
+        )
+    }
+
+    /// Whether a change to this list or set would have to copy it first.
+    pub fn is_shared(&self) -> bool {
+        match self {
+            Self::List(elements) => Arc::strong_count(elements) > 1,
+            Self::Set(set) => set.is_shared(),
+            _ => false,
+        }
+    }
+
     /// An undefined bool reads as false.
     pub fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true))
@@ -87,6 +104,22 @@ impl Value {
         }
     }
 
+    /// The number of its `elements`, found without putting them in order.
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::Map(map) => map.len(),
+            _ => self.elements().len(),
+        }
+    }
+
+    /// Whether it is among its `elements`, likewise.
+    pub fn contains(&self, element: &Self) -> bool {
+        match self {
+            Self::Map(map) => map.get(element).is_some(),
+            _ => self.elements().contains(element),
+        }
+    }
+
     /// What indexing can give: a map's values, or else its elements.
     pub fn items(&self) -> Sequence<'_> {
         match self {
@@ -118,11 +151,18 @@ impl Value {
     pub fn weight(&self) -> u64 {
         match self {
             Self::Tuple(parts) => total_weight(parts),
-            Self::List(elements) => total_weight(elements),
-            Self::Set(set) => total_weight(set.listed()),
-            Self::Map(map) => total_weight(map.keys().listed()) + total_weight(map.values()),
+            Self::List(elements) => weight_of_alike(elements),
+            Self::Set(set) => weight_of_alike(set.listed()),
+            Self::Map(map) => weight_of_alike(map.keys().listed()) + weight_of_alike(map.values()),
             _ => 1,
         }
+    }
+}
+
+fn weight_of_alike(values: &[Value]) -> u64 {
+    match values.first() {
+        Some(first) if first.is_compound() => total_weight(values),
+        _ => 1 + values.len() as u64,
     }
 }
 
@@ -168,6 +208,7 @@ impl Sequence<'_> {
         self.len() == 0
     }
 
+    #[inline(always)]
     pub fn nth(self, index: u64) -> Value {
         match self {
             Self::Slice(values) => values[index as usize].clone(),
@@ -179,6 +220,15 @@ impl Sequence<'_> {
         (0..self.len()).map(move |index| self.nth(index))
     }
 
+    pub fn copy_to(self, range: Range<u64>, out: &mut Vec<Value>) {
+        match self {
+            Self::Slice(values) => {
+                out.extend_from_slice(&values[range.start as usize..range.end as usize])
+            }
+            Self::Set(set) => out.extend(range.map(|index| set.nth(index))),
+        }
+    }
+
     pub fn position(self, value: &Value) -> Option<u64> {
         match self {
             Self::Slice(values) => values.iter().position(|v| v == value).map(|at| at as u64),
@@ -187,6 +237,9 @@ impl Sequence<'_> {
     }
 
     pub fn contains(self, value: &Value) -> bool {
-        self.position(value).is_some()
+        match self {
+            Self::Slice(values) => values.contains(value),
+            Self::Set(set) => set.contains(value),
+        }
     }
 }

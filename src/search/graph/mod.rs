@@ -3,6 +3,7 @@
 mod builder;
 mod goal_distances;
 mod open_list;
+mod policy;
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use super::batch::nth;
 use super::memory::{Budget, List};
 pub use builder::chart;
 pub use goal_distances::{GoalDistances, costs_to};
+pub use policy::Policy;
 
 pub use super::nodes::PathLength as Distance;
 

@@ -6,9 +6,9 @@ use super::task_analysis::DomainAnalyses;
 use super::{Abandonment, Engine, Refusal};
 use crate::analysis;
 use crate::compile::layout::{Layout, Permutation};
-use crate::compile::lower::{self, Abort, Part, Rules};
+use crate::compile::lower::{self, Abort, Part, Rules, Step};
 use crate::compile::{Backend, CompiledRoutine, Compiler, Functions, Uncompilable};
-use crate::lang::model::{Board, ConstantId, Program, Value};
+use crate::lang::model::{Board, ConstantId, Instance, Program, Value};
 use crate::search::{Shortcut, Shortcuts, Space};
 
 /// Rules, and their code if there is a back end. Analyses read only the rules.
@@ -33,16 +33,34 @@ pub struct CompiledMoves {
     basis: Basis,
 }
 
-/// What the moves' rules depend on, besides the layout.
-struct Basis {
+/// What some rules depend on, besides the layout.
+pub struct Basis {
     program: Arc<Program>,
     board: Option<Arc<Board>>,
     constants: Vec<(ConstantId, Value)>,
 }
 
+impl Basis {
+    pub fn new(instance: &Instance, constants: impl IntoIterator<Item = ConstantId>) -> Self {
+        let with_value = |id: ConstantId| (id, instance.constants[id.0].clone());
+        Self {
+            program: Arc::clone(&instance.program),
+            board: instance.board.clone(),
+            constants: constants.into_iter().map(with_value).collect(),
+        }
+    }
+
+    pub fn holds_for(&self, instance: &Instance) -> bool {
+        Arc::ptr_eq(&self.program, &instance.program)
+            && self.board == instance.board
+            && (self.constants.iter()).all(|(id, value)| *value == instance.constants[id.0])
+    }
+}
+
 pub struct Compiled {
     pub moves: Arc<CompiledMoves>,
-    pub goal: CompiledRules,
+    /// Absent where the interpreter judges, as a small search would not pay for more.
+    pub goal: Option<CompiledRules>,
     /// Absent until it is asked for, or if it cannot be compiled.
     pub estimate: Option<CompiledRules>,
 }
@@ -53,6 +71,13 @@ pub struct CodeCache {
     backend: Option<&'static dyn Backend>,
     functions: Functions,
     latest: Option<Arc<CompiledMoves>>,
+    /// That of the last goal to be compiled.
+    goal: Option<Basis>,
+    /// The latest moves to be interpreted, and how much work they have taken in all their instances.
+    interpreted: Option<(Basis, u64)>,
+    /// How much `Interpreter::work` compiling the moves may take, if that has a limit. With one,
+    /// code that would be slower than the interpreter is refused too.
+    pub affordable: Option<u64>,
     #[cfg(test)]
     pub moves_compiled: usize,
 }
@@ -63,6 +88,9 @@ impl CodeCache {
             backend,
             functions: Functions::default(),
             latest: None,
+            goal: None,
+            interpreted: None,
+            affordable: None,
             #[cfg(test)]
             moves_compiled: 0,
         }
@@ -72,27 +100,25 @@ impl CodeCache {
         self.backend.is_some()
     }
 
-    /// Whether an engine's moves are compiled already, so that native code costs almost nothing.
-    pub fn has_moves_of(&self, engine: &Engine) -> bool {
-        self.moves_of(engine).is_some()
+    pub fn has_goal_of(&self, instance: &Instance) -> bool {
+        self.goal.as_ref().is_some_and(|it| it.holds_for(instance))
+    }
+
+    pub fn work_interpreted(&mut self, instance: &Instance) -> &mut u64 {
+        self.interpreted.take_if(|it| !it.0.holds_for(instance));
+        let fresh = || {
+            (
+                Basis::new(instance, instance.program.constants_of_moves()),
+                0,
+            )
+        };
+        &mut self.interpreted.get_or_insert_with(fresh).1
     }
 
     /// What was proved from other starts holds from these too, if they are states that it allows.
     fn moves_of(&self, engine: &Engine) -> Option<&Arc<CompiledMoves>> {
         self.latest.as_ref().filter(|moves| {
-            let (
-                Basis {
-                    program,
-                    board,
-                    constants,
-                },
-                instance,
-            ) = (&moves.basis, engine.instance);
-            Arc::ptr_eq(program, &instance.program)
-                && *board == instance.board
-                && constants
-                    .iter()
-                    .all(|(id, value)| *value == instance.constants[id.0])
+            moves.basis.holds_for(engine.instance)
                 && moves.layout.shapes == engine.layout.shapes
                 && moves.layout.symmetry == engine.layout.symmetry
                 && engine
@@ -111,8 +137,8 @@ impl Compiled {
     /// Those that a search runs.
     pub fn functions(&self) -> impl Iterator<Item = &CompiledRoutine> {
         let rank = self.moves.rank.as_ref().map(|(function, _)| function);
-        let functions = [&self.moves.expand.function, &self.goal.function];
-        (functions.into_iter().flatten().chain(rank)).map(Arc::as_ref)
+        let rules = std::iter::once(&self.moves.expand).chain(&self.goal);
+        (rules.filter_map(|it| it.function.as_ref()).chain(rank)).map(Arc::as_ref)
     }
 }
 
@@ -136,11 +162,34 @@ impl Engine<'_> {
         cache.latest = Some(Arc::clone(&moves));
         let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
         engine.compiled = Some(Compiled {
-            goal: self.compile_score(Part::Goal, &moves, cache)?,
+            goal: Some(self.compile_score(Part::Goal, &moves, cache)?),
             moves,
             estimate: None,
         });
+        cache.goal = Some(Basis::new(
+            self.instance,
+            self.instance.program.constants_of_goal(),
+        ));
         Ok(engine)
+    }
+
+    /// The same space with the moves that an earlier instance has compiled, and no code for its goal.
+    pub fn with_cached_moves(&self, shortcuts: Shortcuts, cache: &CodeCache) -> Option<Self> {
+        let moves = cache
+            .moves_of(self)
+            .filter(|it| it.shortcuts == shortcuts)?;
+        let mut engine = Self::new(
+            self.instance,
+            moves.layout.clone(),
+            &self.start_fields(),
+            self.interrupt,
+        );
+        engine.compiled = Some(Compiled {
+            moves: Arc::clone(moves),
+            goal: None,
+            estimate: None,
+        });
+        Some(engine)
     }
 
     /// Compiled along with its `estimate`.
@@ -200,11 +249,14 @@ impl Engine<'_> {
         shortcuts: Shortcuts,
         cache: &mut CodeCache,
     ) -> Result<CompiledMoves, Refusal> {
+        let rules = self.lower(Part::Moves, shortcuts)?;
+        if let Some(affordable) = cache.affordable {
+            self.weigh_up(&rules, affordable)?;
+        }
         #[cfg(test)]
         {
             cache.moves_compiled += 1;
         }
-        let rules = self.lower(Part::Moves, shortcuts)?;
         let mut layout = self.layout.clone();
         if shortcuts.contains(Shortcut::Narrowing) {
             layout.packing = analysis::narrowed(&rules, &layout, starts);
@@ -221,7 +273,6 @@ impl Engine<'_> {
             ),
             None => (None, None, None),
         };
-        let constants = self.instance.program.constants_of_moves().into_iter();
         Ok(CompiledMoves {
             expand: CompiledRules { rules, function },
             keys,
@@ -231,14 +282,34 @@ impl Engine<'_> {
             shortcuts,
             declared_bits: self.bits_per_state(),
             domain_analyses: DomainAnalyses::default(),
-            basis: Basis {
-                program: Arc::clone(&self.instance.program),
-                board: self.instance.board.clone(),
-                constants: constants
-                    .map(|id| (id, self.instance.constants[id.0].clone()))
-                    .collect(),
-            },
+            basis: Basis::new(self.instance, self.instance.program.constants_of_moves()),
         })
+    }
+
+    /// Refuses rules whose code would not pay, or not yet.
+    fn weigh_up(&self, rules: &Rules, affordable: u64) -> Result<(), Refusal> {
+        /// A call with so many arguments spends its time in putting a list together.
+        const MANY_ARGUMENTS: usize = 128;
+        const WORK_PER_NODE: u64 = 20;
+        /// Allocating registers takes twice as long with this many fields, and it grows with their square.
+        const MANY_FIELDS: u64 = 100;
+        if let Some(site) = rules
+            .sites
+            .iter()
+            .find(|it| it.arguments.len() >= MANY_ARGUMENTS)
+        {
+            let reason = "it has no native form, and calling the interpreter's on so long a list would be slower".into();
+            return Err(Refusal::Unsupported {
+                span: Some(site.span),
+                reason,
+            });
+        }
+        let nodes = rules.graph.needed_by(Step::nodes(&rules.steps)).len() as u64;
+        let fields = self.layout.maxima.len() as u64;
+        match WORK_PER_NODE * nodes * (1 + fields.pow(2) / MANY_FIELDS.pow(2)) {
+            work if work > affordable => Err(Refusal::Premature(work)),
+            _ => Ok(()),
+        }
     }
 
     fn lower(&self, part: Part, shortcuts: Shortcuts) -> Result<Rules, Refusal> {

@@ -3,8 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashSet;
+
 use super::{Abandonment, Engine};
-use crate::lang::eval::{Interpreter, Outcome};
+use crate::analysis::{SharedTargets, shared_targets};
+use crate::lang::eval::{Abrupt, Interpreter};
+use crate::lang::model::State;
 use crate::search::{Abandoned, Failure, Judgement, Space, Successors, Verdict, Worker};
 
 pub struct InterpretedWorker<'a> {
@@ -12,6 +16,11 @@ pub struct InterpretedWorker<'a> {
     interpreter: Interpreter<'a>,
     /// How much of the interpreter's work has been taken from the allowance.
     charged: u64,
+    state: State,
+    fields: Vec<u64>,
+    shared: Option<Vec<Option<SharedTargets<'a>>>>,
+    /// The moves that `expand_unseen` has made, each with all that decides where it leads.
+    spent: FxHashSet<(usize, State)>,
 }
 
 impl<'a> InterpretedWorker<'a> {
@@ -20,31 +29,63 @@ impl<'a> InterpretedWorker<'a> {
             engine,
             interpreter: Interpreter::new(engine.instance).with_interrupt(engine.interrupt),
             charged: 0,
+            state: State::new(),
+            fields: Vec::new(),
+            shared: None,
+            spent: FxHashSet::default(),
         }
     }
 
     /// Appends the successors of the next state of a batch.
     pub fn expand_one(&mut self, words: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
+        self.engine.layout.decode_into(words, &mut self.state);
+        self.expand_by(0..self.engine.instance.program.moves.len(), out)
+    }
+
+    /// The moves that may lead from the state in hand to one that has not been given yet.
+    fn unspent_moves(&mut self) -> Vec<usize> {
+        let shared = self
+            .shared
+            .get_or_insert_with(|| shared_targets(self.engine.instance));
+        let mut is_unspent = |index: usize| {
+            let SharedTargets { key, kept } = shared[index].as_ref()?;
+            let mut values = vec![self.interpreter.evaluate(key, &self.state).ok()?];
+            values.extend(kept.iter().map(|&it| self.state[it].clone()));
+            Some(self.spent.insert((index, values)))
+        };
+        (0..shared.len())
+            .filter(|&it| is_unspent(it).unwrap_or(true))
+            .collect()
+    }
+
+    fn expand_by(
+        &mut self,
+        moves: impl Iterator<Item = usize>,
+        out: &mut Successors,
+    ) -> Result<(), Abandoned> {
         let (layout, has_costs) = (&self.engine.layout, self.engine.has_costs());
         let before = out.ends.last().copied().unwrap_or(0);
         let (mut count, mut failure) = (0, None);
-        let stopped = self.interpreter.attempts(&layout.decode(words), |attempt| {
-            match attempt.outcome {
-                Outcome::Legal(successor) => {
-                    if !self.engine.encode(&successor.state, &mut out.states) {
-                        return ControlFlow::Break(Abandonment::TooNarrow);
+        let stopped = self
+            .interpreter
+            .visit_attempts_of(moves, &self.state, |attempt| {
+                match attempt.cost {
+                    Ok(cost) => {
+                        layout.fields_into(attempt.state, &mut self.fields);
+                        if !self.engine.pack(&self.fields, &mut out.states) {
+                            return ControlFlow::Break(Abandonment::TooNarrow);
+                        }
+                        out.costs.extend(has_costs.then_some(cost));
+                        count += 1;
                     }
-                    out.costs.extend(has_costs.then_some(successor.cost));
-                    count += 1;
+                    Err(Abrupt::Illegal(_)) => {}
+                    Err(Abrupt::Fault(fault)) if fault.is_interruption() => {
+                        return ControlFlow::Break(Abandonment::Interrupted);
+                    }
+                    Err(Abrupt::Fault(_)) => failure = failure.or(Some(count)),
                 }
-                Outcome::Illegal(_) => {}
-                Outcome::Failed(fault) if fault.is_interruption() => {
-                    return ControlFlow::Break(Abandonment::Interrupted);
-                }
-                Outcome::Failed(_) => failure = failure.or(Some(count)),
-            }
-            ControlFlow::Continue(())
-        });
+                ControlFlow::Continue(())
+            });
         if let ControlFlow::Break(reason) = stopped {
             return Err(self.engine.abandon(reason));
         }
@@ -56,7 +97,8 @@ impl<'a> InterpretedWorker<'a> {
     }
 
     pub fn judge_one(&mut self, words: &[u64]) -> Result<Option<Verdict>, Abandoned> {
-        let verdict = match self.interpreter.judge(&self.engine.decode(words)) {
+        self.engine.layout.decode_into(words, &mut self.state);
+        let verdict = match self.interpreter.judge(&self.state) {
             Ok(score) => score.map(|score| Verdict::Goal { score }),
             Err(fault) if fault.is_interruption() => {
                 return Err(self.engine.abandon(Abandonment::Interrupted));
@@ -87,6 +129,18 @@ impl Worker for InterpretedWorker<'_> {
     fn expand(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
         out.clear();
         (states.chunks(self.engine.width())).try_for_each(|words| self.expand_one(words, out))
+    }
+
+    fn expand_unseen(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
+        if !self.engine.shares_targets {
+            return self.expand(states, out);
+        }
+        out.clear();
+        states.chunks(self.engine.width()).try_for_each(|words| {
+            self.engine.layout.decode_into(words, &mut self.state);
+            let moves = self.unspent_moves();
+            self.expand_by(moves.into_iter(), out)
+        })
     }
 
     fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {

@@ -5,6 +5,7 @@ mod derivations;
 mod estimate;
 mod interpreted;
 mod native;
+mod rewriting;
 mod stored;
 mod sweep;
 mod task_analysis;
@@ -15,11 +16,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use compile::CodeCache;
 use compile::Compiled;
+pub use compile::{Basis, CodeCache};
 pub use estimate::Estimate;
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
+pub use rewriting::Unwriting;
 pub use task_analysis::{
     DerivedHeuristic, DomainAnalysis, Effort, NoWayBack, Quantity, Reason, TaskAnalysis,
 };
@@ -42,6 +44,8 @@ pub struct Engine<'a> {
     compiled: Option<Compiled>,
     bailouts: AtomicU64,
     swept: OnceLock<sweep::Swept>,
+    /// Whether a list of targets that states share is gone through only once, where that is allowed.
+    shares_targets: bool,
 }
 
 /// Why an engine gave `Abandoned`.
@@ -58,7 +62,12 @@ pub enum Abandonment {
 /// Why there is no native code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    Unsupported { span: Option<Span>, reason: String },
+    Unsupported {
+        span: Option<Span>,
+        reason: String,
+    },
+    /// Compiling would take as long as so much `Interpreter::work`, which may well be enough.
+    Premature(u64),
     Interrupted,
 }
 
@@ -95,6 +104,7 @@ impl<'a> Engine<'a> {
             compiled: None,
             bailouts: AtomicU64::new(0),
             swept: OnceLock::new(),
+            shares_targets: false,
         }
     }
 
@@ -110,6 +120,21 @@ impl<'a> Engine<'a> {
     pub fn merging(mut self, promises: &[usize]) -> Self {
         (self.layout.symmetry.groups).retain(|group| promises.contains(&group.promise));
         self
+    }
+
+    #[must_use]
+    pub fn sharing_targets(mut self, shares: bool) -> Self {
+        self.shares_targets = shares;
+        self
+    }
+
+    /// What is left of the allowance.
+    pub fn allowance(&self) -> u64 {
+        self.allowance.load(Relaxed)
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     pub fn decode(&self, words: &[u64]) -> State {
@@ -133,11 +158,10 @@ impl<'a> Engine<'a> {
 
     /// Appends a state's words, unless it is not as native code expects states to be.
     #[must_use]
-    fn encode(&self, state: &State, words: &mut Vec<u64>) -> bool {
-        let fields = self.layout.fields(state);
+    fn pack(&self, fields: &[u64], words: &mut Vec<u64>) -> bool {
         match &self.compiled {
-            Some(compiled) => compiled.moves.pack(&fields, words),
-            None => self.layout.packing.pack(&fields, words),
+            Some(compiled) => compiled.moves.pack(fields, words),
+            None => self.layout.packing.pack(fields, words),
         }
     }
 

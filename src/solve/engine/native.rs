@@ -96,6 +96,9 @@ impl Worker for NativeWorker<'_> {
     }
 
     fn judge(&mut self, states: &[u64], out: &mut Vec<Judgement>) -> Result<(), Abandoned> {
+        let Some(goal) = &self.compiled.goal else {
+            return self.fallback.judge(states, out);
+        };
         out.clear();
         let mut first = 0;
         loop {
@@ -104,10 +107,7 @@ impl Worker for NativeWorker<'_> {
                 notes: &mut self.places,
                 ends: &mut Vec::new(),
             };
-            let ran = self
-                .compiled
-                .goal
-                .run(states, first, sink, &mut self.handles);
+            let ran = goal.run(states, first, sink, &mut self.handles);
             out.extend(
                 self.places
                     .drain(..)

@@ -64,7 +64,12 @@ impl Engine<'_> {
 
     pub(super) fn factored(&self) -> Option<Factored> {
         let Compiled { moves, goal, .. } = self.compiled.as_ref().filter(|_| !self.has_keys())?;
-        analysis::factored(&moves.expand.rules, &goal.rules, &self.layout, &self.starts)
+        analysis::factored(
+            &moves.expand.rules,
+            &goal.as_ref()?.rules,
+            &self.layout,
+            &self.starts,
+        )
     }
 
     /// Gives nothing if the goals cannot be counted: an ordinary search then says why.

@@ -3,14 +3,14 @@
 //! Unless it is told to trust an `estimate`, it uses only what is proved, and only where no error
 //! can be met on the way. So its choices change how long it takes, and nothing else.
 
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::informed::{Guides, SMALLEST_PATTERN};
-use super::{Attempted, Portfolio, Strategy};
+use super::{Attempted, BudgetExceeded, Portfolio, Strategy};
 use crate::search::heuristic::{Heuristic, Pruned};
 use crate::search::{self, Backward, Shortcut, SolveOptions, Space, Stop};
 use crate::solve::engine::{Effort, TaskAnalysis};
-use crate::solve::{Algorithm, Method};
+use crate::solve::{Algorithm, Answer, Method};
 
 /// In states, for the plain search that comes before any reasoning.
 pub const FIRST_NODE_BUDGET: u64 = 20_000;
@@ -26,14 +26,33 @@ const SPREADING: f64 = 1.15;
 /// …and by this much, make IDA*'s repeated rounds cheap and a good bound worth the most.
 const BUSHY: f64 = 2.0;
 
+/// Layers that grow by less than this are those of a map.
+const FLAT: f64 = 1.1;
+
+impl BudgetExceeded {
+    /// Where layers grow fast, a bound may gain far more than dominance can.
+    pub fn node_budget_for_dominance(&self) -> Option<u64> {
+        (growth(self.visited, self.lower_bound) >= BUSHY.sqrt())
+            .then_some(NODE_BUDGET_BEFORE_PATTERNS)
+    }
+}
+
+/// From one layer to the next, on average.
+fn growth(states: u64, layers: u64) -> f64 {
+    (states as f64).powf(1.0 / layers.max(1) as f64)
+}
+
 impl Portfolio<'_, '_> {
     pub(super) fn automatically(&mut self) -> Attempted {
         let (engine, plain) = (self.stage.engine, self.log.method);
         let growth = match engine.has_costs() {
             true => 1.0,
-            false => (self.log.stats.visited as f64).powf(1.0 / self.least.max(1) as f64),
+            false => growth(self.log.stats.visited, self.least),
         };
         let has_estimate = self.stage.instance.program.estimate.is_some();
+        if growth < FLAT && !has_estimate {
+            self.before_reasoning(plain)?;
+        }
         let mut task = engine.task(Effort::Glance);
         if task.as_ref().is_none_or(TaskAnalysis::was_hurried) {
             let node_budget = match growth >= SPREADING || has_estimate {
@@ -59,6 +78,27 @@ impl Portfolio<'_, '_> {
             self.follow_grading(task)?;
         }
         self.race(task, growth, plain)
+    }
+
+    /// On a map even a glance at the rules takes longer than most searches. It can still say why
+    /// there is no solution.
+    fn before_reasoning(&mut self, plain: Method) -> Attempted {
+        let node_budget = self
+            .log
+            .stats
+            .visited
+            .saturating_mul(NODE_BUDGET_BEFORE_STUDY / FIRST_NODE_BUDGET);
+        let attempted = self.blindly(None, None, plain, Some(node_budget));
+        if matches!(&attempted, Break(Ok(it)) if matches!(it.answer, Answer::Unsolvable))
+            && let Some(task) = self
+                .stage
+                .engine
+                .task(Effort::Glance)
+                .filter(TaskAnalysis::is_complete)
+        {
+            self.refute(&task)?;
+        }
+        attempted
     }
 
     /// Where all solutions are as long, the first that depth-first search meets is the one.

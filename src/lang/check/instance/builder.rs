@@ -102,7 +102,7 @@ impl<'a> InstanceBuilder<'a> {
     fn check_named_cells(&mut self) -> Built<()> {
         for expr in &self.recipe.named_cells {
             match self.metered(expr, &[])? {
-                Err(fault) if *fault.problem == Problem::NoSuchCell => {
+                Err(fault) if fault.problem == Problem::NoSuchCell => {
                     return Err(fault.to_diagnostic(self.printer()));
                 }
                 _ => {}

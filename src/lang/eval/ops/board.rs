@@ -42,6 +42,10 @@ impl Operations<'_, '_> {
                     holders.map(|(position, _)| grid.key_at(position)),
                 ))
             }
+            (Op::Neighbours, &[At(cell)]) => {
+                let steps = Offset::ORTHOGONAL.into_iter();
+                Value::set(steps.filter_map(|by| self.board().step(cell, by)).map(At))
+            }
             (Op::Neighbours, [At(cell), offsets @ ..]) => {
                 let steps = self.steps(offsets)?.into_iter();
                 Value::set(steps.filter_map(|by| self.board().step(*cell, by)).map(At))

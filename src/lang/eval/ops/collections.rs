@@ -1,7 +1,7 @@
 //! Indexing, and the built-in functions on lists. Wherever a list is taken, a set does too.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Computed, Operations, Problem, mistyped, part};
 use crate::lang::model::{Map, Op, Sequence, Set, Value};
@@ -12,6 +12,8 @@ impl Operations<'_, '_> {
             (Op::Multiply, [Value::Int(times), list] | [list, Value::Int(times)]) => {
                 self.repeat(list, count_of(*times)?)
             }
+            (Op::Index, [collection, key]) => index(collection, key),
+            (Op::Len, [collection]) => length_of(collection).map(Value::Int),
             (Op::Find, [collection, wanted @ ..]) => self.find(collection, wanted),
             (_, [collection]) => self.on_one(op, collection),
             (_, [collection, other]) => self.on_two(op, collection, other),
@@ -23,7 +25,6 @@ impl Operations<'_, '_> {
         let elements = collection.elements();
         let is_set = matches!(collection, Value::Set(_));
         match op {
-            Op::Len => Ok(Value::Int(length_of(elements)?)),
             Op::First | Op::Last | Op::Min | Op::Max if elements.is_empty() => {
                 Err(Problem::NoElements)
             }
@@ -34,8 +35,16 @@ impl Operations<'_, '_> {
             Op::Set if is_set => Ok(collection.clone()),
             Op::Keys => Ok(Value::Set(match collection {
                 Value::Map(map) => map.keys().clone(),
-                _ => Set::range(0, length_of(elements)? - 1),
+                _ => Set::range(0, length_of(collection)? - 1),
             })),
+            Op::List if matches!(collection, Value::List(_)) => Ok(collection.clone()),
+            Op::Any | Op::All if let Sequence::Slice(truths) = elements => {
+                let decisive = truths
+                    .iter()
+                    .position(|it| it.is_true() == (*op == Op::Any));
+                self.fuel.charge(decisive.unwrap_or(truths.len()) as u64)?;
+                Ok(Value::Bool(decisive.is_some() == (*op == Op::Any)))
+            }
             Op::Values => Ok(Value::list(self.fuel.walk(collection.items())?)),
             Op::Union => Ok(Value::set(self.concatenate(elements)?)),
             Op::Flatten => Ok(Value::list(self.concatenate(elements)?)),
@@ -48,18 +57,17 @@ impl Operations<'_, '_> {
         let length = elements.len();
         let count = || Ok(count_of(other.int())?.min(length));
         match op {
-            Op::Index => index(collection, other),
             Op::Gather => {
                 let items = self.fuel.walk(other.elements())?;
                 let items = items.map(|key| index(collection, &key));
                 self.weighed(Value::list(items.collect::<Result<Vec<_>, _>>()?))
             }
             Op::Add => {
-                let joined = self
-                    .fuel
-                    .walk(elements)?
-                    .chain(self.fuel.walk(other.elements())?);
-                self.weighed(Value::list(joined))
+                self.fuel.reserve(length.saturating_add(other.len()))?;
+                let mut joined = Vec::with_capacity((length + other.len()) as usize);
+                elements.copy_to(0..length, &mut joined);
+                other.elements().copy_to(0..other.len(), &mut joined);
+                self.weighed(Value::List(Arc::new(joined)))
             }
             Op::Take => self.slice(elements, 0..count()?),
             Op::Drop => self.slice(elements, count()?..length),
@@ -86,7 +94,9 @@ impl Operations<'_, '_> {
 
     fn slice(&mut self, elements: Sequence, range: Range<u64>) -> Computed {
         self.fuel.reserve(range.end - range.start)?;
-        Ok(Value::list(range.map(|index| elements.nth(index))))
+        let mut slice = Vec::new();
+        elements.copy_to(range, &mut slice);
+        Ok(Value::List(Arc::new(slice)))
     }
 
     fn repeat(&mut self, list: &Value, times: u64) -> Computed {
@@ -149,20 +159,23 @@ fn fold(op: &Op, mut elements: impl DoubleEndedIterator<Item = Value>) -> Comput
 }
 
 fn group(pairs: impl Iterator<Item = Value>) -> Value {
-    let mut groups: BTreeMap<Value, Vec<Value>> = BTreeMap::new();
-    for pair in pairs {
-        let members = groups.entry(part(&pair, 0, None)).or_default();
-        members.push(part(&pair, 1, None));
-    }
-    let entries = (groups.into_iter()).map(|(key, members)| (key, Value::list(members)));
-    entries.collect::<Map>().into()
+    let mut pairs = Vec::from_iter(pairs.map(|it| (part(&it, 0, None), part(&it, 1, None))));
+    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    let groups = pairs.chunk_by_mut(|a, b| a.0 == b.0).map(|group| {
+        let members = Value::list(group.iter_mut().map(|it| std::mem::take(&mut it.1)));
+        (group[0].0.clone(), members)
+    });
+    let (keys, lists): (Vec<Value>, _) = groups.unzip();
+    Map::new(Set::ascending(keys), lists).into()
 }
 
 fn index(collection: &Value, key: &Value) -> Computed {
-    match (collection.position_of_key(key), collection) {
-        (Some(position), _) => Ok(collection.items().nth(position)),
-        (None, Value::Map(_)) => Err(Problem::MissingKey),
-        (None, _) => Err(match key {
+    if let Value::Map(map) = collection {
+        return map.get(key).cloned().ok_or(Problem::MissingKey);
+    }
+    match collection.position_of_key(key) {
+        Some(position) => Ok(collection.items().nth(position)),
+        None => Err(match key {
             &Value::Int(index) => Problem::IndexOutOfRange {
                 index,
                 length: collection.elements().len(),
@@ -181,8 +194,8 @@ fn last(elements: Sequence) -> Value {
     }
 }
 
-fn length_of(elements: Sequence) -> Result<i64, Problem> {
-    elements.len().try_into().map_err(|_| Problem::Overflow)
+fn length_of(collection: &Value) -> Result<i64, Problem> {
+    collection.len().try_into().map_err(|_| Problem::Overflow)
 }
 
 pub fn count_of(count: i64) -> Result<u64, Problem> {

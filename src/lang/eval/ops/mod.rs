@@ -2,7 +2,7 @@
 
 mod board;
 mod collections;
-mod numbers;
+pub(super) mod numbers;
 mod sets;
 mod text;
 
@@ -125,7 +125,7 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> bool {
         (Comparison::LessOrEqual, ..) => left <= right,
         (Comparison::Greater, ..) => left > right,
         (Comparison::GreaterOrEqual, ..) => left >= right,
-        (Comparison::In, ..) => right.elements().contains(left),
-        (Comparison::NotIn, ..) => !right.elements().contains(left),
+        (Comparison::In, ..) => right.contains(left),
+        (Comparison::NotIn, ..) => !right.contains(left),
     }
 }

@@ -13,6 +13,7 @@ pub fn unary(op: &Op, operand: i64) -> Result<i64, Problem> {
     result.ok_or(Problem::Overflow)
 }
 
+#[inline]
 pub fn binary(op: &Op, left: i64, right: i64) -> Result<i64, Problem> {
     let result = match op {
         Op::Divide | Op::Remainder if right == 0 => return Err(Problem::DivisionByZero),

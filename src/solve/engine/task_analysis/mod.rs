@@ -109,7 +109,7 @@ impl<'a> Engine<'a> {
     /// None without compiled rules, or where they are too tangled.
     pub fn task(&'a self, effort: Effort) -> Option<TaskAnalysis<'a>> {
         let domain = self.domain(effort).filter(|_| !self.starts.is_empty())?;
-        let rules = &self.compiled.as_ref()?.goal.rules;
+        let rules = &self.compiled.as_ref()?.goal.as_ref()?.rules;
         Some(TaskAnalysis {
             engine: self,
             goal: Ground::of_goal(rules, &domain.slots, effort.in_nodes() / 4, self.interrupt)?,
@@ -226,7 +226,7 @@ impl TaskAnalysis<'_> {
             .map_or(0, |it| it.cell_count().min(MAX_ELEMENTS));
         let effort = Effort::Study.in_nodes() / 4 + NODES_PER_SQUARE * squares;
         Ground::of_goal(
-            &compiled.as_ref()?.goal.rules,
+            &compiled.as_ref()?.goal.as_ref()?.rules,
             &self.domain.slots,
             effort,
             *interrupt,

@@ -105,9 +105,11 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
     interpreted(&all[0])
         .compiled(Shortcuts::all(), &mut cache)
         .unwrap();
-    let reused = all[1..]
-        .iter()
-        .map(|it| cache.has_moves_of(&interpreted(it)));
+    let reused = all[1..].iter().map(|it| {
+        interpreted(it)
+            .with_cached_moves(Shortcuts::all(), &cache)
+            .is_some()
+    });
     assert_eq!(reused.collect::<Vec<_>>(), [true, false, false]);
 }
 
