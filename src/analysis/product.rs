@@ -250,6 +250,13 @@ impl Factor<'_> {
 }
 
 impl Factored {
+    /// The packed state at some coordinates.
+    pub fn state(&self, coordinates: &[u32]) -> u64 {
+        std::iter::zip(coordinates, &self.bits)
+            .map(|(&at, bits)| bits[at as usize])
+            .sum()
+    }
+
     fn add_factor(
         &mut self,
         factor: &Factor,

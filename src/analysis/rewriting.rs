@@ -10,11 +10,11 @@ use crate::lang::model::{
 const MOST_REWRITES: u64 = 4096;
 
 pub struct RewritingSystem {
-    pub rewrites: Vec<Rewrite>,
+    pub rewrites: Vec<RewriteRule>,
     pub goal: Value,
 }
 
-pub struct Rewrite {
+pub struct RewriteRule {
     pub old: Value,
     pub new: Value,
 }
@@ -52,7 +52,7 @@ pub fn rewriting_system(instance: &Instance) -> Option<RewritingSystem> {
                     .filter(|it| matches!(it, Value::List(_))),
                 None => Some(Value::list([])),
             };
-            system.rewrites.push(Rewrite {
+            system.rewrites.push(RewriteRule {
                 old: value(splice.old)?,
                 new: value(splice.new)?,
             });

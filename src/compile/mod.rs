@@ -33,6 +33,9 @@ pub const NATIVE: Option<&dyn Backend> = cfg_select! {
     _ => Some(&cranelift::Cranelift),
 };
 
+/// After this many rounds of loops for one state, the interpreter takes it and applies its limits.
+pub const MOST_ROUNDS: u64 = 1_000_000;
+
 /// Compiling takes about 3 ms for a thousand nodes, and longer for each as they grow.
 const MAX_NODES: usize = 400_000;
 

@@ -3,7 +3,9 @@
 use super::Reporter;
 use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{bytes, counted, duration, number};
+use crate::lang::diagnostic::Span;
 use crate::search::StoreKind;
+use crate::solve::engine::{BailoutCause, Obstacle, Risk, RiskKind};
 use crate::solve::{EngineUsed, RunStats};
 
 impl Reporter<'_> {
@@ -44,10 +46,9 @@ impl Reporter<'_> {
                 format!("{algorithm}, for {}", counted(visited, "state")),
             )
         }));
-        if run_stats.bailouts > 0 {
-            let states = counted(run_stats.bailouts, "state");
-            rows.push(("declined", format!("{states}, left to the interpreter")));
-        }
+        let mut obstacles = Vec::from_iter(run_stats.obstacles.iter().map(|&it| self.obstacle(it)));
+        obstacles.dedup();
+        rows.extend(obstacles.into_iter().map(|it| ("slow", it)));
         rows.extend([
             ("store", store.into()),
             ("threads", number(stats.threads)),
@@ -69,6 +70,55 @@ impl Reporter<'_> {
         let painted = |(name, value)| [self.theme.paint(TextStyle::Faint, name), value];
         let rows: Vec<_> = rows.into_iter().map(painted).collect();
         indented(0, table([Align::Right, Align::Left], &rows))
+    }
+
+    fn obstacle(&self, obstacle: Obstacle) -> String {
+        match obstacle {
+            Obstacle::NoNativeForm(span) => format!(
+                "{} has no native form, and calls the interpreter; a `const` table may replace it",
+                self.cited(span)
+            ),
+            Obstacle::Bailouts(states, cause) => {
+                let why = cause.map(|(cause, span)| {
+                    let what = match cause {
+                        BailoutCause::Error => "was an error there",
+                        BailoutCause::GrowingList => {
+                            "may outgrow its room in a loop; build the list with a comprehension"
+                        }
+                        BailoutCause::Repetition => "may go round over a million times",
+                    };
+                    format!(", since {} {what}", self.cited(span))
+                });
+                format!(
+                    "{} went to the interpreter{}",
+                    counted(states, "state"),
+                    why.unwrap_or_default()
+                )
+            }
+            Obstacle::Risk(Risk { kind, span }) => {
+                let what = match kind {
+                    RiskKind::Error => {
+                        "might be an error; rule that out with a `require` before it"
+                    }
+                    RiskKind::Missing => {
+                        "might have no value; give it one with `??`, or `require` one before it"
+                    }
+                    RiskKind::Repetition => {
+                        "might never end; a `for` over a short constant range does"
+                    }
+                };
+                format!("{} {what}", self.cited(span))
+            }
+        }
+    }
+
+    /// The start of some source, and where it is.
+    fn cited(&self, span: Span) -> String {
+        const LONGEST: usize = 40;
+        let whole = &self.sources.get(span.source).text[span.bytes()];
+        let start = String::from_iter(whole.chars().take_while(|&it| it != '\n').take(LONGEST));
+        let rest = if start == whole { "" } else { "…" };
+        format!("`{}{rest}` at {}", clean(&start), self.place(span))
     }
 
     fn engine(&self, engine: &EngineUsed) -> String {

@@ -45,7 +45,7 @@ pub fn distances_so_far(distances: &Value, instance: &Instance) -> String {
         distances.elements().iter(),
         distances.items().iter().map(known),
     );
-    let grid = Reply::Value(Map::new(cells.collect(), values.collect()).into());
+    let grid = Reply::Value(Map::new(cells.collect(), Vec::from_iter(values)).into());
     for_print(&grid, &Type::map(Type::Cell, Type::Int), instance, None)
 }
 
@@ -76,7 +76,7 @@ fn rows(value: &Value, ty: &Type, instance: &Instance) -> Option<Vec<Vec<String>
     let mut entries = board.squares().map(|square| match board.position(square) {
         Some(place) => instance
             .printer()
-            .bare(&map.values()[place as usize], ty.item()),
+            .bare(map.values().get(place as usize), ty.item()),
         None => hole.into(),
     });
     let row = |_| entries.by_ref().take(board.cols as usize).collect();

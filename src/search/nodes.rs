@@ -23,6 +23,14 @@ impl PathLength {
         moves: u32::MAX,
     };
 
+    /// Where every move costs 1.
+    pub fn of_moves(moves: usize) -> Self {
+        Self {
+            cost: moves as u64,
+            moves: moves as u32,
+        }
+    }
+
     /// Both costs are at most `i64::MAX`, so the sum fits.
     pub fn after(self, cost: u64) -> Self {
         Self {

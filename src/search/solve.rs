@@ -77,6 +77,17 @@ impl<'a> OptimalPaths<'a> {
         }
     }
 
+    /// The first path through a DAG.
+    pub(super) fn of_dag(mut dag: ShortestPathDag<'a>) -> Result<Self, Stop> {
+        let path = dag.first_path()?;
+        Ok(Self {
+            cost: dag.cost_of(path.last_state())?,
+            path,
+            score: None,
+            others: Box::new(Others::Swept(dag)),
+        })
+    }
+
     /// From a search that cannot tell what others there are.
     pub(super) fn only(path: Path, cost: u64, score: Option<i64>) -> Self {
         Self {

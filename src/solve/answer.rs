@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::engine::Obstacle;
 use super::engines::Requirement;
 use super::portfolio::{BudgetExceeded, FIRST_NODE_BUDGET, Portfolio};
 use super::replay::Stage;
@@ -114,7 +115,7 @@ impl Run<'_> {
         {
             self.run_stats
                 .remove(self.run_stats.len().saturating_sub(2));
-            return Ok(solving);
+            return Ok(self.with_reasons(solving));
         }
         self.pursue(plain, solver, Some(earlier))
     }
@@ -147,29 +148,30 @@ impl Run<'_> {
                 node_budget,
                 ..stage.control.clone()
             };
-            let found = search::solve(stage.engine, options, &control);
-            let stats = found.stats;
-            trace = SearchTrace::of(stage, method.algorithm, None);
-            let (visited, evidence) = (stats.visited, Evidence::default());
-            let plain = match found.ending {
-                Err(Unfinished::Stopped(stop @ (Stop::Patience | Stop::Memory)))
-                    if node_budget.is_some() =>
-                {
-                    Ok(Plain::Continue(BudgetExceeded {
-                        stop,
-                        lower_bound: found.proven.lower_bound,
-                        visited,
-                    }))
-                }
-                _ => (solver.confirm(found, stage)).map(|answer| {
-                    Plain::Break(Solving {
-                        answer,
-                        visited,
-                        evidence,
-                    })
-                }),
-            };
-            (plain, stats)
+            stage.engine.search_plainly(options, &control, |found| {
+                let stats = found.stats;
+                trace = SearchTrace::of(stage, method.algorithm, None);
+                let (visited, evidence) = (stats.visited, Evidence::default());
+                let plain = match found.ending {
+                    Err(Unfinished::Stopped(stop @ (Stop::Patience | Stop::Memory)))
+                        if node_budget.is_some() =>
+                    {
+                        Ok(Plain::Continue(BudgetExceeded {
+                            stop,
+                            lower_bound: found.proven.lower_bound,
+                            visited,
+                        }))
+                    }
+                    _ => (solver.confirm(found, stage)).map(|answer| {
+                        Plain::Break(Solving {
+                            answer,
+                            visited,
+                            evidence,
+                        })
+                    }),
+                };
+                (plain, stats)
+            })
         });
         self.trace = trace;
         searched.unwrap_or_else(|halt| Solving::unbegun(halt).map(Plain::Break))
@@ -196,6 +198,7 @@ impl Run<'_> {
         {
             (run_stats.method, self.trace) = (log.method, log.trace);
             run_stats.derivations.extend(log.notes);
+            run_stats.obstacles.extend(log.risk.map(Obstacle::Risk));
             run_stats.attempts = log.attempts;
             self.estimate = log.estimate;
             run_stats

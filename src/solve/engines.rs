@@ -10,10 +10,12 @@ use super::{Algorithm, Halt, Method, Phase, Promise, Run, RuntimeError, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Interrupt, fuse};
 use crate::search::{Control, Shortcut, Stats};
-use crate::solve::engine::{Abandonment, Engine, Refusal};
+use crate::solve::engine::{Abandonment, Engine, Obstacle, Refusal};
 
 /// A millisecond or so of interpreting, in `Interpreter::work`. Compiling takes at least twice that.
 const ALLOWANCE: u64 = 8000;
+/// A wide state takes longer to compile for, and so gets another allowance for each so many fields.
+const FIELDS_PER_ALLOWANCE: u64 = 32;
 /// Where the moves are compiled already, and only the goal is still to pay.
 const WARM_ALLOWANCE: u64 = 3000;
 /// An allowance is looked at between states. This much more work ends even the first one.
@@ -68,8 +70,7 @@ pub struct RunStats {
     pub promises: Vec<Promise>,
     /// The searches that were given up before this one, each with the states that it visited.
     pub attempts: Vec<(Algorithm, u64)>,
-    /// How many states native code handed to the interpreter.
-    pub bailouts: u64,
+    pub obstacles: Vec<Obstacle>,
     pub stats: Stats,
     pub searching: Duration,
     pub memory_limit: Option<u64>,
@@ -151,7 +152,7 @@ impl Run<'_> {
                 derivations: engine.derivations(),
                 promises: promises.clone(),
                 attempts: Vec::new(),
-                bailouts: engine.bailouts(),
+                obstacles: engine.obstacles(),
                 stats,
                 searching: began.elapsed(),
                 memory_limit,
@@ -227,10 +228,9 @@ impl Run<'_> {
             None => {
                 let left =
                     (4 * ALLOWANCE).saturating_sub(*self.cache.work_interpreted(self.instance));
-                Some((
-                    interpreted.with_allowance(left.clamp(ALLOWANCE / 8, ALLOWANCE)),
-                    EngineUsed::Tiny,
-                ))
+                let bulk = 1 + interpreted.layout().maxima.len() as u64 / FIELDS_PER_ALLOWANCE;
+                let allowance = bulk * left.clamp(ALLOWANCE / 8, ALLOWANCE);
+                Some((interpreted.with_allowance(allowance), EngineUsed::Tiny))
             }
         }
     }

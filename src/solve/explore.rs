@@ -170,7 +170,7 @@ impl<'a> Gatherer<'a> {
             keep_whole_layers(reached, &mut found.layers);
         }
         let grid = |Walker { board, .. }| {
-            let distances = self.distances.into_iter().map(Value::Int).collect();
+            let distances = Vec::from_iter(self.distances.into_iter().map(Value::Int));
             Map::new(Set::board(board), distances).into()
         };
         Ok(Exploration {

@@ -4,10 +4,10 @@
 use std::ops::ControlFlow::Break;
 
 use super::answer::Solver;
-use super::engine::Unwriting;
+use super::engine::{Effort, TaskAnalysis, Unwriting};
 use super::engines::Requirement;
 use super::replay::Stage;
-use super::{Algorithm, EngineChoice, Evidence, Method, Proof, Run, RuntimeError, Solving};
+use super::{Algorithm, Answer, EngineChoice, Evidence, Method, Proof, Run, RuntimeError, Solving};
 use crate::analysis::{self, Monotone};
 use crate::compile::layout::{Layout, Shape};
 use crate::lang::model::{Domain, Instance, Set};
@@ -143,6 +143,34 @@ impl Run<'_> {
                 }
             }
         }
+    }
+
+    /// An invariant says more than a search can of why there is no solution.
+    pub(super) fn with_reasons(&mut self, mut solving: Solving) -> Solving {
+        let is_unsolvable = matches!(solving.answer, Answer::Unsolvable);
+        let Some(stats) = self
+            .run_stats
+            .last()
+            .map(|it| it.stats)
+            .filter(|_| is_unsolvable)
+        else {
+            return solving;
+        };
+        let reasons = self.on_engines(Method::REFUTING, Requirement::Rules, |stage| {
+            let task = stage
+                .engine
+                .task(Effort::Glance)
+                .filter(TaskAnalysis::is_complete);
+            (
+                task.and_then(|it| it.reasons(stage.settings.shortcuts)),
+                stats,
+            )
+        });
+        if let Ok(reasons) = reasons {
+            self.run_stats.pop();
+            solving.evidence.proof = reasons.map_or(Proof::Dominance, Proof::Reasons);
+        }
+        solving
     }
 
     /// `search` gives its result to its second argument.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::changes::NoValue;
 use super::conditions::Condition;
 use super::partial::{Partial, SlotFunction};
 use super::scope::Scope;
 use super::{Change, Ground, Rule, Slots};
-use crate::compile::lower::graph::Interval;
-use crate::compile::lower::{Effect, Rules, Step};
+use crate::compile::lower::graph::{Interval, NodeId};
+use crate::compile::lower::{Effect, Risk, Rules, Step};
 use crate::lang::eval::Interrupt;
 
 /// After this many conditions have proved too tangled, no more are divided.
@@ -26,6 +28,7 @@ enum SplitAim {
 
 struct RegionSplitter<'a> {
     scope: Scope<'a>,
+    risks: &'a FxHashMap<NodeId, Risk>,
     rules: Vec<Rule>,
     /// How many cases one rule's conditions may be divided into.
     most_cases: usize,
@@ -44,6 +47,7 @@ pub fn split(
 ) -> Option<Ground> {
     let mut splitter = RegionSplitter {
         scope: Scope::new(&rules.graph, slots, effort),
+        risks: &rules.origins.risks,
         rules: Vec::new(),
         most_cases,
         most_rules: MOST_RULES,
@@ -70,9 +74,8 @@ impl RegionSplitter<'_> {
                 Step::Bail(node) => {
                     let (first, bails) = (self.rules.len(), Condition::new(*node, 1));
                     self.divide(&[&path[..], &[bails]].concat(), None, SplitAim::Changes)?;
-                    ground
-                        .escapes
-                        .extend(self.rules.drain(first..).map(|it| it.region));
+                    let (cases, risk) = (self.rules.drain(first..), self.risks[node]);
+                    ground.escapes.extend(cases.map(|it| (it.region, risk)));
                     path.push(Condition {
                         is_assumed: true,
                         ..Condition::new(*node, 0)

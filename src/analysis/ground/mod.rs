@@ -17,7 +17,7 @@ pub use rule::{Change, Region, Rule};
 pub use slots::{Slots, Values};
 pub use sums::{FactorSum, Summand, as_sums};
 
-use crate::compile::lower::Rules;
+use crate::compile::lower::{Risk, Rules};
 use crate::lang::eval::Interrupt;
 
 /// The moves, or the goal. A goal's rules change nothing.
@@ -26,7 +26,7 @@ pub struct Ground {
     /// In move order.
     pub rules: Vec<Rule>,
     /// Where the interpreter may have to take over, and nothing is known of what it does.
-    pub escapes: Vec<Region>,
+    pub escapes: Vec<(Region, Risk)>,
     /// Whether more effort would have left less open.
     pub was_hurried: bool,
 }

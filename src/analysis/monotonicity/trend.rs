@@ -64,7 +64,9 @@ impl Bounds {
             Value::Set(set) => set
                 .as_range()
                 .map_or_else(|| all(set.listed()), |it| Self(it.0.into(), it.1.into())),
-            Value::Map(map) => all(map.values()).hull(Self::of(&Value::Set(map.keys().clone()))),
+            Value::Map(map) => {
+                all(map.values().occurring()).hull(Self::of(&Value::Set(map.keys().clone())))
+            }
             _ => Self::NONE,
         }
     }

@@ -153,7 +153,7 @@ impl Shape {
                     .is_none_or(|it| it.contains(&Value::Int(set.len() as i64)));
             }
             (Self::Map { keys, items }, Value::Map(map)) => {
-                return map.keys() == keys && all(items, map.values(), out);
+                return map.keys() == keys && all(items, map.values().as_slice(), out);
             }
             (Self::Choice(options), _) => {
                 let (start, end) = (out.len(), end(out));
@@ -202,7 +202,7 @@ impl Shape {
                 Value::Set(Set::ascending(members))
             }
             Self::Map { keys, items } => {
-                let values = items.iter().map(|item| item.decode(fields)).collect();
+                let values = Vec::from_iter(items.iter().map(|item| item.decode(fields)));
                 Map::new(keys.clone(), values).into()
             }
             Self::Choice(options) => {

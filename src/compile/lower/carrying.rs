@@ -111,6 +111,7 @@ impl Lowerer<'_> {
             return list.clone();
         };
         let is_too_long = self.graph.is_among(most, length);
+        self.origins.growing_list.get_or_insert(self.at);
         self.raise(is_too_long, Escape::Bail);
         items.truncate(most);
         Symbolic::List(

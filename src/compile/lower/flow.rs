@@ -5,7 +5,7 @@
 
 use super::graph::{FALSE, NodeId, TRUE};
 use super::symbolic::Sym;
-use super::{Lowered, Lowerer};
+use super::{Lowered, Lowerer, Risk, RiskKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Env {
@@ -30,6 +30,8 @@ pub enum Escape {
 pub struct FlowEvent {
     pub when: NodeId,
     pub escape: Escape,
+    /// What it would be, if nothing caught it.
+    pub risk: Risk,
 }
 
 /// Conditions are relative to the start of a flow, so equal code gives equal nodes anywhere.
@@ -67,9 +69,24 @@ impl Env {
 
 impl Lowerer<'_> {
     pub(super) fn raise(&mut self, condition: NodeId, escape: Escape) {
+        let kind = match escape {
+            Escape::Missing => RiskKind::Missing,
+            _ => RiskKind::Error,
+        };
+        self.raise_as(
+            condition,
+            escape,
+            Risk {
+                kind,
+                span: self.at,
+            },
+        );
+    }
+
+    pub(super) fn raise_as(&mut self, condition: NodeId, escape: Escape, risk: Risk) {
         let when = self.graph.and(self.flow.path, condition);
         if when != FALSE && !self.flow.is_dead {
-            self.flow.events.push(FlowEvent { when, escape });
+            self.flow.events.push(FlowEvent { when, escape, risk });
             self.flow.is_dead = when == self.flow.path;
         }
     }
@@ -190,7 +207,7 @@ impl Lowerer<'_> {
     ) -> Vec<(NodeId, T)> {
         let mut caught = Vec::new();
         let mut escaped = FALSE;
-        for FlowEvent { when, escape } in inner.events {
+        for FlowEvent { when, escape, risk } in inner.events {
             match take(escape) {
                 Ok(taken) => {
                     escaped = self.graph.or(escaped, when);
@@ -198,7 +215,7 @@ impl Lowerer<'_> {
                 }
                 Err(escape) => {
                     let when = self.graph.and_not(when, escaped);
-                    self.raise(when, escape);
+                    self.raise_as(when, escape, risk);
                 }
             }
         }

@@ -10,7 +10,7 @@ use super::flow::{Escape, SymbolicFlow};
 use super::graph::{Binary, Carry, Graph, Interval, LARGEST_ROOT, Loop, NodeId, ZERO};
 use super::join::Join;
 use super::symbolic::{PendingStore, Ray, StoredItems, Sym, Symbolic};
-use super::{Abort, Lowered, Lowerer};
+use super::{Abort, Lowered, Lowerer, Risk, RiskKind};
 use crate::lang::diagnostic::Span;
 
 /// Passes after which ranges leap ahead, tables stop growing, and growing collections are boxed.
@@ -120,7 +120,8 @@ struct LoopPass {
     next: Vec<Sym>,
     onward: Onward,
     ending: NodeId,
-    endings: Vec<i64>,
+    /// The ways to leave, the last in the body first.
+    endings: Vec<(i64, Risk)>,
 }
 
 impl Lowerer<'_> {
@@ -143,12 +144,13 @@ impl Lowerer<'_> {
         };
         while carrier.pass < MOST_PASSES && self.depth < DEEPEST {
             let settled = self.rehearse(|this| {
-                let round = this.round(&inside, &mut body)?;
+                let round = this.round(&inside, span, &mut body)?;
                 Ok(this
                     .settle(&first, &mut inside, &round.next, &mut carrier)
                     .then_some(round))
             })?;
             if let Some(round) = settled {
+                self.origins.repetition.get_or_insert(span);
                 self.close(enter, &inside, round, carrier);
                 return Ok(());
             }
@@ -160,6 +162,7 @@ impl Lowerer<'_> {
     fn round(
         &mut self,
         inside: &[Sym],
+        span: Span,
         body: impl FnOnce(&mut Self) -> Lowered<Onward>,
     ) -> Lowered<LoopPass> {
         self.env
@@ -171,11 +174,12 @@ impl Lowerer<'_> {
         let (onward, SymbolicFlow { events, .. }) = self.scope(body);
         self.is_carried = was_carried;
         self.depth -= 1;
+        let kind = RiskKind::Repetition;
         let mut round = LoopPass {
             next: Vec::new(),
             onward: onward?,
             ending: ZERO,
-            endings: vec![ending::BAILED],
+            endings: vec![(ending::BAILED, Risk { kind, span })],
         };
         let mut returned = Sym::UNDEFINED;
         for event in events.into_iter().rev() {
@@ -187,7 +191,9 @@ impl Lowerer<'_> {
                     self.merge_env(event.when, &env);
                     ending::NORMAL
                 }
-                Escape::Return(value) if round.endings.contains(&ending::RETURNED) => {
+                Escape::Return(value)
+                    if round.endings.iter().any(|it| it.0 == ending::RETURNED) =>
+                {
                     returned = self.choose(event.when, &value, &returned);
                     ending::RETURNED
                 }
@@ -196,7 +202,7 @@ impl Lowerer<'_> {
                     ending::RETURNED
                 }
             };
-            round.endings.push(ending);
+            round.endings.push((ending, event.risk));
             let ending = self.graph.constant(ending);
             round.ending = self.graph.select(event.when, ending, round.ending);
             round.onward.again = self.graph.and_not(round.onward.again, event.when);
@@ -275,12 +281,11 @@ impl Lowerer<'_> {
                 Escape::Return(values.next().unwrap_or(Sym::UNDEFINED)),
             ),
         ];
-        for (ending, escape) in escapes
-            .into_iter()
-            .filter(|it| round.endings.contains(&it.0))
-        {
-            let happened = self.graph.with(Binary::Equal, ended, ending);
-            self.raise(happened, escape);
+        for (ending, escape) in escapes {
+            if let Some(&(_, risk)) = round.endings.iter().rfind(|it| it.0 == ending) {
+                let happened = self.graph.with(Binary::Equal, ended, ending);
+                self.raise_as(happened, escape, risk);
+            }
         }
     }
 }

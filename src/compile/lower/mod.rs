@@ -29,7 +29,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use budget::Abort;
 pub use ops::sorting_network;
-pub use rules::{Effect, Emitted, Rules, Step, Write};
+pub use rules::{Effect, Emitted, Risk, RiskKind, Rules, Step, Write};
 #[cfg(not(target_family = "wasm"))]
 pub use site::handle;
 pub use site::{CallSite, HandleTable};
@@ -42,6 +42,7 @@ use crate::search::Shortcuts;
 use budget::LoweringBudget;
 use flow::{Env, SymbolicFlow};
 use graph::Graph;
+use rules::Origins;
 use runtime_call::Tabulated;
 use site::CallKind;
 use symbolic::Symbolic;
@@ -59,6 +60,7 @@ struct Lowerer<'a> {
     /// For a board with holes, each square's position among the cells.
     board_positions: Option<graph::TableId>,
     sites: Vec<CallSite>,
+    origins: Origins,
     site_numbers: FxHashMap<(CallKind, Vec<Symbolic>), usize>,
     tabulated: FxHashMap<(CallKind, Vec<Symbolic>), Tabulated>,
     /// The `while` loops that would not unroll, which are not worth trying again.
@@ -104,6 +106,7 @@ pub fn lower(
         graph: Graph::default(),
         board_positions: None,
         sites: Vec::new(),
+        origins: Origins::default(),
         site_numbers: FxHashMap::default(),
         tabulated: FxHashMap::default(),
         long_loops: FxHashSet::default(),
@@ -127,6 +130,7 @@ pub fn lower(
         graph: lowerer.graph,
         steps,
         sites: lowerer.sites,
+        origins: lowerer.origins,
     })
 }
 

@@ -84,7 +84,10 @@ impl<'a> Lowerer<'a> {
                     let is_legal = self.graph.not(event.when);
                     steps.extend(self.graph.conjuncts(is_legal).into_iter().map(Step::Need));
                 }
-                _ => steps.push(Step::Bail(event.when)),
+                _ => {
+                    self.origins.risks.insert(event.when, event.risk);
+                    steps.push(Step::Bail(event.when));
+                }
             }
         }
         steps.extend(last?.into_iter().filter(|_| !flow.is_dead));

@@ -1,7 +1,10 @@
 //! What lowering gives: a puzzle's moves, or its goal, as steps over a graph.
 
+use rustc_hash::FxHashMap;
+
 use super::CallSite;
-use super::graph::{Graph, NodeId, Stride};
+use super::graph::{Graph, Node, NodeId, Stride};
+use crate::lang::diagnostic::Span;
 
 #[derive(Debug)]
 pub struct Rules {
@@ -10,6 +13,47 @@ pub struct Rules {
     /// goal, an `Emit` says that the state is one, with the score as its cost.
     pub steps: Vec<Step>,
     pub sites: Vec<CallSite>,
+    pub origins: Origins,
+}
+
+/// Where in the source the ways to bail out lie.
+#[derive(Debug, Default)]
+pub struct Origins {
+    /// By the condition of a `Step::Bail`.
+    pub risks: FxHashMap<NodeId, Risk>,
+    /// The first list to have only so much room within a loop.
+    pub growing_list: Option<Span>,
+    /// The first loop that runs at search time.
+    pub repetition: Option<Span>,
+}
+
+/// What may keep a state from being worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Risk {
+    pub kind: RiskKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RiskKind {
+    Error,
+    /// An error that `??` would catch.
+    Missing,
+    /// A loop that is not known to end soon.
+    Repetition,
+}
+
+impl Rules {
+    /// Those that the steps can reach.
+    pub fn live_sites(&self) -> impl Iterator<Item = &CallSite> {
+        let needed = self.graph.needed_by(Step::nodes(&self.steps));
+        needed
+            .into_iter()
+            .filter_map(|id| match self.graph.node(id) {
+                Node::Call { site, .. } => Some(&self.sites[*site]),
+                _ => None,
+            })
+    }
 }
 
 /// `E` is what a step emits: an `Effect` on fields, or words once the rules are packed.

@@ -13,10 +13,10 @@ use crate::lang::model::{
 
 /// What each function reads, by its address.
 #[derive(Default)]
-pub struct FunctionReads(FxHashMap<*const Function, Reads>);
+pub struct FunctionReads(FxHashMap<*const Function, Dependencies>);
 
 #[derive(Default)]
-struct Reads {
+struct Dependencies {
     needs: Needs,
     /// The state variable that is declared last among those read, and where it is read.
     last_variable: Option<(VariableId, Span)>,
@@ -39,7 +39,7 @@ impl FunctionReads {
             .flatten()
     }
 
-    fn reads<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Reads {
+    fn reads<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Dependencies {
         let (mut needs, mut last_variable, mut called) = (Vec::new(), None, FxHashSet::default());
         let mut needs_board = false;
         for expr in exprs {
@@ -62,7 +62,7 @@ impl FunctionReads {
             });
         }
         needs.extend(needs_board.then_some(Need::Board));
-        Reads {
+        Dependencies {
             needs: sorted(needs),
             last_variable,
         }

@@ -8,17 +8,17 @@ use super::legend::{Legend, LineKind};
 use super::literal::are_rows;
 use super::reader::{Nesting, Read, Reader, too_many_values};
 use super::{Alphabet, DataError, ValueSpec, plural};
-use crate::lang::model::{MAX_ELEMENTS, Set, Type, Value};
+use crate::lang::model::{Column, MAX_ELEMENTS, Set, Type, Value};
 use crate::lang::syntax::LiteralKind;
 use crate::lang::syntax::ast::Side;
 
 /// A grid of any size, before there is a board.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Rectangle {
     pub rows: usize,
     pub cols: usize,
     /// Row by row.
-    pub values: Vec<Value>,
+    pub values: Column,
 }
 
 impl Rectangle {
@@ -31,7 +31,7 @@ impl Rectangle {
         }
         let plain =
             |letter: char| Value::Char(meaning(if letter.is_whitespace() { ' ' } else { letter }));
-        let mut values = Vec::with_capacity(rows.len() * cols);
+        let mut values = Column::default();
         for row in rows {
             let padded = row.as_ref().chars().chain(std::iter::repeat(' '));
             values.extend(padded.take(cols).map(plain));

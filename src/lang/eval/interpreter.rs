@@ -419,7 +419,9 @@ fn same_shape(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Tuple(a), Value::Tuple(b)) => all_same(a, b),
         (Value::List(a), Value::List(b)) => all_same(a, b),
-        (Value::Map(a), Value::Map(b)) => a.keys() == b.keys() && all_same(a.values(), b.values()),
+        (Value::Map(a), Value::Map(b)) => {
+            a.keys() == b.keys() && all_same(a.values().as_slice(), b.values().as_slice())
+        }
         _ => true,
     }
 }

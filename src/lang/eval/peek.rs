@@ -150,7 +150,7 @@ impl Evaluator<'_> {
                 if matches!(op, Op::Index)
                     && let Some(board) = map.board() =>
             {
-                Peek::of(&map.values()[board.position(unpacked(cell))? as usize])
+                Peek::of(map.values().get(board.position(unpacked(cell))? as usize))
             }
             (Held(Value::Map(map)), key) if matches!(op, Op::Index) => {
                 Peek::of(key.with(|it| map.get(it))?)

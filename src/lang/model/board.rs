@@ -1,5 +1,7 @@
 //! The board, its cells, and the steps between them.
 
+use super::BitVector;
+
 /// Counted from 0 at the top left, whatever the board's origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
@@ -72,18 +74,9 @@ pub struct Board {
     pub rows: u32,
     pub cols: u32,
     pub options: BoardOptions,
-    /// A full rectangle needs no tables, so a huge one costs nothing.
-    holes: Option<Holes>,
+    /// Which squares are cells, row by row. A full rectangle needs none, so a huge one costs nothing.
+    mask: Option<BitVector>,
 }
-
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Holes {
-    cells: Vec<Cell>,
-    /// For each square, row by row, its place in `cells` or `HOLE`.
-    places: Vec<u32>,
-}
-
-const HOLE: u32 = u32::MAX;
 
 impl Board {
     pub fn new(rows: u32, cols: u32, options: BoardOptions) -> Self {
@@ -91,23 +84,14 @@ impl Board {
             rows,
             cols,
             options,
-            holes: None,
+            mask: None,
         }
     }
 
     #[must_use]
     pub fn without(mut self, is_hole: impl Fn(Cell) -> bool) -> Self {
-        let mut cells = Vec::new();
-        let mut places = Vec::new();
-        for square in self.squares() {
-            if is_hole(square) {
-                places.push(HOLE);
-            } else {
-                places.push(cells.len() as u32);
-                cells.push(square);
-            }
-        }
-        self.holes = (cells.len() < places.len()).then_some(Holes { cells, places });
+        let mask = BitVector::from_iter(self.squares().map(|it| !is_hole(it)));
+        self.mask = (mask.count() < self.cell_count()).then_some(mask);
         self
     }
 
@@ -135,24 +119,26 @@ impl Board {
     }
 
     pub fn has_holes(&self) -> bool {
-        self.holes.is_some()
+        self.mask.is_some()
+    }
+
+    pub fn mask(&self) -> Option<&BitVector> {
+        self.mask.as_ref()
     }
 
     pub fn cell_count(&self) -> u64 {
-        match &self.holes {
-            Some(holes) => holes.cells.len() as u64,
-            None => u64::from(self.rows) * u64::from(self.cols),
-        }
+        (self.mask()).map_or(
+            u64::from(self.rows) * u64::from(self.cols),
+            BitVector::count,
+        )
     }
 
     /// The cell at `index` in ascending order.
     pub fn nth(&self, index: u64) -> Cell {
-        match &self.holes {
-            Some(holes) => holes.cells[index as usize],
-            None => Cell {
-                row: (index / u64::from(self.cols)) as u32,
-                col: (index % u64::from(self.cols)) as u32,
-            },
+        let square = self.mask().map_or(index, |it| it.select(index));
+        Cell {
+            row: (square / u64::from(self.cols)) as u32,
+            col: (square % u64::from(self.cols)) as u32,
         }
     }
 
@@ -163,12 +149,7 @@ impl Board {
             return None;
         }
         let square = u64::from(cell.row) * u64::from(self.cols) + u64::from(cell.col);
-        match &self.holes {
-            Some(holes) => Some(holes.places[square as usize])
-                .filter(|&place| place != HOLE)
-                .map(u64::from),
-            None => Some(square),
-        }
+        self.mask().map_or(Some(square), |it| it.rank(square))
     }
 
     /// The cell at coordinates counted from 0.

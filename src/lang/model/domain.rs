@@ -53,7 +53,12 @@ impl Domain {
                     }
             }
             (Self::Map { keys, value }, Value::Map(map)) => {
-                map.keys() == keys && map.values().iter().all(|item| value.contains(item))
+                map.keys() == keys
+                    && map
+                        .values()
+                        .occurring()
+                        .iter()
+                        .all(|item| value.contains(item))
             }
             _ => false,
         }

@@ -7,12 +7,12 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::set::MOST_SHIFTED;
-use super::{Board, Set, Value};
+use super::{Board, Column, Set, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     keys: Set,
-    values: Vec<Value>,
+    values: Column,
     added: Option<Box<AddedEntries>>,
 }
 
@@ -24,7 +24,8 @@ struct AddedEntries {
 }
 
 impl Map {
-    pub fn new(keys: Set, values: Vec<Value>) -> Self {
+    pub fn new(keys: Set, values: impl Into<Column>) -> Self {
+        let values = values.into();
         assert_eq!(keys.len(), values.len() as u64, "one value for each key");
         Self {
             keys,
@@ -42,7 +43,7 @@ impl Map {
     }
 
     #[inline]
-    pub fn values(&self) -> &[Value] {
+    pub fn values(&self) -> &Column {
         &self.in_order().values
     }
 
@@ -53,12 +54,12 @@ impl Map {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Value, &Value)> {
-        self.keys().iter().zip(self.values())
+        self.keys().iter().zip(self.values().iter())
     }
 
     pub fn get(&self, key: &Value) -> Option<&Value> {
         match self.keys.position(key) {
-            Some(place) => Some(&self.values[place as usize]),
+            Some(place) => Some(self.values.get(place as usize)),
             None => self.added.as_ref()?.entries.get(key),
         }
     }
@@ -66,7 +67,7 @@ impl Map {
     pub fn get_mut(&mut self, key: &Value) -> Option<&mut Value> {
         self.keep_order();
         match self.keys.position(key) {
-            Some(place) => Some(&mut self.values[place as usize]),
+            Some(place) => Some(&mut self.values.make_plain()[place as usize]),
             None => self.added.as_mut()?.entries.get_mut(key),
         }
     }
@@ -79,7 +80,7 @@ impl Map {
             let at = keys.partition_point(|other| *other < key);
             if keys.len() - at <= MOST_SHIFTED {
                 keys.insert(at, key);
-                return self.values.insert(at, value);
+                return self.values.make_plain().insert(at, value);
             }
         }
         self.added
@@ -127,14 +128,16 @@ impl FromIterator<(Value, Value)> for Map {
             }
             is_repeat
         });
-        let (keys, values): (Vec<Value>, _) = entries.into_iter().unzip();
+        let (keys, values): (Vec<Value>, Vec<Value>) = entries.into_iter().unzip();
         Self::new(Set::ascending(keys), values)
     }
 }
 
 impl PartialEq for Map {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.keys() == other.keys() && self.values() == other.values()
+        self.len() == other.len()
+            && self.keys() == other.keys()
+            && self.values().iter().eq(other.values().iter())
     }
 }
 
@@ -142,7 +145,8 @@ impl Eq for Map {}
 
 impl Ord for Map {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.keys(), self.values()).cmp(&(other.keys(), other.values()))
+        (self.keys().cmp(other.keys()))
+            .then_with(|| self.values().iter().cmp(other.values().iter()))
     }
 }
 
@@ -154,6 +158,7 @@ impl PartialOrd for Map {
 
 impl Hash for Map {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.keys(), self.values()).hash(hasher);
+        self.keys().hash(hasher);
+        self.values().iter().for_each(|it| it.hash(hasher));
     }
 }

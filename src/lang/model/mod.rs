@@ -1,6 +1,8 @@
 //! Types, values, domains, the board, and the typed tree of a checked puzzle.
 
+mod bit_vector;
 mod board;
+mod column;
 mod domain;
 mod expr;
 mod instance;
@@ -13,7 +15,9 @@ mod statement;
 mod types;
 mod value;
 
+pub use bit_vector::BitVector;
 pub use board::{Board, BoardOptions, Cell, Offset};
+pub use column::{Column, Encoded};
 pub use domain::Domain;
 pub use expr::{
     BoardProperty, Clause, Collector, Comparison, Comprehension, Expr, ExprKind, LocalId, Pattern,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Cell, Map, Offset, Set};
+use super::{Cell, Column, Encoded, Map, Offset, Set};
 
 /// The most values that one collection may hold, those of nested collections included.
 /// A range and the board are not spelled out, and count as one.
@@ -123,7 +123,7 @@ impl Value {
     /// What indexing can give: a map's values, or else its elements.
     pub fn items(&self) -> Sequence<'_> {
         match self {
-            Self::Map(map) => Sequence::Slice(map.values()),
+            Self::Map(map) => map.values().sequence(),
             _ => self.elements(),
         }
     }
@@ -153,7 +153,13 @@ impl Value {
             Self::Tuple(parts) => total_weight(parts),
             Self::List(elements) => weight_of_alike(elements),
             Self::Set(set) => weight_of_alike(set.listed()),
-            Self::Map(map) => weight_of_alike(map.keys().listed()) + weight_of_alike(map.values()),
+            Self::Map(map) => {
+                weight_of_alike(map.keys().listed())
+                    + match map.values() {
+                        Column::Plain(values) => weight_of_alike(values),
+                        Column::Encoded(_) => 1 + map.len(),
+                    }
+            }
             _ => 1,
         }
     }
@@ -193,6 +199,7 @@ impl From<Option<Cell>> for Value {
 #[derive(Clone, Copy)]
 pub enum Sequence<'a> {
     Slice(&'a [Value]),
+    Encoded(&'a Encoded),
     Set(&'a Set),
 }
 
@@ -200,6 +207,7 @@ impl Sequence<'_> {
     pub fn len(self) -> u64 {
         match self {
             Self::Slice(values) => values.len() as u64,
+            Self::Encoded(values) => values.codes.len() as u64,
             Self::Set(set) => set.len(),
         }
     }
@@ -212,6 +220,7 @@ impl Sequence<'_> {
     pub fn nth(self, index: u64) -> Value {
         match self {
             Self::Slice(values) => values[index as usize].clone(),
+            Self::Encoded(values) => values.get(index as usize).clone(),
             Self::Set(set) => set.nth(index),
         }
     }
@@ -225,13 +234,14 @@ impl Sequence<'_> {
             Self::Slice(values) => {
                 out.extend_from_slice(&values[range.start as usize..range.end as usize])
             }
-            Self::Set(set) => out.extend(range.map(|index| set.nth(index))),
+            _ => out.extend(range.map(|index| self.nth(index))),
         }
     }
 
     pub fn position(self, value: &Value) -> Option<u64> {
         match self {
             Self::Slice(values) => values.iter().position(|v| v == value).map(|at| at as u64),
+            Self::Encoded(values) => values.position(value).map(|at| at as u64),
             Self::Set(set) => set.position(value),
         }
     }
@@ -239,6 +249,7 @@ impl Sequence<'_> {
     pub fn contains(self, value: &Value) -> bool {
         match self {
             Self::Slice(values) => values.contains(value),
+            Self::Encoded(values) => values.dictionary.contains(value),
             Self::Set(set) => set.contains(value),
         }
     }

@@ -136,14 +136,15 @@ impl<'a> History<'a> {
                     add_goals(&mut nodes, worker, &successors.states, score, moves)?;
                 }
                 nodes.look_up(worker, &successors.states, &mut numbers);
-                let leads_on = |place: usize| nodes.has_label(numbers[place], label_at(depth + 1));
+                let leads_on =
+                    |place: usize| nodes.has_label(numbers[place], PathLength::of_moves(depth + 1));
                 let mut kept = Vec::new();
                 for (index, parent) in parents.chunks(width).enumerate() {
                     if successors.of(index).any(leads_on) {
                         kept.extend_from_slice(parent);
                     }
                 }
-                nodes.add(worker, &kept, label_at(depth))?;
+                nodes.add(worker, &kept, PathLength::of_moves(depth))?;
             }
         }
         Ok(ShortestPathDag::new(nodes, moves))
@@ -166,12 +167,5 @@ fn add_goals(
             goals.extend_from_slice(nth(states, nodes.space.width(), finding.index as usize));
         }
     }
-    nodes.add(worker, &goals, label_at(depth))
-}
-
-fn label_at(depth: usize) -> PathLength {
-    PathLength {
-        cost: depth as u64,
-        moves: depth as u32,
-    }
+    nodes.add(worker, &goals, PathLength::of_moves(depth))
 }

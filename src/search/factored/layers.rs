@@ -1,13 +1,19 @@
 //! Takes a product layer by layer, each in the way that is cheapest for its size.
 
+use super::depths::{Ancestry, Depths};
 use super::layout::{BitLayout, BitPlace};
 use super::rows::Rows;
 use super::thin::{Thin, admit};
 use super::{Product, Reached, Sweep};
 use crate::search::cpu::{has_wide_instructions, with_wide_instructions};
 use crate::search::memory::{Budget, List, Words, footprint};
+use crate::search::nodes::{Nodes, PathLength};
 use crate::search::pool::LazyThreadPool;
-use crate::search::{Control, Shortcut, Shortcuts, Stats, Stop, StoreKind};
+use crate::search::shortest_paths::ShortestPathDag;
+use crate::search::{
+    Aim, Control, OptimalPaths, Proven, SearchResult, Shortcut, Shortcuts, Space, Stats, Stop,
+    StoreKind,
+};
 
 /// Parents expanded between two looks at the limits.
 const PARENTS_PER_CHECK: usize = 2048;
@@ -35,15 +41,71 @@ pub fn sweep(product: &Product, allowed: Shortcuts, control: &Control) -> Sweep 
         },
     };
     if let Some(mut sweeper) = Sweeper::new(product, allowed, control, &budget) {
-        sweep.stop = sweeper.run().err();
-        sweep.used = sweeper.used();
-        sweep.stats.visited = sweeper.counter.states;
-        sweep.stats.peak_bytes = budget.peak();
-        sweep.stats.threads = sweeper.pool.size();
+        sweep.stop = sweeper.run(|_| Ok(false)).err();
+        (sweep.used, sweep.stats) = (sweeper.used(), sweeper.stats());
         sweep.layers = sweeper.layers.into_vec();
         sweep.reached = Reached::new(sweeper.layout, sweeper.seen);
     }
     sweep
+}
+
+/// Gives what breadth-first search of `space` would, and the techniques used. The product is that
+/// space, in which `state_of` gives the one word for some coordinates. Gives nothing if it cannot begin.
+pub fn solve<'a>(
+    space: &'a dyn Space,
+    product: &Product,
+    goals: &[Vec<u32>],
+    state_of: impl Fn(&[u32]) -> u64,
+    allowed: Shortcuts,
+    control: &'a Control,
+) -> Option<(SearchResult<'a>, Shortcuts)> {
+    let (budget, mut depths) = (Budget::new(control.max_memory), Depths::default());
+    let mut sweeper = Sweeper::new(product, allowed, control, &budget)?;
+    let places = Vec::from_iter(
+        goals
+            .iter()
+            .map(|it| sweeper.layout.place(it).locate(sweeper.layout.row_words())),
+    );
+    let swept = sweeper.run(|it| {
+        let rows = it.rows.as_mut().filter(|_| it.list.is_empty());
+        depths.record(
+            it.counter.depth,
+            &it.list,
+            rows.map_or(&[], Rows::frontier),
+            &it.layout,
+            &budget,
+        )?;
+        Ok(places
+            .iter()
+            .any(|&(word, bit)| it.seen.plain()[word] & bit != 0))
+    });
+    let (depth, used) = (sweeper.counter.depth, sweeper.used());
+    let retrace = |is_met: bool| {
+        let (mut nodes, mut worker) = (Nodes::new(space, control, &budget), space.worker());
+        let mut add = |depth, layer: &[u32]| {
+            let states = Vec::from_iter(layer.chunks(product.sizes.len()).map(&state_of));
+            nodes.add(&mut *worker, &states, PathLength::of_moves(depth as usize))
+        };
+        let (layout, seen) = (&sweeper.layout, sweeper.seen.plain());
+        let ancestry = Ancestry {
+            product,
+            layout,
+            depths,
+            seen,
+        };
+        let traced = is_met
+            .then(|| ancestry.trace(goals, depth, control, &budget, &mut add))
+            .transpose()?;
+        traced
+            .map(|()| OptimalPaths::of_dag(ShortestPathDag::new(nodes, depth as usize)))
+            .transpose()
+    };
+    let result = SearchResult {
+        ending: swept.and_then(retrace).map_err(Into::into),
+        proven: Proven::new(Aim::Nearest, depth, None),
+        stats: sweeper.stats(),
+    };
+    Some((result, used))
 }
 
 pub fn most_bytes(product: &Product, layout: &BitLayout) -> u64 {
@@ -157,7 +219,11 @@ impl<'a> Sweeper<'a> {
         })
     }
 
-    fn run(&mut self) -> Result<(), Stop> {
+    /// Goes on until `is_last` says so of a finished layer, and says whether it did.
+    fn run(
+        &mut self,
+        mut is_last: impl FnMut(&mut Self) -> Result<bool, Stop>,
+    ) -> Result<bool, Stop> {
         loop {
             // Nothing may fail between finishing a layer and noting its size.
             self.layers.reserve(1)?;
@@ -168,10 +234,22 @@ impl<'a> Sweeper<'a> {
                 Some(&size) => self.row_step(size)?,
             }
             if self.counter.states == before {
-                return Ok(());
+                return Ok(false);
             }
             self.layers.push(self.counter.states - before)?;
+            if is_last(self)? {
+                return Ok(true);
+            }
             self.counter.depth += 1;
+        }
+    }
+
+    fn stats(&self) -> Stats {
+        Stats {
+            store: StoreKind::Dense,
+            visited: self.counter.states,
+            peak_bytes: self.budget.peak(),
+            threads: self.pool.size(),
         }
     }
 

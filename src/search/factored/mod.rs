@@ -1,6 +1,6 @@
 //! Explores a space whose coordinates move independently, by tables alone.
 //!
-//! Describe it as a [`Product`], ask [`appraise`] whether that is worth it, and [`sweep`].
+//! Describe it as a [`Product`], ask [`appraise`] whether that is worth it, and [`sweep`] or [`solve`].
 //!
 //! The states are the bits of an array. The [`layout`] lets some factors choose a row of
 //! it and the others a column, so a rule carries each row into one other row, moving its
@@ -12,6 +12,7 @@
 //!   small factors fill a word, and otherwise a bit at a time in [`bit_moves`].
 
 mod bit_moves;
+mod depths;
 mod layers;
 mod layout;
 mod reached;
@@ -21,7 +22,7 @@ mod word_moves;
 
 use super::{Control, Stats, Stop};
 use crate::search::{Shortcut, Shortcuts};
-pub use layers::sweep;
+pub use layers::{solve, sweep};
 use layout::BitLayout;
 pub use reached::Reached;
 

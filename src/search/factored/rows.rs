@@ -168,6 +168,10 @@ impl Rows {
         }
     }
 
+    pub fn frontier(&mut self) -> &[u64] {
+        self.frontier.bits.plain()
+    }
+
     /// Empties the frontier into a list.
     pub fn unload(&mut self, places: &mut List<BitPlace>) -> Result<(), Stop> {
         let rows = self.frontier.bits.plain().chunks_mut(self.row_words);

@@ -290,8 +290,8 @@ impl Engine<'_> {
     fn weigh_up(&self, rules: &Rules, affordable: u64) -> Result<(), Refusal> {
         /// A call with so many arguments spends its time in putting a list together.
         const MANY_ARGUMENTS: usize = 128;
-        const WORK_PER_NODE: u64 = 20;
-        /// Allocating registers takes twice as long with this many fields, and it grows with their square.
+        const WORK_PER_NODE: u64 = 10;
+        /// Allocating registers takes as long again for each so many fields.
         const MANY_FIELDS: u64 = 100;
         if let Some(site) = rules
             .sites
@@ -306,7 +306,7 @@ impl Engine<'_> {
         }
         let nodes = rules.graph.needed_by(Step::nodes(&rules.steps)).len() as u64;
         let fields = self.layout.maxima.len() as u64;
-        match WORK_PER_NODE * nodes * (1 + fields.pow(2) / MANY_FIELDS.pow(2)) {
+        match WORK_PER_NODE * nodes * (1 + fields / MANY_FIELDS) {
             work if work > affordable => Err(Refusal::Premature(work)),
             _ => Ok(()),
         }

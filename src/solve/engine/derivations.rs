@@ -62,15 +62,6 @@ impl Engine<'_> {
             said.extend(idioms.map(|it| it.1.into()));
         }
         said.extend(self.swept.get().into_iter().flat_map(Swept::sentences));
-        if compiled.functions().any(|it| it.makes_calls) {
-            said.push("some operations have no native form, and call the interpreter's".into());
-        }
-        if self.bailouts() > 0 {
-            said.push(format!(
-                "{} states were handed to the interpreter",
-                self.bailouts()
-            ));
-        }
         said
     }
 

@@ -5,6 +5,7 @@ mod derivations;
 mod estimate;
 mod interpreted;
 mod native;
+mod obstacles;
 mod rewriting;
 mod stored;
 mod sweep;
@@ -21,12 +22,14 @@ pub use compile::{Basis, CodeCache};
 pub use estimate::Estimate;
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
+pub use obstacles::{BailoutCause, Obstacle};
 pub use rewriting::Unwriting;
 pub use task_analysis::{
     DerivedHeuristic, DomainAnalysis, Effort, NoWayBack, Quantity, Reason, TaskAnalysis,
 };
 
 use crate::compile::layout::Layout;
+pub use crate::compile::lower::{Risk, RiskKind};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::Interrupt;
 use crate::lang::model::{Instance, State};
@@ -43,6 +46,7 @@ pub struct Engine<'a> {
     abandoned: OnceLock<Abandonment>,
     compiled: Option<Compiled>,
     bailouts: AtomicU64,
+    first_bailout: OnceLock<Vec<u64>>,
     swept: OnceLock<sweep::Swept>,
     /// Whether a list of targets that states share is gone through only once, where that is allowed.
     shares_targets: bool,
@@ -103,6 +107,7 @@ impl<'a> Engine<'a> {
             abandoned: OnceLock::new(),
             compiled: None,
             bailouts: AtomicU64::new(0),
+            first_bailout: OnceLock::new(),
             swept: OnceLock::new(),
             shares_targets: false,
         }

@@ -32,7 +32,9 @@ impl<'a> NativeWorker<'a> {
 
     fn bailed_state<'s>(&self, states: &'s [u64], index: usize) -> &'s [u64] {
         self.engine.bailouts.fetch_add(1, Relaxed);
-        &states[index * self.engine.width()..][..self.engine.width()]
+        let state = &states[index * self.engine.width()..][..self.engine.width()];
+        self.engine.first_bailout.get_or_init(|| state.to_vec());
+        state
     }
 
     /// Runs a function that gives one output for each state.

@@ -1,17 +1,22 @@
-//! Explores by move tables where the state falls into independent groups, and else as usual.
+//! Searches by move tables where the state falls into independent groups, and else as usual.
+
+use std::cell::RefCell;
 
 use super::Engine;
 use super::compile::Compiled;
 use crate::analysis::{self, Factored};
 use crate::search::factored::{self, Reached};
 use crate::search::{
-    self, Control, ExploreOptions, LayerCounts, Shortcut, Shortcuts, Space, Stop, Verdict,
+    self, Aim, Control, ExploreOptions, LayerCounts, SearchResult, Shortcut, Shortcuts,
+    SolveOptions, Space, Stop, Unfinished, Verdict,
 };
 
 /// An ordinary search meets this many states in about the time that finding the groups takes.
 const FEW_STATES: u64 = 1 << 14;
 /// More goal states than this are counted by going through the states reached.
 const MOST_GOALS_LOOKED_UP: u64 = 1 << 20;
+/// Solving looks up every goal state after every layer.
+const MOST_GOALS_WATCHED: u64 = 1 << 10;
 
 /// What a sweep worked with.
 pub struct Swept {
@@ -23,43 +28,95 @@ pub struct Swept {
 impl Engine<'_> {
     /// For when no state need be seen, so that they may come in any order.
     pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> LayerCounts {
-        let may_sweep =
-            |it: &&Compiled| it.moves.shortcuts.contains(Shortcut::Products) && control.dense;
-        (self.compiled.as_ref().filter(may_sweep))
-            .and_then(|compiled| self.sweep_if_large(compiled, options, control))
-            .unwrap_or_else(|| search::explore(self, options, control))
-    }
-
-    /// Much of a product may be out of reach, so it is swept only once an ordinary search has
-    /// shown that to pay.
-    fn sweep_if_large(
-        &self,
-        compiled: &Compiled,
-        options: ExploreOptions,
-        control: &Control,
-    ) -> Option<LayerCounts> {
-        let if_at_most = |states: u64| {
+        let plainly = |control: &Control| search::explore(self, options, control);
+        let is_enough = |states: u64| {
             let max_states = Some(states.min(control.max_states.unwrap_or(u64::MAX)));
-            let found = search::explore(
-                self,
-                options,
-                &Control {
-                    max_states,
-                    ..control.clone()
-                },
-            );
+            let found = plainly(&Control {
+                max_states,
+                ..control.clone()
+            });
             (found.ending != Err(Stop::States.into()) || max_states == control.max_states)
                 .then_some(found)
         };
-        if let Some(found) = if_at_most(FEW_STATES) {
-            return Some(found);
-        }
-        let factored = self.factored()?;
-        let appraisal = factored::appraise(&factored.product, compiled.moves.shortcuts, control)?;
-        (appraisal.break_even_states > FEW_STATES)
-            .then(|| if_at_most(appraisal.break_even_states))
+        self.sweep_if_large(control, is_enough, |it| self.sweep(it, options, control))
+            .unwrap_or_else(|| plainly(control))
+    }
+
+    /// Gives `conclude` the result of breadth-first search or Dijkstra's.
+    pub fn search_plainly<T>(
+        &self,
+        options: SolveOptions,
+        control: &Control,
+        mut conclude: impl FnMut(SearchResult) -> T,
+    ) -> T {
+        // A sweep finishes the goal's layer, and so could pass a limit that plain search keeps within.
+        let is_unlimited = control.max_states.is_none() && control.node_budget.is_none();
+        let is_by_moves = options.aim == Aim::Nearest && !options.dijkstra && !self.has_costs();
+        let conclude = RefCell::new(&mut conclude);
+        let is_enough = |states| {
+            let control = &Control {
+                node_budget: Some(states),
+                ..control.clone()
+            };
+            let found = search::solve(self, options, control);
+            let is_cut = matches!(found.ending, Err(Unfinished::Stopped(Stop::Patience)));
+            (!is_cut).then(|| conclude.borrow_mut()(found))
+        };
+        let sweep = |factored: &Factored| {
+            Some(conclude.borrow_mut()(
+                self.sweep_to_goal(factored, control)?,
+            ))
+        };
+        (is_unlimited && is_by_moves && control.trace.is_none())
+            .then(|| self.sweep_if_large(control, is_enough, sweep))
             .flatten()
-            .or_else(|| self.sweep(&factored, options, control))
+            .unwrap_or_else(|| conclude.borrow_mut()(search::solve(self, options, control)))
+    }
+
+    /// Much of a product may be out of reach, so it is swept only once an ordinary search has
+    /// shown that to pay. `is_enough` gives the result of one, if so many states will do.
+    fn sweep_if_large<T>(
+        &self,
+        control: &Control,
+        is_enough: impl Fn(u64) -> Option<T>,
+        sweep: impl FnOnce(&Factored) -> Option<T>,
+    ) -> Option<T> {
+        let shortcuts = self.compiled.as_ref()?.moves.shortcuts;
+        (shortcuts.contains(Shortcut::Products) && control.dense && self.width() == 1)
+            .then_some(())?;
+        is_enough(FEW_STATES).or_else(|| {
+            let factored = self.factored()?;
+            let break_even =
+                factored::appraise(&factored.product, shortcuts, control)?.break_even_states;
+            let found = (break_even > FEW_STATES).then(|| is_enough(break_even));
+            found.flatten().or_else(|| sweep(&factored))
+        })
+    }
+
+    /// Gives nothing where the goals are many, or memory is short.
+    pub(super) fn sweep_to_goal<'c>(
+        &'c self,
+        factored: &Factored,
+        control: &'c Control,
+    ) -> Option<SearchResult<'c>> {
+        let goals = Vec::from_iter(goal_states(factored, MOST_GOALS_WATCHED)?);
+        let (state_of, allowed) = (
+            |it: &[u32]| factored.state(it),
+            self.compiled.as_ref()?.moves.shortcuts,
+        );
+        let (found, used) =
+            factored::solve(self, &factored.product, &goals, state_of, allowed, control)?;
+        (!matches!(found.ending, Err(Unfinished::Stopped(Stop::Memory)))).then_some(())?;
+        self.note_sweep(factored, used);
+        Some(found)
+    }
+
+    fn note_sweep(&self, factored: &Factored, used: Shortcuts) {
+        self.swept.get_or_init(|| Swept {
+            sizes: factored.product.sizes.clone(),
+            rules: factored.product.rules.len(),
+            used,
+        });
     }
 
     pub(super) fn factored(&self) -> Option<Factored> {
@@ -88,11 +145,7 @@ impl Engine<'_> {
             ),
             false => None,
         };
-        self.swept.get_or_init(|| Swept {
-            sizes: factored.product.sizes.clone(),
-            rules: factored.product.rules.len(),
-            used: sweep.used,
-        });
+        self.note_sweep(factored, sweep.used);
         Some(LayerCounts {
             layers: sweep.layers,
             goals,
@@ -104,17 +157,14 @@ impl Engine<'_> {
     fn judge_all(&self, factored: &Factored, reached: &Reached, control: &Control) -> Option<u64> {
         let mut worker = self.worker();
         let (mut goals, mut states, mut findings) = (0, Vec::new(), Vec::new());
-        let word = |state: &[u32]| {
-            state
-                .iter()
-                .zip(&factored.bits)
-                .map(|(&at, bits)| bits[at as usize])
-                .sum::<u64>()
-        };
         let judged = reached.for_each_batch(|coordinates| {
             control.check().map_err(drop)?;
             states.clear();
-            states.extend(coordinates.chunks(factored.bits.len()).map(word));
+            states.extend(
+                coordinates
+                    .chunks(factored.bits.len())
+                    .map(|it| factored.state(it)),
+            );
             worker.judge(&states, &mut findings).map_err(drop)?;
             goals += findings.len() as u64;
             findings
@@ -128,13 +178,19 @@ impl Engine<'_> {
 }
 
 fn look_up_goals(factored: &Factored, reached: &Reached) -> Option<u64> {
+    let goals = goal_states(factored, MOST_GOALS_LOOKED_UP)?;
+    Some(goals.filter(|it| reached.contains(it)).count() as u64)
+}
+
+/// The coordinates of each, if they can be listed and are not too many.
+fn goal_states(factored: &Factored, most: u64) -> Option<impl Iterator<Item = Vec<u32>>> {
     let allowed = factored.goal.as_ref()?;
     let count = allowed.iter().map(|it| it.len() as u64).product();
-    let is_reached = |&number: &u64| {
+    let state = |number: u64| {
         let digits = allowed.iter().scan(number as usize, |rest, values| {
             Some(values[std::mem::replace(rest, *rest / values.len()) % values.len()])
         });
-        reached.contains(&digits.collect::<Vec<u32>>())
+        digits.collect()
     };
-    (count <= MOST_GOALS_LOOKED_UP).then(|| (0..count).filter(is_reached).count() as u64)
+    (count <= most).then(|| (0..count).map(state))
 }

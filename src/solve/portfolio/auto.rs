@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::informed::{Guides, SMALLEST_PATTERN};
 use super::{Attempted, BudgetExceeded, Portfolio, Strategy};
 use crate::search::heuristic::{Heuristic, Pruned};
-use crate::search::{self, Backward, Shortcut, SolveOptions, Space, Stop};
+use crate::search::{self, Backward, SearchResult, Shortcut, SolveOptions, Space, Stop};
 use crate::solve::engine::{Effort, TaskAnalysis};
 use crate::solve::{Algorithm, Answer, Method};
 
@@ -44,7 +44,7 @@ fn growth(states: u64, layers: u64) -> f64 {
 
 impl Portfolio<'_, '_> {
     pub(super) fn automatically(&mut self) -> Attempted {
-        let (engine, plain) = (self.stage.engine, self.log.method);
+        let (engine, mut plain) = (self.stage.engine, self.log.method);
         let growth = match engine.has_costs() {
             true => 1.0,
             false => growth(self.log.stats.visited, self.least),
@@ -59,12 +59,14 @@ impl Portfolio<'_, '_> {
                 true => NODE_BUDGET_BEFORE_STUDY,
                 false => NODE_BUDGET_BEFORE_STUDY_IF_FLAT,
             };
-            let exceeded = self.blindly(None, None, plain, Some(node_budget))?;
+            let method = self.excused(plain, task.as_ref());
+            let exceeded = self.blindly(None, None, method, Some(node_budget))?;
             task = engine.task(Effort::Study);
             if task.is_none() && !has_estimate && exceeded.stop == Stop::Memory {
                 return Continue(exceeded);
             }
         }
+        plain = self.excused(plain, task.as_ref());
         let task = task.as_ref().filter(|it| it.is_complete());
         if let Some(task) = task {
             self.refute(task)?;
@@ -78,6 +80,17 @@ impl Portfolio<'_, '_> {
             self.follow_grading(task)?;
         }
         self.race(task, growth, plain)
+    }
+
+    /// Gives a plain search its true reason, where the analysis allows no other.
+    fn excused(&mut self, plain: Method, task: Option<&TaskAnalysis>) -> Method {
+        self.log.risk = task.and_then(TaskAnalysis::open_risk);
+        let reason = match (task, self.log.risk) {
+            (None, _) => "the rules are too tangled for a better search to be derived",
+            (_, Some(_)) => "a better search needs a proof that no error can be met",
+            (_, None) => plain.reason,
+        };
+        Method { reason, ..plain }
     }
 
     /// On a map even a glance at the rules takes longer than most searches. It can still say why
@@ -209,10 +222,13 @@ impl Portfolio<'_, '_> {
             );
             return self.meet(pruned, backward, method, node_budget);
         }
-        let (space, control) = (self.space(pruned), self.control(node_budget));
-        self.conclude(
-            Strategy::blind(plain, pruned.is_some()),
-            search::solve(space, SolveOptions::default(), &control),
-        )
+        let (options, control) = (SolveOptions::default(), &self.control(node_budget));
+        let engine = self.stage.engine;
+        let mut conclude =
+            |found: SearchResult| self.conclude(Strategy::blind(plain, pruned.is_some()), found);
+        match pruned {
+            Some(pruned) => conclude(search::solve(pruned, options, control)),
+            None => engine.search_plainly(options, control, conclude),
+        }
     }
 }

@@ -22,6 +22,7 @@ use super::{
     Solving, Trust, codes,
 };
 use crate::analysis::heuristic::DeadPlaces;
+use crate::compile::lower::Risk;
 use crate::lang::diagnostic::Diagnostic;
 use crate::search::heuristic::{Heuristic, Pruned};
 use crate::search::{self, Backward, Control, Shortcut, Space, Stats, Stop, StoreKind, Unfinished};
@@ -51,6 +52,8 @@ pub struct Log {
     /// That of the last attempt.
     pub method: Method,
     pub notes: Vec<String>,
+    /// What kept `auto` to a plain search.
+    pub risk: Option<Risk>,
     /// Those that were given up, each with the states that it visited.
     pub attempts: Vec<(Algorithm, u64)>,
     /// The states of all the attempts are counted.
@@ -98,6 +101,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
             log: Log {
                 method,
                 notes: Vec::new(),
+                risk: None,
                 attempts: Vec::from_iter(earlier.map(|_| (method.algorithm, visited))),
                 stats: Stats {
                     store: StoreKind::None,
@@ -194,12 +198,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
 
     /// Breaks if there is a reason why there is no solution.
     fn refute(&mut self, task: &TaskAnalysis) -> Attempted<()> {
-        let reasons = (self
-            .allows(Shortcut::Invariants)
-            .then(|| task.refutation())
-            .flatten())
-        .or_else(|| self.allows(Shortcut::DeadStates).then(|| task.stranded())?);
-        let Some(reasons) = reasons else {
+        let Some(reasons) = task.reasons(self.stage.settings.shortcuts) else {
             return Continue(());
         };
         self.log.method = Method::REFUTING;

@@ -27,8 +27,6 @@ use crate::compile::lower::graph::{Graph, NodeId};
 use crate::compile::routine::{Purpose, Routine};
 use tables::TableImage;
 
-/// After this many rounds of loops for one state, the interpreter takes it and applies its limits.
-const FUEL: i64 = 1_000_000;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 struct CodeGenerator<'a> {
@@ -139,7 +137,10 @@ pub fn build(
 impl CodeGenerator<'_> {
     /// Gives the next state's place, and the number of outputs so far.
     fn one_state(&mut self, emitted_before: Value) -> [Value; 2] {
-        let (states, fuel) = (self.field(offset_of!(CallFrame, states)), self.number(FUEL));
+        let (states, fuel) = (
+            self.field(offset_of!(CallFrame, states)),
+            self.number(crate::compile::MOST_ROUNDS as i64),
+        );
         self.state = self.element(states, self.index, 8 * self.routine.state_width);
         self.code.def_var(self.emitted, emitted_before);
         self.code.def_var(self.fuel, fuel);

@@ -2,13 +2,15 @@
 //! arithmetic on them needs no test for overflow.
 
 use crate::compile::lower::Lowerer;
-use crate::compile::lower::graph::{Binary, Carry, Interval, Loop, NodeId, TRUE, ZERO};
+use crate::compile::lower::graph::{Binary, Carry, Interval, Loop, NodeId, TRUE, Unary, ZERO};
 use crate::compile::lower::symbolic::{
     Class, CollectionKind, Compound, ScalarKind, Sym, Symbolic, numbers_its_cells,
 };
-use crate::lang::model::{Offset, Op, Set, Value};
+use crate::lang::model::{BitVector, Offset, Op, Set, Value};
 
 const LARGEST_FLOOD: u64 = 4096;
+/// On a larger board, a table of positions would not stay in the cache.
+const MOST_TABULATED_SQUARES: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 enum OperandKind {
@@ -139,13 +141,16 @@ impl Lowerer<'_> {
         self.cell_at(row, col)
     }
 
-    /// Negative for a hole.
-    pub(super) fn position_on_board(&mut self, row: NodeId, col: NodeId) -> NodeId {
+    /// Whether a square within the rectangle is a cell, and if so its position.
+    pub(super) fn position_on_board(&mut self, row: NodeId, col: NodeId) -> (NodeId, NodeId) {
         let board = self.the_board();
         let above = self.graph.with(Binary::Multiply, row, board.cols.into());
         let square = self.graph.add(above, col);
-        if !board.has_holes() {
-            return square;
+        let Some(mask) = board.mask() else {
+            return (TRUE, square);
+        };
+        if mask.words.len() > MOST_TABULATED_SQUARES / 64 {
+            return self.rank(mask, square);
         }
         let positions = *self.board_positions.get_or_insert_with(|| {
             let positions = board
@@ -153,7 +158,21 @@ impl Lowerer<'_> {
                 .map(|cell| board.position(cell).map_or(-1, |at| at as i64));
             self.graph.add_table(positions.collect())
         });
-        self.graph.look_up(positions, square)
+        let position = self.graph.look_up(positions, square);
+        (self.graph.at_most(ZERO, position), position)
+    }
+
+    /// As `BitVector::rank`.
+    fn rank(&mut self, bits: &BitVector, index: NodeId) -> (NodeId, NodeId) {
+        let graph = &mut self.graph;
+        let at = graph.with(Binary::ShiftRight, index, 6);
+        let word = graph.look_up_in(bits.words.iter().map(|&it| it as i64), at);
+        let before = graph.look_up_in(bits.ranks.iter().map(|&it| i64::from(it) - 1), at);
+        let bit = graph.with(Binary::And, index, 63);
+        let shift = graph.with(Binary::Xor, bit, 63);
+        let up_to = graph.binary(Binary::ShiftLeft, word, shift);
+        let within = graph.unary(Unary::CountOnes, up_to);
+        (graph.less(up_to, ZERO), graph.add(before, within))
     }
 
     fn cell_at(&mut self, row: NodeId, col: NodeId) -> Sym {
@@ -164,12 +183,7 @@ impl Lowerer<'_> {
         let has_col = self
             .graph
             .is_within(col, Interval::indices(board.cols as usize));
-        let position = self.position_on_board(row, col);
-        let is_cell = if board.has_holes() {
-            self.graph.at_most(ZERO, position)
-        } else {
-            TRUE
-        };
+        let (is_cell, position) = self.position_on_board(row, col);
         let form = if numbers_its_cells(Some(board)) {
             let position = self
                 .graph

@@ -9,7 +9,7 @@ use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{
     Class, CollectionKind, PendingStore, ScalarKind, StoredItems, Sym, Symbolic,
 };
-use crate::lang::model::{Op, Scatter, Set, Type, Value};
+use crate::lang::model::{Column, Op, Scatter, Set, Type, Value};
 
 /// Each store that is laid over the items makes every read dearer.
 const FEW_STORES: usize = 8;
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
             Symbolic::List(_, items) | Symbolic::Map(_, items) => self.read(items, place),
             Symbolic::Line(line) => self.along(line, place).form,
             Symbolic::Known(Value::List(items)) => self.one_of(items, place),
-            Symbolic::Known(Value::Map(map)) => self.one_of(map.values(), place),
+            Symbolic::Known(Value::Map(map)) => self.in_column(map.values(), place),
             Symbolic::Known(Value::Set(set)) => self.nth_member(set, place),
             Symbolic::Lookup(collections, index) => {
                 let (all, start, _) = self.end_to_end(collections, *index, Value::items)?;
@@ -159,6 +159,27 @@ impl Lowerer<'_> {
         };
         self.raise_unless(found, Escape::Missing);
         Some(item)
+    }
+
+    /// An encoded column stays so, with eight codes to a word.
+    fn in_column(&mut self, column: &Column, place: NodeId) -> Symbolic {
+        let Column::Encoded(encoded) = column else {
+            return self.one_of(column.as_slice(), place);
+        };
+        let word = |codes: &[u8]| {
+            codes
+                .iter()
+                .rfold(0, |word, &code| word << 8 | i64::from(code))
+        };
+        let index = self.graph.with(Binary::ShiftRight, place, 3);
+        let word = self
+            .graph
+            .look_up_in(encoded.codes.chunks(8).map(word), index);
+        let shift = self.graph.with(Binary::ShiftLeft, place, 3);
+        let shift = self.graph.with(Binary::And, shift, 56);
+        let shifted = self.graph.binary(Binary::ShiftRight, word, shift);
+        let code = self.graph.with(Binary::And, shifted, 255);
+        self.one_of(&encoded.dictionary, code)
     }
 
     pub(super) fn gather(

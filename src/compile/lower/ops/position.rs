@@ -48,7 +48,7 @@ impl Lowerer<'_> {
             }
             (Class::Parts(Compound::Cell), _) if is_whole_board(self) => {
                 let [row, col] = self.coordinates(value);
-                Some((TRUE, self.position_on_board(row, col)))
+                Some((TRUE, self.position_on_board(row, col).1))
             }
             (Class::Scalar(_), _) => {
                 let numbers: Vec<i64> = set

@@ -68,9 +68,11 @@ impl<'a> InstanceBuilder<'a> {
         let mut board = sized(recipe, rectangle.rows as i64, rectangle.cols as i64, span)?;
         if !letters.holes.is_empty() {
             board = board.without(|at| {
-                letters
-                    .holes
-                    .contains(&rectangle.values[at.row as usize * rectangle.cols + at.col as usize])
+                letters.holes.contains(
+                    rectangle
+                        .values
+                        .get(at.row as usize * rectangle.cols + at.col as usize),
+                )
             });
         }
         if board.cell_count() == 0 {

@@ -6,7 +6,7 @@ use super::given::on_cells;
 use crate::lang::check::advice::as_text;
 use crate::lang::check::conversion::Conversion;
 use crate::lang::data::{DataError, Reader, Rectangle, ValueSpec, packed_value, plural};
-use crate::lang::model::{Board, MAX_ELEMENTS, Map, Offset, Sequence, Set, Type, Value};
+use crate::lang::model::{Board, Column, MAX_ELEMENTS, Map, Offset, Sequence, Set, Type, Value};
 
 pub enum Misfit {
     Data(DataError),
@@ -189,7 +189,7 @@ impl<'a> Converter<'a> {
         let values = on_cells(rectangle, board)
             .iter()
             .map(|value| self.convert(value, each, shape.item()))
-            .collect::<Result<_, _>>()?;
+            .collect::<Result<Column, _>>()?;
         Ok(Map::new(Set::board(board), values).into())
     }
 
@@ -198,7 +198,7 @@ impl<'a> Converter<'a> {
         let rows = rows.elements();
         let cols = rows.iter().next().map_or(0, |first| first.elements().len());
         self.pay(rows.len().saturating_mul(cols))?;
-        let mut values = Vec::new();
+        let mut values = Column::default();
         for (index, row) in rows.iter().enumerate() {
             let length = row.elements().len();
             if length != cols {

@@ -11,7 +11,7 @@ use crate::lang::check::conversion::Conversion;
 use crate::lang::check::recipe::{Formula, Given, Target};
 use crate::lang::data::{DataError, Document, LinePattern, Reader, Rectangle, ValueSpec, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::model::{Board, ExprKind, MAX_ELEMENTS, Map, Set, Type, Value};
+use crate::lang::model::{Board, Column, ExprKind, MAX_ELEMENTS, Map, Set, Type, Value};
 use crate::lang::syntax::ast::PictureRow;
 
 impl InstanceBuilder<'_> {
@@ -274,13 +274,13 @@ pub fn picture_of_chars(rows: &[PictureRow], span: Span) -> Built<Rectangle> {
 }
 
 /// The values of a rectangle of the board's size, without those in its holes.
-pub fn on_cells(rectangle: Rectangle, board: &Board) -> Vec<Value> {
-    let mut values = rectangle.values;
-    let mut squares = board.squares();
-    values.retain(|_| {
-        squares
-            .next()
-            .is_some_and(|square| board.position(square).is_some())
-    });
-    values
+pub fn on_cells(rectangle: Rectangle, board: &Board) -> Column {
+    if !board.has_holes() {
+        return rectangle.values;
+    }
+    let placed = board.squares().zip(rectangle.values.iter());
+    placed
+        .filter(|it| board.position(it.0).is_some())
+        .map(|it| it.1.clone())
+        .collect()
 }

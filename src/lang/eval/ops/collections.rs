@@ -126,7 +126,7 @@ impl Operations<'_, '_> {
             .iter()
             .filter_map(|value| items.position(value))
             .min();
-        if let Sequence::Slice(_) = items {
+        if !matches!(items, Sequence::Set(_)) {
             self.fuel.charge(position.unwrap_or(items.len()))?;
         }
         Ok(collection.key_at(position.ok_or(Problem::NotFound)?))
@@ -165,7 +165,7 @@ fn group(pairs: impl Iterator<Item = Value>) -> Value {
         let members = Value::list(group.iter_mut().map(|it| std::mem::take(&mut it.1)));
         (group[0].0.clone(), members)
     });
-    let (keys, lists): (Vec<Value>, _) = groups.unzip();
+    let (keys, lists): (Vec<Value>, Vec<Value>) = groups.unzip();
     Map::new(Set::ascending(keys), lists).into()
 }
 

@@ -36,7 +36,7 @@ impl<'a> TaskAnalysis<'a> {
             !self.is_complete() && !self.domain.rules_out(escape, self.engine.starts())
         };
         let mut goals: Vec<&Region> = self.goal.rules.iter().map(|case| &case.region).collect();
-        goals.extend(self.goal.escapes.iter().filter(is_possible));
+        goals.extend(self.goal.escapes.iter().map(|it| &it.0).filter(is_possible));
         let count = goals
             .iter()
             .map(|it| it.size(slots))
@@ -50,7 +50,7 @@ impl<'a> TaskAnalysis<'a> {
             .ok_or(NoWayBack::Origins(most))?;
 
         let mut rules = moves.rules.clone();
-        if moves.escapes.iter().any(|escape| is_possible(&escape)) {
+        if moves.escapes.iter().any(|(escape, _)| is_possible(&escape)) {
             rules = vec![Rule {
                 region: Region::default(),
                 changes: (0..slots.len())

@@ -14,9 +14,10 @@ use super::compile::Compiled;
 use crate::analysis::ground::{Ground, Region, Slots, as_sums};
 use crate::analysis::heuristic::{DeadPlaces, GapHeuristic, Sum};
 use crate::analysis::{self, Invariants, Slides, Token, Tray};
+use crate::compile::lower::Risk;
 use crate::lang::model::MAX_ELEMENTS;
-use crate::search::Space;
 use crate::search::heuristic::Heuristic;
+use crate::search::{Shortcut, Shortcuts, Space};
 use names::FieldNames;
 
 /// How hard to try for ground rules.
@@ -124,7 +125,7 @@ impl<'a> Engine<'a> {
                 .moves
                 .escapes
                 .iter()
-                .all(|escape| domain.rules_out(escape, &self.starts))
+                .all(|(escape, _)| domain.rules_out(escape, &self.starts))
                 && analysis::is_reversible(&domain.refined(&self.starts).moves, &domain.slots)
         })
     }
@@ -179,14 +180,21 @@ impl TaskAnalysis<'_> {
     /// Whether the ground rules cover all that can happen on the way to a goal. Then there is no
     /// error on the way either. Nothing but `backward` may be relied on otherwise.
     pub fn is_complete(&self) -> bool {
+        self.open_risk().is_none()
+    }
+
+    /// The first that keeps the analysis from being complete.
+    pub fn open_risk(&self) -> Option<Risk> {
         let (domain, starts) = (&self.domain, self.engine.starts());
         let is_at_goal = |escape: &Region| {
             let mut cases = self.goal.rules.iter();
             cases.any(|case| case.is_exact && case.region.includes(escape, &domain.slots))
         };
-        (self.goal.escapes.iter()).all(|escape| domain.rules_out(escape, starts))
-            && (domain.moves.escapes.iter())
-                .all(|escape| domain.rules_out(escape, starts) || is_at_goal(escape))
+        let on_the_way = (domain.moves.escapes.iter()).filter(|it| !is_at_goal(&it.0));
+        let mut escapes = on_the_way.chain(&self.goal.escapes);
+        escapes
+            .find(|it| !domain.rules_out(&it.0, starts))
+            .map(|it| it.1)
     }
 
     /// Proves that the puzzle's `estimate` is never too high and never fails, or says why not.
@@ -198,7 +206,7 @@ impl TaskAnalysis<'_> {
         let code = engine.compiled.as_ref().and_then(|it| it.estimate.as_ref());
         let rules = &code.ok_or(TANGLED)?.rules;
         let ground = Ground::of_goal(rules, slots, effort, engine.interrupt).ok_or(TANGLED)?;
-        if !(ground.escapes.iter()).all(|it| self.domain.rules_out(it, engine.starts())) {
+        if !(ground.escapes.iter()).all(|it| self.domain.rules_out(&it.0, engine.starts())) {
             return Err("working it out might be an error");
         }
         let sums = as_sums(rules, slots).ok_or(TANGLED)?;
@@ -231,6 +239,18 @@ impl TaskAnalysis<'_> {
             effort,
             *interrupt,
         )
+    }
+
+    /// Why there is no solution, if the rules alone show it. The analysis must be complete.
+    pub fn reasons(&self, allowed: Shortcuts) -> Option<Vec<Reason>> {
+        let invariant = allowed
+            .contains(Shortcut::Invariants)
+            .then(|| self.refutation());
+        invariant.flatten().or_else(|| {
+            allowed
+                .contains(Shortcut::DeadStates)
+                .then(|| self.stranded())?
+        })
     }
 
     pub fn dead_places(&self) -> Option<DeadPlaces> {

@@ -1,7 +1,9 @@
 //! Holds a sweep by move tables to an ordinary search, however small the space.
 
 use crate::analysis;
-use crate::search::{self, Control, ExploreOptions, Tuning, Unfinished, factored};
+use crate::search::{
+    self, Control, ExploreOptions, SearchResult, SolveOptions, Space, Tuning, Unfinished, factored,
+};
 use crate::solve::engine::Engine;
 
 const MOST_SEARCHED: u64 = 20_000;
@@ -39,9 +41,31 @@ pub fn compare_sweep(native: &Engine) -> Result<bool, String> {
         (_, None) => false,
     };
     match agree {
-        true => Ok(true),
+        true => compare_solving(native, &found, control).map(|()| true),
         false => Err(format!(
             "the layers differ\nsearched: {searched:?}\nswept: {swept:?}"
         )),
+    }
+}
+
+/// Holds the first path, the count of paths and the bound at a limit to those of plain search.
+fn compare_solving(
+    native: &Engine,
+    found: &analysis::Factored,
+    control: Control,
+) -> Result<(), String> {
+    let outcome = |result: SearchResult| match result.ending {
+        Ok(solved) => format!("{:?}", solved.map(|mut it| (it.count(), it.cost, it.path))),
+        Err(unfinished) => format!("{unfinished:?} {:?}", result.proven),
+    };
+    let swept = native
+        .sweep_to_goal(found, &control)
+        .filter(|_| !native.has_costs());
+    let searched = || outcome(search::solve(native, SolveOptions::default(), &control));
+    match swept.map(|it| (searched(), outcome(it))) {
+        Some((searched, swept)) if searched != swept => Err(format!(
+            "the solutions differ\nsearched: {searched}\nswept: {swept}"
+        )),
+        _ => Ok(()),
     }
 }
