@@ -15,6 +15,8 @@ pub enum Answer {
     /// Of all the instances together.
     Moves(u64),
     Cost(u64),
+    /// Of the bare numbers that are printed.
+    Total(u64),
     Version,
 }
 
@@ -31,7 +33,7 @@ struct Printed {
 impl Answer {
     pub fn check(self, program: Program, output: &str) -> Result<(), String> {
         let found = match program {
-            Program::Wend => self.read_like(output),
+            Program::Wend | Program::Python => self.read_like(output),
             Program::Baselines => Self::from_baseline(output),
         };
         match found {
@@ -41,7 +43,7 @@ impl Answer {
         }
     }
 
-    /// The answer of this kind in what `wend` printed.
+    /// The answer of this kind in what `wend` or a script printed.
     fn read_like(self, output: &str) -> Option<Self> {
         let json = serde_json::from_str::<Printed>(output).ok();
         match self {
@@ -60,6 +62,11 @@ impl Answer {
                     .map(Self::Moves)
             }
             Self::Cost(_) => json?.cost.map(Self::Cost),
+            Self::Total(_) => output
+                .lines()
+                .map(|it| it.parse::<u64>().ok())
+                .sum::<Option<_>>()
+                .map(Self::Total),
             Self::Version => output.starts_with("wend ").then_some(self),
         }
     }

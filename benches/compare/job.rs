@@ -1,11 +1,13 @@
 //! One command to time, with the answer that it must give.
 
 use crate::answer::Answer;
+use crate::inputs;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Program {
     Wend,
     Baselines,
+    Python,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -29,6 +31,18 @@ impl Job {
         let job = Self::bare(Program::Wend, answer).with(&[command, puzzle, "--json"]);
         let set = |job: Self, setting: &&str| job.with(&["--set", setting]);
         settings.iter().fold(job, set)
+    }
+
+    /// A problem of `benches/contest` by its script and by its puzzle, of which `result` is printed.
+    pub fn of_contest(name: &str, result: &str, total: u64) -> [Self; 2] {
+        let (input, answer) = (&inputs::path(name), Answer::Total(total));
+        let [script, puzzle] = ["py", "puzzle"].map(|it| format!("benches/contest/{name}.{it}"));
+        [
+            Self::bare(Program::Python, answer).with(&[&script, input]),
+            Self::bare(Program::Wend, answer)
+                .with(&["solve", &puzzle, "--input", input, "--print", result])
+                .on_one_thread(),
+        ]
     }
 
     pub fn version() -> Self {

@@ -1,6 +1,7 @@
 //! Times `wend` side by side with hand-written searches. `benches/README.md` says how to run it.
 
 mod answer;
+mod inputs;
 mod job;
 mod process;
 mod programs;
@@ -8,7 +9,6 @@ mod report;
 mod rounds;
 mod suite;
 mod table;
-mod terrain;
 mod workloads;
 
 use std::num::NonZeroU32;
@@ -55,7 +55,7 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<(), String> {
     let tables = table::select(suite::tables(), &arguments.names)?;
-    terrain::write_all()?;
+    inputs::write_all()?;
     let programs = Programs::prepare(arguments.wend)?;
     if arguments.list {
         list(&tables, &programs);

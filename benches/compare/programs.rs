@@ -1,4 +1,4 @@
-//! Builds the baselines, and knows where both programs are.
+//! Builds the baselines, and knows where the programs are.
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
@@ -25,6 +25,7 @@ impl Programs {
         match program {
             Program::Wend => &self.wend,
             Program::Baselines => &self.baselines,
+            Program::Python => Path::new("python3"),
         }
     }
 

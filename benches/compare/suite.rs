@@ -10,6 +10,7 @@ use crate::workloads::{Classic, Deepest, Irregular, THE_SIX, TILES_3X4, peg_soli
 pub fn tables() -> Vec<Table> {
     vec![
         startup(),
+        contest(),
         explore(),
         solve(),
         hash(),
@@ -51,6 +52,28 @@ fn startup() -> Table {
         title: "The smallest puzzles",
         columns: &["`--version`", "`solve`"],
         ratios: &[Time("`solve`", "`--version`")],
+        rows: rows.into(),
+        has_mean: true,
+        is_long: false,
+    }
+}
+
+fn contest() -> Table {
+    let problems = [
+        ("fire", "moves", 570),
+        ("valves", "best", 1950),
+        ("rewrites", "moves", 11),
+        ("trays", "moves", 22_469),
+        ("jumps", "moves", 127),
+        ("switches", "moves", 739),
+    ];
+    let rows =
+        problems.map(|(name, result, total)| row(name, Job::of_contest(name, result, total)));
+    Table {
+        group: "contest",
+        title: "Contest problems",
+        columns: &["Python", "1 thread"],
+        ratios: &[Time("Python", "1 thread")],
         rows: rows.into(),
         has_mean: true,
         is_long: false,

@@ -1,8 +1,8 @@
 //! The puzzles that have baselines, with their settings and answers.
 
 use crate::answer::Answer;
+use crate::inputs;
 use crate::job::Job;
-use crate::terrain;
 
 /// A puzzle with both a `plain` and a `tuned` baseline.
 pub struct Classic {
@@ -191,7 +191,7 @@ impl Irregular {
             baseline: "rover",
             puzzle: "puzzles/rover.puzzle",
             param: "terrain",
-            file: terrain::path(terrain::LARGE),
+            file: inputs::path("terrain"),
             answer: Answer::Cost(7115),
         }
     }
@@ -205,7 +205,7 @@ impl Irregular {
 
     pub fn small_rover() -> Self {
         Self {
-            file: terrain::path(terrain::SMALL),
+            file: inputs::path("small-terrain"),
             answer: Answer::Cost(2298),
             ..Self::rover()
         }

@@ -19,8 +19,8 @@ const MOST_PAIRS: usize = 4096;
 /// In values handled. Past it, fields that are still growing keep their declared values.
 const PATIENCE: usize = 150_000;
 
-/// `None` stands for any value.
-type ValueSet = Option<Rc<BTreeSet<i64>>>;
+/// Ascending. `None` stands for any value.
+type ValueSet = Option<Rc<[i64]>>;
 
 /// What a node reads of the state.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +57,7 @@ pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing 
         work: 0,
     };
     for (field, &max) in layout.maxima.iter().enumerate() {
-        let values = starts.iter().map(|start| start[field] as i64).collect();
+        let values = starts.iter().map(|start| start[field] as i64);
         analysis.admit(field, max, limited(values));
     }
     for field in layout.bit_fields() {
@@ -147,16 +147,29 @@ fn reads(graph: &Graph, nodes: &[NodeId]) -> FxHashMap<NodeId, FieldsRead> {
     all
 }
 
-fn limited(values: BTreeSet<i64>) -> ValueSet {
-    (values.len() <= MOST_VALUES).then(|| Rc::new(values))
+fn limited(values: impl IntoIterator<Item = i64>) -> ValueSet {
+    let mut ascending = Vec::new();
+    for value in values {
+        if ascending.last().is_none_or(|&last| last < value) {
+            ascending.push(value);
+        } else if let Err(place) = ascending.binary_search(&value) {
+            ascending.insert(place, value);
+        }
+        (ascending.len() <= MOST_VALUES).then_some(())?;
+    }
+    Some(ascending.into())
 }
 
 /// Adds to `known`, and says whether that changed it.
 fn grow(known: &mut ValueSet, more: ValueSet, is_impatient: bool) -> bool {
     match (&known, more) {
         (None, _) => return false,
-        (Some(old), Some(more)) if more.is_subset(old) => return false,
-        (Some(old), Some(more)) if !is_impatient => *known = limited(&**old | &*more),
+        (Some(old), Some(more)) if more.iter().all(|it| old.binary_search(it).is_ok()) => {
+            return false;
+        }
+        (Some(old), Some(more)) if !is_impatient => {
+            *known = limited(old.iter().chain(&*more).copied())
+        }
         _ => *known = None,
     }
     true
@@ -164,15 +177,8 @@ fn grow(known: &mut ValueSet, more: ValueSet, is_impatient: bool) -> bool {
 
 impl ValueAnalysis<'_> {
     fn admit(&mut self, field: usize, max: u64, values: ValueSet) -> bool {
-        let fitting = values.map(|values| {
-            Rc::new(
-                values
-                    .iter()
-                    .copied()
-                    .filter(|&it| it as u64 <= max)
-                    .collect(),
-            )
-        });
+        let fitting =
+            values.and_then(|it| limited(it.iter().copied().filter(|&it| it as u64 <= max)));
         grow(
             &mut self.fields[self.leaders[field]],
             fitting,
@@ -219,9 +225,7 @@ impl ValueAnalysis<'_> {
         }
         let range = self.graph.range(id);
         let values = stacker::maybe_grow(1 << 18, 1 << 24, || self.by_operands(id, needs, found))
-            .or_else(|| {
-                (range.len() <= MOST_VALUES as u64).then(|| Rc::new(range.values().collect()))
-            });
+            .or_else(|| (range.len() <= MOST_VALUES as u64).then(|| range.values().collect()));
         self.work += 1 + values.as_ref().map_or(0, |values| values.len());
         found.insert(id, values.clone());
         values
@@ -239,18 +243,17 @@ impl ValueAnalysis<'_> {
         let graph = self.graph;
         let mut of = |this: &mut Self, id| this.values(id, needs, found);
         let mut union = |this: &mut Self, options: &[NodeId]| {
+            if let [only] = options {
+                return of(this, *only);
+            }
             let each: Vec<_> = options
                 .iter()
                 .map(|&id| of(this, id))
                 .collect::<Option<_>>()?;
-            limited(
-                each.iter()
-                    .flat_map(|values| values.iter().copied())
-                    .collect(),
-            )
+            limited(each.iter().flat_map(|values| values.iter().copied()))
         };
         match graph.node(id) {
-            Node::Const(value) => limited([*value].into()),
+            Node::Const(value) => limited([*value]),
             Node::InputAt(fields, _) => self.fields[self.leaders[fields.first]].clone(),
             &Node::Select(_, yes, no) => union(self, &[yes, no]),
             Node::Pick(options, _) => union(self, options),
@@ -266,15 +269,14 @@ impl ValueAnalysis<'_> {
                         .get(at.wrapping_sub(*first) as usize)
                         .copied()
                 };
-                limited(union(self, &[*index])?.iter().filter_map(entry).collect())
+                limited(union(self, &[*index])?.iter().filter_map(entry))
             }
             &Node::Binary(op, a, b) if graph.range(id).len() > 2 => {
                 let (left, right) = (union(self, &[a])?, union(self, &[b])?);
                 self.work += Some(left.len() * right.len()).filter(|&pairs| pairs <= MOST_PAIRS)?;
                 limited(
                     left.iter()
-                        .flat_map(|&a| right.iter().map(move |&b| op.apply(a, b)))
-                        .collect(),
+                        .flat_map(|&a| right.iter().map(move |&b| op.apply(a, b))),
                 )
             }
             Node::Carried(_) => self.carried.get(&id)?.clone(),
@@ -287,11 +289,7 @@ impl ValueAnalysis<'_> {
 
     /// Exact: the node is worked out for each of the field's values that the needs allow.
     fn of_one_field(&mut self, id: NodeId, field: usize, needs: &[NodeId]) -> ValueSet {
-        let inputs: Vec<i64> = self.fields[self.leaders[field]]
-            .as_ref()?
-            .iter()
-            .copied()
-            .collect();
+        let inputs = self.fields[self.leaders[field]].clone()?;
         let needs = needs
             .iter()
             .copied()
@@ -301,6 +299,6 @@ impl ValueAnalysis<'_> {
         let columns = Columns::new(self.graph, &nodes, inputs.len(), |_, row| inputs[row]);
         let allowed =
             (0..inputs.len()).filter(|&row| needs.clone().all(|need| columns.of(need)[row] != 0));
-        limited(allowed.map(|row| columns.of(id)[row]).collect())
+        limited(allowed.map(|row| columns.of(id)[row]))
     }
 }

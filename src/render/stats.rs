@@ -5,7 +5,7 @@ use super::theme::{Align, TextStyle, clean, indented, table};
 use super::words::{bytes, counted, duration, number};
 use crate::lang::diagnostic::Span;
 use crate::search::StoreKind;
-use crate::solve::engine::{BailoutCause, Obstacle, Risk, RiskKind};
+use crate::solve::engine::{BailoutCause, Risk, RiskKind, Slowdown};
 use crate::solve::{EngineUsed, RunStats};
 
 impl Reporter<'_> {
@@ -46,9 +46,9 @@ impl Reporter<'_> {
                 format!("{algorithm}, for {}", counted(visited, "state")),
             )
         }));
-        let mut obstacles = Vec::from_iter(run_stats.obstacles.iter().map(|&it| self.obstacle(it)));
-        obstacles.dedup();
-        rows.extend(obstacles.into_iter().map(|it| ("slow", it)));
+        let mut slowdowns = Vec::from_iter(run_stats.slowdowns.iter().map(|&it| self.slowdown(it)));
+        slowdowns.dedup();
+        rows.extend(slowdowns.into_iter().map(|it| ("slow", it)));
         rows.extend([
             ("store", store.into()),
             ("threads", number(stats.threads)),
@@ -72,13 +72,13 @@ impl Reporter<'_> {
         indented(0, table([Align::Right, Align::Left], &rows))
     }
 
-    fn obstacle(&self, obstacle: Obstacle) -> String {
-        match obstacle {
-            Obstacle::NoNativeForm(span) => format!(
+    fn slowdown(&self, slowdown: Slowdown) -> String {
+        match slowdown {
+            Slowdown::NoNativeForm(span) => format!(
                 "{} has no native form, and calls the interpreter; a `const` table may replace it",
                 self.cited(span)
             ),
-            Obstacle::Bailouts(states, cause) => {
+            Slowdown::Bailouts(states, cause) => {
                 let why = cause.map(|(cause, span)| {
                     let what = match cause {
                         BailoutCause::Error => "was an error there",
@@ -95,7 +95,11 @@ impl Reporter<'_> {
                     why.unwrap_or_default()
                 )
             }
-            Obstacle::Risk(Risk { kind, span }) => {
+            Slowdown::Untracked(span) => format!(
+                "{} changes in ways that cannot be followed; if any solution will do, try `--algorithm dfs`",
+                self.cited(span)
+            ),
+            Slowdown::Risk(Risk { kind, span }) => {
                 let what = match kind {
                     RiskKind::Error => {
                         "might be an error; rule that out with a `require` before it"

@@ -152,7 +152,7 @@ impl Default for Tuning {
             batch_words: 1024,
             shared_states: 256,
             shared_time: Duration::from_micros(400),
-            dense_bytes_per_state: 64,
+            dense_bytes_per_state: 16,
             thin_states: 0,
             most_worker_words: usize::MAX,
         }

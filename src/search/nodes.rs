@@ -158,8 +158,8 @@ impl<'a> Nodes<'a> {
     }
 
     fn consider_dense_index(&mut self, worker: &mut dyn Worker) {
-        // Twice a bit array's allowance, as a node is several times the size of a key.
-        let allowance = self.control.tuning.dense_bytes_per_state.saturating_mul(2);
+        // Many times a bit array's allowance, as a node is several times the size of a key.
+        let allowance = self.control.tuning.dense_bytes_per_state.saturating_mul(8);
         let affordable = allowance.saturating_mul(self.labels.len() as u64);
         let Some(bytes) = self.dense_bytes.take_if(|bytes| *bytes <= affordable) else {
             return;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::engine::Obstacle;
 use super::engines::Requirement;
 use super::portfolio::{BudgetExceeded, FIRST_NODE_BUDGET, Portfolio};
 use super::replay::Stage;
@@ -198,7 +197,10 @@ impl Run<'_> {
         {
             (run_stats.method, self.trace) = (log.method, log.trace);
             run_stats.derivations.extend(log.notes);
-            run_stats.obstacles.extend(log.risk.map(Obstacle::Risk));
+            run_stats.slowdowns.extend(
+                log.slowdown
+                    .filter(|_| log.method.algorithm == method.algorithm),
+            );
             run_stats.attempts = log.attempts;
             self.estimate = log.estimate;
             run_stats

@@ -1,6 +1,6 @@
 //! Runs a search on the engine that suits it, starting again on another where one gives up.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -10,18 +10,20 @@ use super::{Algorithm, Halt, Method, Phase, Promise, Run, RuntimeError, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Interrupt, fuse};
 use crate::search::{Control, Shortcut, Stats};
-use crate::solve::engine::{Abandonment, Engine, Obstacle, Refusal};
+use crate::solve::engine::{Abandonment, Engine, Refusal, Slowdown};
 
 /// A millisecond or so of interpreting, in `Interpreter::work`. Compiling takes at least twice that.
 const ALLOWANCE: u64 = 8000;
 /// A wide state takes longer to compile for, and so gets another allowance for each so many fields.
-const FIELDS_PER_ALLOWANCE: u64 = 32;
+const FIELDS_PER_ALLOWANCE: u64 = 8;
 /// Where the moves are compiled already, and only the goal is still to pay.
 const WARM_ALLOWANCE: u64 = 3000;
 /// An allowance is looked at between states. This much more work ends even the first one.
 const OVERDRAFT: u64 = 150_000;
 /// Compiling that would take longer than this waits until the interpreter has had as long.
 const SHORT_COMPILING: u64 = 500_000;
+
+type Fuse = Box<dyn Fn() -> bool + Send + Sync>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "kebab-case")]
@@ -70,7 +72,7 @@ pub struct RunStats {
     pub promises: Vec<Promise>,
     /// The searches that were given up before this one, each with the states that it visited.
     pub attempts: Vec<(Algorithm, u64)>,
-    pub obstacles: Vec<Obstacle>,
+    pub slowdowns: Vec<Slowdown>,
     pub stats: Stats,
     pub searching: Duration,
     pub memory_limit: Option<u64>,
@@ -152,7 +154,7 @@ impl Run<'_> {
                 derivations: engine.derivations(),
                 promises: promises.clone(),
                 attempts: Vec::new(),
-                obstacles: engine.obstacles(),
+                slowdowns: engine.slowdowns(stats.visited),
                 stats,
                 searching: began.elapsed(),
                 memory_limit,
@@ -173,11 +175,12 @@ impl Run<'_> {
             && method != Method::LARGE;
         let mut finished = None;
         if may_interpret && !self.outgrew_interpreter {
-            let is_overdrawn = fuse(OVERDRAFT);
-            let gives_up = || is_overdrawn() || interrupt();
+            let overdraft = OnceLock::new();
+            let gives_up = || overdraft.get().is_some_and(|it: &Fuse| it()) || interrupt();
             let plain = Engine::interpreted(instance, &starts, &gives_up)?.merging(&symmetries);
             if let Some((engine, used)) = self.tiny_engine(plain, method) {
                 let allowed = engine.allowance();
+                overdraft.get_or_init(|| Box::new(fuse(4 * allowed + OVERDRAFT)));
                 finished = attempt(&engine, used, &control);
                 *self.cache.work_interpreted(instance) += allowed - engine.allowance();
             }
@@ -228,7 +231,8 @@ impl Run<'_> {
             None => {
                 let left =
                     (4 * ALLOWANCE).saturating_sub(*self.cache.work_interpreted(self.instance));
-                let bulk = 1 + interpreted.layout().maxima.len() as u64 / FIELDS_PER_ALLOWANCE;
+                let fields = interpreted.layout().maxima.len() as u64;
+                let bulk = (fields / FIELDS_PER_ALLOWANCE).saturating_sub(2).max(1);
                 let allowance = bulk * left.clamp(ALLOWANCE / 8, ALLOWANCE);
                 Some((interpreted.with_allowance(allowance), EngineUsed::Tiny))
             }

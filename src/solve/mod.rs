@@ -24,6 +24,8 @@ mod results;
 mod starts;
 mod state_graph;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::num::NonZeroUsize;

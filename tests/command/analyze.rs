@@ -87,7 +87,7 @@ fn a_constraint_that_guards_against_an_error_or_an_endless_space_is_reported() {
 
 #[test]
 fn a_limit_leaves_only_what_is_known() {
-    let folder = puzzle(&ENDLESS.replace("x < 0", "x == 2 and y == 1"));
+    let folder = puzzle(&ENDLESS.replace("x * y == -1", "x == 2 and y == 1"));
     folder
         .wend("analyze test.puzzle --max-states 500 --json")
         .exits(3)
@@ -175,7 +175,7 @@ fn expect_holds_dead_ends_and_hardest() {
 
 #[test]
 fn a_tally_covers_every_optimal_solution_of_an_endless_space() {
-    let folder = puzzle(&ENDLESS.replace("x < 0", "x == 2 and y == 1"));
+    let folder = puzzle(&ENDLESS.replace("x * y == -1", "x == 2 and y == 1"));
     folder
         .wend("solve test.puzzle --tally `x + y` --json")
         .exits(0)

@@ -111,7 +111,7 @@ fn spawn(mut command: Command) -> (Child, impl BufRead) {
 #[test]
 fn ctrl_c_reports_what_is_proven() {
     // The first instance's answer shows that the signal will be caught.
-    let text = ENDLESS.replace("goal x < 0", "goal x == n\nparam n = 0\ninput n");
+    let text = ENDLESS.replace("goal x * y == -1", "goal x * y == n\nparam n = 0\ninput n");
     let folder = puzzle(&text).with("data", "1 -1");
     let (child, mut out) = spawn(folder.command("solve test.puzzle --input data --json"));
     let mut printed = String::new();

@@ -15,6 +15,7 @@ mod play;
 mod promises;
 #[path = "../generators/promising.rs"]
 mod promising;
+mod slowness;
 mod support;
 mod verify;
 #[cfg(unix)]

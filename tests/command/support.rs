@@ -12,7 +12,7 @@ pub const ENDLESS: &str = "
     state y = 0
     move right { x += 1 }
     move up { y += 1 }
-    goal x < 0
+    goal x * y == -1
 ";
 
 #[derive(Debug)]

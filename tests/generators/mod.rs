@@ -4,6 +4,7 @@ mod boards;
 pub mod free;
 pub mod promising;
 pub mod reasoning;
+pub mod reductions;
 pub mod shortcuts;
 pub mod small;
 pub mod symmetry;

@@ -225,6 +225,8 @@ fn bounds_of_fixed(op: &Op, values: &[Abstract], operands: &[Expr]) -> Bounds {
         (Op::Len, Some(Type::List(_))) | (Op::Int, Some(Type::Bool)) => COUNTS,
         (Op::Len, Some(Type::Set(_))) => Bounds(0, (all.1 - all.0 + 1).max(100 * COUNTS.1)),
         (Op::Manhattan, Some(Type::Cell)) => Bounds(0, 1 << 28),
+        (Op::Abs, Some(Type::Int)) => Bounds(0, all.1.max(-all.0)),
+        (Op::Remainder, Some(Type::Int)) if values[1].bounds.0 > 0 => Bounds(0, values[1].bounds.1),
         (Op::Sum, _) => all.combined(COUNTS, |a, b| a * b),
         _ => Bounds::ANY,
     }

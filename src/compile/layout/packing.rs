@@ -147,7 +147,7 @@ impl Packing {
                 words.truncate(start);
                 return false;
             };
-            place.write(&mut words[start..], stored);
+            words[start + place.word] |= stored << place.shift;
         }
         true
     }

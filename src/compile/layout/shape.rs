@@ -63,7 +63,11 @@ impl Shape {
     }
 
     pub fn field_count(&self) -> usize {
-        let total = |shapes: &[Self]| shapes.iter().map(Self::field_count).sum::<usize>();
+        let of_item = |shape: &Self| match shape {
+            Self::OneOf(_) | Self::Int { .. } | Self::Char => 1,
+            _ => shape.field_count(),
+        };
+        let total = |shapes: &[Self]| shapes.iter().map(of_item).sum::<usize>();
         match self {
             Self::OneOf(_) | Self::Int { .. } | Self::Char => 1,
             Self::Cell { .. } | Self::Offset => 2,

@@ -43,9 +43,14 @@ impl BitVector {
 impl FromIterator<bool> for BitVector {
     fn from_iter<I: IntoIterator<Item = bool>>(bits: I) -> Self {
         let (mut words, mut ranks, mut samples) = (Vec::<u64>::new(), vec![0], Vec::new());
-        for (index, bit) in bits.into_iter().enumerate() {
-            words.resize(index / 64 + 1, 0);
-            words[index / 64] |= u64::from(bit) << (index % 64);
+        let mut bits = bits.into_iter().peekable();
+        while bits.peek().is_some() {
+            words.push(
+                (0..64)
+                    .zip(&mut bits)
+                    .map(|(place, bit)| u64::from(bit) << place)
+                    .sum(),
+            );
         }
         for (index, word) in words.iter().enumerate() {
             let rank: u32 = ranks[index] + word.count_ones();

@@ -88,9 +88,10 @@ impl Board {
         }
     }
 
+    /// `holes` says of each square whether it is one.
     #[must_use]
-    pub fn without(mut self, is_hole: impl Fn(Cell) -> bool) -> Self {
-        let mask = BitVector::from_iter(self.squares().map(|it| !is_hole(it)));
+    pub fn without(mut self, holes: impl Iterator<Item = bool>) -> Self {
+        let mask = BitVector::from_iter(holes.map(|it| !it));
         self.mask = (mask.count() < self.cell_count()).then_some(mask);
         self
     }

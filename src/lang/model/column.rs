@@ -10,19 +10,19 @@ const LONG: usize = 1 << 12;
 #[derive(Clone, Debug)]
 pub enum Column {
     Plain(Vec<Value>),
-    Encoded(Box<Encoded>),
+    Encoded(Box<EncodedColumn>),
 }
 
 /// A byte for each value.
 #[derive(Clone, Debug, Default)]
-pub struct Encoded {
+pub struct EncodedColumn {
     /// Scalars that all differ, and all occur.
     pub dictionary: Vec<Value>,
     pub codes: Vec<u8>,
     decoded: OnceLock<Vec<Value>>,
 }
 
-impl Encoded {
+impl EncodedColumn {
     #[inline]
     pub fn get(&self, index: usize) -> &Value {
         &self.dictionary[usize::from(self.codes[index])]
@@ -33,13 +33,17 @@ impl Encoded {
         self.codes.iter().position(|&it| usize::from(it) == code)
     }
 
+    #[inline]
     fn push(&mut self, value: &Value) -> Option<()> {
-        let known = self.dictionary.iter().position(|it| it == value);
+        let known = self
+            .dictionary
+            .iter()
+            .position(|it| it.compare(value).is_eq());
         let code = known.or((!value.is_compound()).then_some(self.dictionary.len()))?;
         self.codes.push(code.try_into().ok()?);
-        self.dictionary
-            .extend(known.is_none().then(|| value.clone()));
-        self.decoded.take();
+        if known.is_none() {
+            self.dictionary.push(value.clone());
+        }
         Some(())
     }
 
@@ -101,10 +105,20 @@ impl Column {
         }
     }
 
+    /// Whether each value passes a test, which is put only once to the values that share a code.
+    pub fn test(&self, passes: impl Fn(&Value) -> bool) -> impl Iterator<Item = bool> {
+        let verdicts = Vec::from_iter(self.occurring().iter().map(passes));
+        (0..self.len()).map(move |index| match self {
+            Self::Plain(_) => verdicts[index],
+            Self::Encoded(encoded) => verdicts[usize::from(encoded.codes[index])],
+        })
+    }
+
+    #[inline]
     fn push(&mut self, value: Value) {
         if let Self::Plain(values) = self
             && values.len() == LONG
-            && let mut encoded = Box::<Encoded>::default()
+            && let mut encoded = Box::<EncodedColumn>::default()
             && values.iter().all(|it| encoded.push(it).is_some())
         {
             *self = Self::Encoded(encoded);
@@ -132,6 +146,9 @@ impl From<Vec<Value>> for Column {
 
 impl Extend<Value> for Column {
     fn extend<I: IntoIterator<Item = Value>>(&mut self, values: I) {
+        if let Self::Encoded(encoded) = self {
+            encoded.decoded.take();
+        }
         values.into_iter().for_each(|it| self.push(it));
     }
 }
@@ -171,6 +188,8 @@ mod tests {
                 );
                 assert_eq!(column.occurring().contains(&wanted), position.is_some());
             }
+            let is_odd = |it: &Value| it.int() % 2 == 1;
+            assert!(column.test(is_odd).eq(values.iter().map(is_odd)));
             assert_eq!(column.as_slice(), values);
             assert_eq!(*column.make_plain(), values);
         }

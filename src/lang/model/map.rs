@@ -120,7 +120,7 @@ impl Map {
 impl FromIterator<(Value, Value)> for Map {
     fn from_iter<I: IntoIterator<Item = (Value, Value)>>(entries: I) -> Self {
         let mut entries = Vec::from_iter(entries);
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.sort_by(|a, b| a.0.compare(&b.0));
         entries.dedup_by(|later, kept| {
             let is_repeat = later.0 == kept.0;
             if is_repeat {

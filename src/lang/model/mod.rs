@@ -17,7 +17,7 @@ mod value;
 
 pub use bit_vector::BitVector;
 pub use board::{Board, BoardOptions, Cell, Offset};
-pub use column::{Column, Encoded};
+pub use column::{Column, EncodedColumn};
 pub use domain::Domain;
 pub use expr::{
     BoardProperty, Clause, Collector, Comparison, Comprehension, Expr, ExprKind, LocalId, Pattern,

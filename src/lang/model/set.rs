@@ -62,6 +62,7 @@ impl Set {
     }
 
     /// The range of all ints, one too many to count, gives `u64::MAX`.
+    #[inline]
     pub fn len(&self) -> u64 {
         match &*self.0 {
             Members::Listed(members) => members.len() as u64,
@@ -75,6 +76,7 @@ impl Set {
         self.len() == 0
     }
 
+    #[inline]
     pub fn nth(&self, index: u64) -> Value {
         match &*self.0 {
             Members::Listed(members) => members[index as usize].clone(),
@@ -205,21 +207,41 @@ impl Set {
 fn search(members: &[Value], value: &Value) -> Result<usize, usize> {
     match (value, members.first()) {
         (&Value::Int(wanted), Some(&Value::Int(first))) => {
-            // Where there are no gaps, the place is plain.
-            let guess = wanted.wrapping_sub(first) as usize;
-            match members.get(guess) {
-                Some(&Value::Int(found)) if found == wanted => Ok(guess),
-                _ => members.binary_search_by_key(&wanted, Value::int),
-            }
+            search_by_key(members, wanted, first, Value::int)
+        }
+        (&Value::Char(wanted), Some(&Value::Char(first))) => {
+            let code = |member: &Value| match *member {
+                Value::Char(ch) => ch as i64,
+                _ => unreachable!("{member:?} is among chars"),
+            };
+            search_by_key(members, wanted as i64, first as i64, code)
         }
         (Value::Cell(wanted), Some(Value::Cell(_))) => {
             members.binary_search_by_key(wanted, Value::cell)
         }
-        (Value::Char(wanted), Some(Value::Char(_))) => members.binary_search_by(|it| match it {
-            Value::Char(member) => member.cmp(wanted),
+        (Value::Tuple(wanted), Some(Value::Tuple(_))) => members.binary_search_by(|it| match it {
+            Value::Tuple(parts) => {
+                let mut orders = std::iter::zip(&**parts, &**wanted).map(|(a, b)| a.compare(b));
+                orders.find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
+            }
             _ => it.cmp(value),
         }),
         _ => members.binary_search(value),
+    }
+}
+
+#[inline]
+fn search_by_key(
+    members: &[Value],
+    wanted: i64,
+    first: i64,
+    key: impl Fn(&Value) -> i64,
+) -> Result<usize, usize> {
+    // Where there are no gaps, the place is plain.
+    let guess = wanted.wrapping_sub(first) as usize;
+    match members.get(guess) {
+        Some(found) if key(found) == wanted => Ok(guess),
+        _ => members.binary_search_by_key(&wanted, key),
     }
 }
 
@@ -232,8 +254,8 @@ impl Default for Set {
 impl FromIterator<Value> for Set {
     fn from_iter<I: IntoIterator<Item = Value>>(members: I) -> Self {
         let mut members: Vec<Value> = members.into_iter().collect();
-        members.sort();
-        members.dedup();
+        members.sort_by(Value::compare);
+        members.dedup_by(|a, b| a.compare(b).is_eq());
         Self::ascending(members)
     }
 }

@@ -1,9 +1,10 @@
 //! Values. They are immutable and shared, so a copy is cheap.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Cell, Column, Encoded, Map, Offset, Set};
+use super::{Cell, Column, EncodedColumn, Map, Offset, Set};
 
 /// The most values that one collection may hold, those of nested collections included.
 /// A range and the board are not spelled out, and count as one.
@@ -62,6 +63,17 @@ impl Value {
             Self::List(elements) => Arc::strong_count(elements) > 1,
             Self::Set(set) => set.is_shared(),
             _ => false,
+        }
+    }
+
+    /// As `cmp`, with the commonest cases in line.
+    #[inline(always)]
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Char(a), Self::Char(b)) => a.cmp(b),
+            (Self::Cell(a), Self::Cell(b)) => a.cmp(b),
+            _ => self.cmp(other),
         }
     }
 
@@ -199,7 +211,7 @@ impl From<Option<Cell>> for Value {
 #[derive(Clone, Copy)]
 pub enum Sequence<'a> {
     Slice(&'a [Value]),
-    Encoded(&'a Encoded),
+    Encoded(&'a EncodedColumn),
     Set(&'a Set),
 }
 

@@ -110,7 +110,7 @@ impl<'a> Bfs<'a> {
             width,
             purpose,
             visited: RwLock::new(Visited::hashed(width, &budget)),
-            queue: Mutex::new(Queue::new(width, &budget)),
+            queue: Mutex::new(Queue::new(width, keep_paths, &budget)),
         };
         let rank_count = space.rank_count().filter(|_| control.dense);
         Self {

@@ -3,7 +3,7 @@
 use super::layout::{BitLayout, BitPlace};
 use super::{Product, legal_entries};
 use crate::search::memory::{Budget, List, Words};
-use crate::search::{Control, Stop};
+use crate::search::{Control, Stop, prefetch};
 
 /// Bit planes: the `k`th has bit `k` of each state's depth.
 #[derive(Default)]
@@ -52,11 +52,15 @@ pub struct Ancestry<'a> {
     pub seen: &'a mut [u64],
 }
 
-/// For one rule: each factor that it has a table for, and the old values for each new one.
-type Inverse = Vec<(usize, Vec<Vec<u32>>)>;
+/// For one rule: each factor that it has a table for, and by that factor's new value, how far away
+/// the bits of the old ones lie.
+type Inverse = Vec<(usize, Vec<Vec<isize>>)>;
+
+/// Their origins are looked up together, so that the waits for memory overlap.
+const STATES_PER_BATCH: usize = 64;
 
 impl Ancestry<'_> {
-    /// `visit` is given each depth, with the coordinates of its states end to end.
+    /// `visit` is given a depth, and the coordinates of some of its states end to end.
     pub fn trace(
         mut self,
         goals: &[Vec<u32>],
@@ -65,44 +69,44 @@ impl Ancestry<'_> {
         budget: &Budget,
         mut visit: impl FnMut(u64, &[u32]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (inverses, strides) = (self.inverses(), self.strides());
-        let index_of = |state: &[u32]| {
-            std::iter::zip(state, &strides)
-                .map(|(&at, stride)| at as usize * stride)
-                .sum()
-        };
+        let (inverses, factors) = (self.inverses(), self.product.sizes.len());
         let (mut layer, mut earlier) = (List::new(budget), List::new(budget));
-        for goal in goals {
-            if self.depths.take(self.seen, index_of(goal), depth) {
-                layer.extend(goal)?;
-            }
-        }
-        visit(depth, &layer)?;
-        for depth in (0..depth).rev() {
-            for state in layer.chunks_mut(strides.len()) {
+        let mut candidates = Vec::from_iter(goals.iter().map(|it| self.layout.index(it)));
+        candidates.retain(|&it| self.depths.take(self.seen, it, depth));
+        layer.extend(&candidates)?;
+        let mut states = Vec::new();
+        for depth in (0..=depth).rev() {
+            for batch in layer.chunks(STATES_PER_BATCH) {
                 control.check()?;
-                let index = index_of(state);
-                let mut offer =
-                    |origin: &[u32], index| match self.depths.take(self.seen, index, depth) {
-                        true => earlier.extend(origin),
-                        false => Ok(()),
-                    };
-                for inverse in &inverses {
-                    each_origin(inverse, &strides, state, index, &mut offer)?;
+                states.resize(batch.len() * factors, 0);
+                candidates.clear();
+                for (&index, state) in batch.iter().zip(states.chunks_mut(factors)) {
+                    self.layout.spell(index, state);
+                    inverses
+                        .iter()
+                        .for_each(|it| add_origins(it, state, index, &mut candidates));
                 }
+                visit(depth, &states)?;
+                candidates
+                    .iter()
+                    .for_each(|it| prefetch(self.seen, it / 64));
+                candidates.retain(|&it| depth > 0 && self.depths.take(self.seen, it, depth - 1));
+                earlier.extend(&candidates)?;
             }
             std::mem::swap(&mut layer, &mut earlier);
             earlier.clear();
-            visit(depth, &layer)?;
         }
         Ok(())
     }
 
     fn inverses(&self) -> Vec<Inverse> {
         let invert = |(factor, table): (usize, &Option<Vec<u32>>)| {
+            let unit = (0..self.product.sizes.len()).map(|it| u32::from(it == factor));
+            let stride = self.layout.index(&Vec::from_iter(unit)) as isize;
             let mut origins = vec![Vec::new(); table.as_ref()?.len()];
-            legal_entries(table.as_ref()?)
-                .for_each(|(old, new)| origins[new as usize].push(old as u32));
+            for (old, new) in legal_entries(table.as_ref()?) {
+                origins[new as usize].push((old as isize - new as isize) * stride);
+            }
             Some((factor, origins))
         };
         let rules = self.product.rules.iter();
@@ -110,41 +114,26 @@ impl Ancestry<'_> {
             .map(|it| it.tables.iter().enumerate().filter_map(invert).collect())
             .collect()
     }
-
-    /// How far a step in each coordinate moves a state's bit.
-    fn strides(&self) -> Vec<usize> {
-        let factors = self.product.sizes.len();
-        let stride = |factor| {
-            let unit = Vec::from_iter((0..factors).map(|it| u32::from(it == factor)));
-            let place = self.layout.place(&unit);
-            64 * self.layout.row_words() * place.row as usize + place.column as usize
-        };
-        (0..factors).map(stride).collect()
-    }
 }
 
-/// Leaves `state` as it was. `index` is that of its bit.
-fn each_origin(
-    inverse: &[(usize, Vec<Vec<u32>>)],
-    strides: &[usize],
-    state: &mut [u32],
-    index: usize,
-    visit: &mut impl FnMut(&[u32], usize) -> Result<(), Stop>,
-) -> Result<(), Stop> {
-    let Some(((factor, origins), rest)) = inverse.split_first() else {
-        return visit(state, index);
-    };
-    let (new, stride) = (state[*factor], strides[*factor]);
-    for &old in &origins[new as usize] {
-        state[*factor] = old;
-        each_origin(
-            rest,
-            strides,
-            state,
-            index - new as usize * stride + old as usize * stride,
-            visit,
-        )?;
+/// Appends the index of each state that a rule takes to this one.
+fn add_origins(inverse: &Inverse, state: &[u32], mut index: usize, out: &mut Vec<usize>) {
+    let olds = inverse
+        .iter()
+        .map(|(factor, origins)| &origins[state[*factor] as usize][..]);
+    let mut has_choices = false;
+    for steps in olds.clone() {
+        match steps {
+            [] => return,
+            [step] => index = index.wrapping_add_signed(*step),
+            _ => has_choices = true,
+        }
     }
-    state[*factor] = new;
-    Ok(())
+    let first = out.len();
+    out.push(index);
+    for steps in olds.take_while(|_| has_choices).filter(|it| it.len() > 1) {
+        for partial in out.split_off(first) {
+            out.extend(steps.iter().map(|&it| partial.wrapping_add_signed(it)));
+        }
+    }
 }

@@ -166,6 +166,21 @@ impl BitLayout {
         }
     }
 
+    /// That of a state's bit in the whole array. It is linear in the coordinates.
+    pub fn index(&self, coordinates: &[u32]) -> usize {
+        let BitPlace { row, column } = self.place(coordinates);
+        64 * self.row_words() * row as usize + column as usize
+    }
+
+    /// Sets the coordinates of the state at an index.
+    pub fn spell(&self, index: usize, coordinates: &mut [u32]) {
+        let columns = 64 * self.row_words();
+        let bits = columns / self.word.size;
+        self.row.spell(index / columns, coordinates);
+        self.word.spell(index % columns / bits, coordinates);
+        self.bit.spell(index % bits, coordinates);
+    }
+
     /// The chance that the rule applies in a state picked at random.
     pub fn chance(&self, rule: &ProductRule) -> f64 {
         let share = |group: &FactorGroup| group.legal_values(rule) as f64 / group.size as f64;

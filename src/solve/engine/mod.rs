@@ -5,8 +5,8 @@ mod derivations;
 mod estimate;
 mod interpreted;
 mod native;
-mod obstacles;
 mod rewriting;
+mod slowdowns;
 mod stored;
 mod sweep;
 mod task_analysis;
@@ -22,8 +22,8 @@ pub use compile::{Basis, CodeCache};
 pub use estimate::Estimate;
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
-pub use obstacles::{BailoutCause, Obstacle};
 pub use rewriting::Unwriting;
+pub use slowdowns::{BailoutCause, Slowdown};
 pub use task_analysis::{
     DerivedHeuristic, DomainAnalysis, Effort, NoWayBack, Quantity, Reason, TaskAnalysis,
 };

@@ -9,7 +9,7 @@ use super::informed::{Guides, SMALLEST_PATTERN};
 use super::{Attempted, BudgetExceeded, Portfolio, Strategy};
 use crate::search::heuristic::{Heuristic, Pruned};
 use crate::search::{self, Backward, SearchResult, Shortcut, SolveOptions, Space, Stop};
-use crate::solve::engine::{Effort, TaskAnalysis};
+use crate::solve::engine::{Effort, Slowdown, TaskAnalysis};
 use crate::solve::{Algorithm, Answer, Method};
 
 /// In states, for the plain search that comes before any reasoning.
@@ -55,6 +55,13 @@ impl Portfolio<'_, '_> {
         }
         let mut task = engine.task(Effort::Glance);
         if task.as_ref().is_none_or(TaskAnalysis::was_hurried) {
+            if let Some(task) = task
+                .as_ref()
+                .filter(|it| it.is_complete() && it.grading().is_some())
+            {
+                self.refute(task)?;
+                self.follow_grading(task)?;
+            }
             let node_budget = match growth >= SPREADING || has_estimate {
                 true => NODE_BUDGET_BEFORE_STUDY,
                 false => NODE_BUDGET_BEFORE_STUDY_IF_FLAT,
@@ -82,13 +89,19 @@ impl Portfolio<'_, '_> {
         self.race(task, growth, plain)
     }
 
-    /// Gives a plain search its true reason, where the analysis allows no other.
+    /// Gives a plain search the reason why the analysis offers no other.
     fn excused(&mut self, plain: Method, task: Option<&TaskAnalysis>) -> Method {
-        self.log.risk = task.and_then(TaskAnalysis::open_risk);
-        let reason = match (task, self.log.risk) {
-            (None, _) => "the rules are too tangled for a better search to be derived",
-            (_, Some(_)) => "a better search needs a proof that no error can be met",
-            (_, None) => plain.reason,
+        self.log.slowdown = task.and_then(|it| {
+            it.open_risk()
+                .map(Slowdown::Risk)
+                .or_else(|| it.untracked())
+        });
+        let reason = match (task, self.log.slowdown) {
+            (Some(_), None) => "nothing better was derived from the rules",
+            (_, Some(Slowdown::Risk(_))) => {
+                "a better search needs a proof that no error can be met"
+            }
+            _ => "the rules are too tangled for a better search to be derived",
         };
         Method { reason, ..plain }
     }
@@ -96,12 +109,12 @@ impl Portfolio<'_, '_> {
     /// On a map even a glance at the rules takes longer than most searches. It can still say why
     /// there is no solution.
     fn before_reasoning(&mut self, plain: Method) -> Attempted {
-        let node_budget = self
-            .log
-            .stats
-            .visited
-            .saturating_mul(NODE_BUDGET_BEFORE_STUDY / FIRST_NODE_BUDGET);
-        let attempted = self.blindly(None, None, plain, Some(node_budget));
+        let scaled =
+            |states: u64| (self.log.stats.visited).saturating_mul(states / FIRST_NODE_BUDGET);
+        let ranks = self.stage.engine.rank_count();
+        let is_bounded = ranks.is_some_and(|it| it <= scaled(NODE_BUDGET_BEFORE_STUDY_IF_FLAT));
+        let node_budget = (!is_bounded).then(|| scaled(NODE_BUDGET_BEFORE_STUDY));
+        let attempted = self.blindly(None, None, plain, node_budget);
         if matches!(&attempted, Break(Ok(it)) if matches!(it.answer, Answer::Unsolvable))
             && let Some(task) = self
                 .stage

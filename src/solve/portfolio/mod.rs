@@ -22,11 +22,10 @@ use super::{
     Solving, Trust, codes,
 };
 use crate::analysis::heuristic::DeadPlaces;
-use crate::compile::lower::Risk;
 use crate::lang::diagnostic::Diagnostic;
 use crate::search::heuristic::{Heuristic, Pruned};
 use crate::search::{self, Backward, Control, Shortcut, Space, Stats, Stop, StoreKind, Unfinished};
-use crate::solve::engine::{Effort, NoWayBack, TaskAnalysis};
+use crate::solve::engine::{Effort, NoWayBack, Slowdown, TaskAnalysis};
 
 /// The most states to try for the goals, or for where one move may have come from.
 const MOST_CANDIDATES: u64 = 1 << 22;
@@ -53,7 +52,7 @@ pub struct Log {
     pub method: Method,
     pub notes: Vec<String>,
     /// What kept `auto` to a plain search.
-    pub risk: Option<Risk>,
+    pub slowdown: Option<Slowdown>,
     /// Those that were given up, each with the states that it visited.
     pub attempts: Vec<(Algorithm, u64)>,
     /// The states of all the attempts are counted.
@@ -101,7 +100,7 @@ impl<'a, 'w> Portfolio<'a, 'w> {
             log: Log {
                 method,
                 notes: Vec::new(),
-                risk: None,
+                slowdown: None,
                 attempts: Vec::from_iter(earlier.map(|_| (method.algorithm, visited))),
                 stats: Stats {
                     store: StoreKind::None,

@@ -183,8 +183,19 @@ impl Graph {
         }
         // One operation straight on the root is as quick as a load.
         let is_quick = varying.all(|id| id == root) && node.is_quick();
-        let at_root = |at| operation(operands.map(|id| self.value_at(id, at)));
-        let values = self.range(root).values().map(at_root).collect();
+        let domain = self.range(root);
+        let columns = operands.map(|id| self.facts(id).function.map(|it| &self.table(it.1)[..]));
+        let constants = operands.map(|id| self.as_constant(id));
+        let in_row = |row: usize| {
+            operation(std::array::from_fn(|it| {
+                match (constants[it], columns[it]) {
+                    (Some(value), _) => value,
+                    (_, Some(column)) => column[row],
+                    _ => domain.lo + row as i64,
+                }
+            }))
+        };
+        let values = (0..domain.len() as usize).map(in_row).collect();
         Some(self.function_of(root, values, is_quick.then_some(node)))
     }
 

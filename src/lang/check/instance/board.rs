@@ -67,13 +67,7 @@ impl<'a> InstanceBuilder<'a> {
         let span = self.origin_span(&origin, grid);
         let mut board = sized(recipe, rectangle.rows as i64, rectangle.cols as i64, span)?;
         if !letters.holes.is_empty() {
-            board = board.without(|at| {
-                letters.holes.contains(
-                    rectangle
-                        .values
-                        .get(at.row as usize * rectangle.cols + at.col as usize),
-                )
-            });
+            board = board.without(rectangle.values.test(|it| letters.holes.contains(it)));
         }
         if board.cell_count() == 0 {
             return Err(

@@ -35,6 +35,15 @@ impl Operations<'_, '_> {
             (Op::Counterclockwise, &[By(by)]) => By(Offset::new(negated(by.col)?, by.row)),
             (Op::Manhattan, &[By(by)]) => manhattan(by)?,
             (Op::Manhattan, &[At(a), At(b)]) => manhattan(a.minus(b))?,
+            (Op::Cells, [Value::Map(grid), wanted @ ..]) => {
+                self.fuel.reserve(grid.len())?;
+                let holders = (0..)
+                    .zip(grid.values().test(|it| wanted.contains(it)))
+                    .filter(|it| it.1);
+                Value::Set(Set::ascending(
+                    holders.map(|(position, _)| grid.keys().nth(position)),
+                ))
+            }
             (Op::Cells, [grid, wanted @ ..]) => {
                 let holders = (0..).zip(self.fuel.walk(grid.items())?);
                 let holders = holders.filter(|(_, item)| wanted.contains(item));

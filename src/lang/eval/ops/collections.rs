@@ -160,7 +160,7 @@ fn fold(op: &Op, mut elements: impl DoubleEndedIterator<Item = Value>) -> Comput
 
 fn group(pairs: impl Iterator<Item = Value>) -> Value {
     let mut pairs = Vec::from_iter(pairs.map(|it| (part(&it, 0, None), part(&it, 1, None))));
-    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    pairs.sort_by(|a, b| a.0.compare(&b.0));
     let groups = pairs.chunk_by_mut(|a, b| a.0 == b.0).map(|group| {
         let members = Value::list(group.iter_mut().map(|it| std::mem::take(&mut it.1)));
         (group[0].0.clone(), members)

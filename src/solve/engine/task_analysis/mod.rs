@@ -9,9 +9,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub use backward::NoWayBack;
 pub use refutation::{Quantity, Reason};
 
-use super::Engine;
 use super::compile::Compiled;
-use crate::analysis::ground::{Ground, Region, Slots, as_sums};
+use super::{Engine, Slowdown};
+use crate::analysis::ground::{Change, Ground, Region, Slots, as_sums};
 use crate::analysis::heuristic::{DeadPlaces, GapHeuristic, Sum};
 use crate::analysis::{self, Invariants, Slides, Token, Tray};
 use crate::compile::lower::Risk;
@@ -195,6 +195,16 @@ impl TaskAnalysis<'_> {
         escapes
             .find(|it| !domain.rules_out(&it.0, starts))
             .map(|it| it.1)
+    }
+
+    /// The first variable that some move changes in a way that is not known.
+    pub fn untracked(&self) -> Option<Slowdown> {
+        let mut changes = self.domain.moves.rules.iter().flat_map(|it| &it.changes);
+        let (slot, _) = changes.find(|it| it.1 == Change::Unknown)?;
+        let variable = self.domain.slots.origins[*slot].variable;
+        Some(Slowdown::Untracked(
+            self.engine.instance.program.variables[variable].name_span,
+        ))
     }
 
     /// Proves that the puzzle's `estimate` is never too high and never fails, or says why not.

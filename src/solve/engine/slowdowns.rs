@@ -7,14 +7,19 @@ use crate::compile::lower::{Risk, Rules};
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Abrupt, Interpreter};
 
+/// Bailing out of one state in so many costs little.
+const RARE: u64 = 10_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum Slowdown {
     /// Native code calls the interpreter's operation for this.
     NoNativeForm(Span),
     /// Native code left so many states to the interpreter, and the first of them for this cause.
     Bailouts(u64, Option<(BailoutCause, Span)>),
     /// It could not be ruled out, so nothing that is derived may be used.
     Risk(Risk),
+    /// What the moves do to this variable could not be put into ground rules.
+    Untracked(Span),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +30,8 @@ pub enum BailoutCause {
 }
 
 impl Engine<'_> {
-    pub fn obstacles(&self) -> Vec<Obstacle> {
+    /// Of a search that visited so many states.
+    pub fn slowdowns(&self, visited: u64) -> Vec<Slowdown> {
         let Some(compiled) = self.native() else {
             return Vec::new();
         };
@@ -40,13 +46,17 @@ impl Engine<'_> {
         );
         calls.sort_by_key(|it| (it.start, it.end));
         calls.dedup();
-        let bailouts = self.first_bailout.get().map(|state| {
-            let rules = Vec::from_iter(parts.map(|it| &it.rules));
-            Obstacle::Bailouts(self.bailouts(), self.cause_of_bailout(state, &rules))
-        });
+        let bailouts = self
+            .first_bailout
+            .get()
+            .filter(|_| self.bailouts() > visited / RARE)
+            .map(|state| {
+                let rules = Vec::from_iter(parts.map(|it| &it.rules));
+                Slowdown::Bailouts(self.bailouts(), self.cause_of_bailout(state, &rules))
+            });
         calls
             .into_iter()
-            .map(Obstacle::NoNativeForm)
+            .map(Slowdown::NoNativeForm)
             .chain(bailouts)
             .collect()
     }
