@@ -38,6 +38,8 @@ fn of_move<'a>(declared: &'a Move, instance: &'a Instance) -> Option<SharedTarge
     let mut reads = Reads::default();
     reads.block(&declared.body);
     let is_replaced = |variable: usize| {
+        // Whether a store to a collection is an error may depend on what that held.
+        let is_scalar = instance.starts.iter().all(|it| !it[variable].is_compound());
         let assignments = declared.body.iter().flat_map(|it| match &it.kind {
             StatementKind::Assign(assignments) => &assignments[..],
             _ => &[],
@@ -45,7 +47,7 @@ fn of_move<'a>(declared: &'a Move, instance: &'a Instance) -> Option<SharedTarge
         let mut places = assignments
             .map(|it| &it.place)
             .filter(|it| it.indices.is_empty());
-        places.any(|it| matches!(it.root, Root::State(id) if id.0 == variable && !reads.variables.contains(&id)))
+        is_scalar && places.any(|it| matches!(it.root, Root::State(id) if id.0 == variable && !reads.variables.contains(&id)))
     };
     // Where the key is a variable, each state has a list of its own.
     let is_shared = key.variables_read().iter().any(|it| is_replaced(it.0))

@@ -15,6 +15,11 @@ use super::{
 const NO_NODE: u32 = u32::MAX;
 /// From this many states on, it gives up unless it drops one for every four that it keeps.
 const PROBATION: u64 = 200_000;
+/// Where resources trade off, fronts grow long and little is dropped. It gives up after this many
+/// comparisons, but each state that is offered allows some more, and each that is dropped many.
+const MOST_COMPARISONS: u64 = 4_000_000;
+const COMPARISONS_PER_OFFER: u64 = 16;
+const COMPARISONS_PER_DROP: u64 = 256;
 
 /// A field of which more, or less, is never worse. Its *merit* is higher where it is better.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,8 @@ pub struct DominanceSearch<'a> {
     states: List<u64>,
     /// How many states were dropped for a different one.
     dominated: u64,
+    offered: u64,
+    comparisons: u64,
     depth: u64,
     /// The lowest score, and the first node to have it.
     best: Option<(i64, u32)>,
@@ -87,6 +94,8 @@ impl<'a> DominanceSearch<'a> {
             states: List::new(&budget),
             budget,
             dominated: 0,
+            offered: 0,
+            comparisons: 0,
             depth: 0,
             best: None,
             exceeded: None,
@@ -209,6 +218,11 @@ impl<'a> DominanceSearch<'a> {
         self.keys.number(&scratch.keys, &mut scratch.numbers)?;
         self.fronts.lengthen(self.keys.len(), NO_NODE)?;
         for (place, (state, &key)) in states.chunks_exact(width).zip(&scratch.numbers).enumerate() {
+            self.offered += 1;
+            let earned = COMPARISONS_PER_OFFER * self.offered + COMPARISONS_PER_DROP * self.dominated;
+            if self.comparisons > MOST_COMPARISONS + earned {
+                return Err(Stop::Patience);
+            }
             if self.clears_front(key as usize, state) {
                 self.exceeded = self
                     .resources
@@ -247,6 +261,7 @@ impl<'a> DominanceSearch<'a> {
     fn clears_front(&mut self, key: usize, state: &[u64]) -> bool {
         let (mut before, mut node) = (NO_NODE, self.fronts[key]);
         while node != NO_NODE {
+            self.comparisons += 1;
             let rival = nth(&self.states, state.len(), node as usize);
             let (mut is_better, mut is_worse, mut wins) = (false, false, false);
             for resource in self.resources {

@@ -38,7 +38,10 @@ impl Method {
 
 impl Run<'_> {
     fn may_reduce(&self, shortcut: Shortcut) -> bool {
+        // These searches may meet a better value past a limit on moves, which plain search would not report.
+        let is_cut = self.aim() == Aim::Best && self.settings.max_moves.is_some();
         self.shortcuts.contains(shortcut)
+            && !is_cut
             && self.control.trace.is_none()
             && !self.instance.program.has_costs()
     }
@@ -95,9 +98,7 @@ impl Run<'_> {
     }
 
     pub(super) fn may_dominate(&self, solver: &Solver) -> bool {
-        // A state that wins by coming later may lie past a limit on moves that plain search keeps within.
-        let is_cut = self.aim() == Aim::Best && self.settings.max_moves.is_some();
-        self.may_reduce(Shortcut::Dominance) && !solver.wants_others() && !is_cut
+        self.may_reduce(Shortcut::Dominance) && !solver.wants_others()
     }
 
     /// `most_states` leaves a space that stays large to the portfolio.

@@ -231,3 +231,42 @@ fn every_algorithm_can_be_traced() {
     }
     wend("solve puzzles/hanoi.puzzle --set discs=6 --trace").says("more steps that are not shown");
 }
+
+#[test]
+fn an_error_that_is_caught_makes_an_early_clock_the_worse() {
+    let text = "board 60 by 60
+        state me = board.top_left
+        state time: 0..999 = 0
+        def second(a, b) = b
+        move step(d in orthogonal) { me += d; time += 1 + me.row % 3 }
+        goal me == board.bottom_right and ";
+    for late in ["(second(time < 300 and [1][me.row] == 1, true) ?? false)", "defined(second(time < 300 and [1][me.row] == 1, 0))"] {
+        puzzle(&format!("{text}{late}")).wend("solve test.puzzle --print moves").prints("120\n");
+    }
+}
+
+#[test]
+fn dominance_is_given_up_where_resources_trade_off() {
+    let text = "state gold: 0..30_000 = 30_000
+        state wood: 0..30_000 = 0
+        move buy(k in [1, 100]) { gold -= k; wood += k }
+        goal wood >= 29_995";
+    let ran = puzzle(text).wend("solve test.puzzle --print moves --stats").prints("300\n");
+    assert!(!ran.err.contains("never worse"), "{}", ran.err);
+}
+
+#[test]
+fn a_shared_list_hides_no_error_and_passes_no_limit() {
+    let text = "const kind = [i % 2 * int(i < 1190) + 2 * int(i >= 1190) for i in 0..<1200]
+        const same = group((kind[i], i) for i in keys(kind))
+        state at: keys(kind) = 0
+        state xs: list[1..2] of 0..1 = [0, 0]
+        move step { at += 1 }
+        maximize at
+        move jump(j in same[kind[at]])";
+    let folder = puzzle(&format!("{text} {{ at = j }}"));
+    folder.wend("solve test.puzzle --max-moves 3").says("is 1190");
+    let text = text.replace("step { at += 1 }", "step { at += 1; require false }");
+    let folder = puzzle(&format!("{text} {{ at = j; xs[1] = 1; xs = [0] }}"));
+    folder.wend("solve test.puzzle").complains("bad-store");
+}

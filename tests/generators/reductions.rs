@@ -8,12 +8,13 @@ const FAMILIES: &[&str] = &[
     // A clock.
     "board «3 by 4¦4 by 4¦2 by 6»
     const late = {c: (c.row * N + c.col * N * 3) % 7 + c.row + c.col + N for c in board}
+    def second(a, b) = b
     state me = first(board)
     state time: «0..14¦0..14¦-3..9¦{0, 1, 2, 3, 4, 5, 6, 8, 9}» = «0¦0¦1¦one of [2, 0]»
     move run(d in orthogonal) {
       me += d
       time += «1¦1¦1 + me.row % 2¦me.col % 3¦me.col % 3 - 1¦N - time % 2¦1 + time / 5»
-      require «time < late[me]¦time < late[me]¦time <= late[me] and me != cell(1, 1)¦time != late[me]¦time < late[me] or me.row == 0¦12 / (9 - time) >= 0¦time > 5 or 6 / (me.row - 2) < 7¦time < 5 and 6 / (me.row - 2) < 7»
+      require «time < late[me]¦time < late[me]¦time <= late[me] and me != cell(1, 1)¦time != late[me]¦time < late[me] or me.row == 0¦12 / (9 - time) >= 0¦time > 5 or 6 / (me.row - 2) < 7¦time < 5 and 6 / (me.row - 2) < 7¦second(time < 3 and [1][me.col] == 1, true) ?? false¦defined(second(time < 2 and [1][me.row] == 1, 0))»
     }
     «¦¦¦move wait { time += 1 }¦move rewind { require me == cell(1, 2); time -= N }¦move reset { require me.row == 1; time = N }»
     «¦¦¦never time > 6 and me.row == 1¦never time < 3 and me.col == 2¦always time + me.col < 9»

@@ -16,6 +16,18 @@ impl MonotonicityProver<'_> {
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Option<Abstract> {
         self.spend()?;
+        self.trend_of(expr).filter(|it| it.is_fixed() || !self.is_caught)
+    }
+
+    /// The operand of `??` or `defined`, no part of which may have a trend.
+    fn caught(&mut self, expr: &Expr) -> Option<Abstract> {
+        let was_caught = std::mem::replace(&mut self.is_caught, true);
+        let value = self.expr(expr);
+        self.is_caught = was_caught;
+        value
+    }
+
+    fn trend_of(&mut self, expr: &Expr) -> Option<Abstract> {
         Some(match &expr.kind {
             ExprKind::Literal(value) => Abstract::fixed(Bounds::of(value)),
             ExprKind::Constant(id) => {
@@ -44,17 +56,14 @@ impl MonotonicityProver<'_> {
                     ..either
                 }
             }
-            ExprKind::Fallback(pair) => self
-                .expect(&pair[0], Trend::Fixed)?
+            ExprKind::Fallback(pair) => self.caught(&pair[0])?
                 .either(self.expr(&pair[1])?)?,
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension)?,
             ExprKind::Call(function, arguments) => self.call(function, arguments)?,
-            ExprKind::Result(_)
-            | ExprKind::Board(_)
-            | ExprKind::Interpolate(_)
-            | ExprKind::Defined(_) => {
+            ExprKind::Defined(operand) => self.caught(operand).map(|_| opaque(Bounds::ANY))?,
+            ExprKind::Result(_) | ExprKind::Board(_) | ExprKind::Interpolate(_) => {
                 for part in expr.kind.children() {
-                    self.expect(part, Trend::Fixed)?;
+                    self.caught(part)?;
                 }
                 opaque(Bounds::ANY)
             }

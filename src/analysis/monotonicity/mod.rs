@@ -73,6 +73,8 @@ struct MonotonicityProver<'a> {
     locals: Vec<Abstract>,
     /// How many loops are around this point.
     loops: u32,
+    /// Whether `??` or `defined` is, which would turn an error of the better state alone into a value.
+    is_caught: bool,
     work: u64,
 }
 
@@ -84,6 +86,7 @@ impl<'a> MonotonicityProver<'a> {
             state: Vec::new(),
             locals: Vec::new(),
             loops: 0,
+            is_caught: false,
             work: 0,
         }
     }

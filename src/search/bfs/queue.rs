@@ -14,7 +14,7 @@ pub struct Queue {
     width: u64,
     /// Whether no state is forgotten, so that it pays to make the old blocks smaller.
     is_kept: bool,
-    blocks: VecDeque<Block>,
+    blocks: VecDeque<QueueBlock>,
     spare: Vec<Words>,
     /// Where the first block begins and the last state ends, in words ever pushed.
     front: u64,
@@ -22,7 +22,7 @@ pub struct Queue {
     budget: Budget,
 }
 
-enum Block {
+enum QueueBlock {
     Wide(Words),
     /// A full one, whose words all fit in half the room.
     Narrow(List<u32>),
@@ -33,7 +33,7 @@ impl Queue {
         Self {
             width: width as u64,
             is_kept,
-            blocks: VecDeque::from([Block::Wide(Words::empty(budget))]),
+            blocks: VecDeque::from([QueueBlock::Wide(Words::empty(budget))]),
             spare: Vec::new(),
             front: 0,
             back: 0,
@@ -48,9 +48,9 @@ impl Queue {
                 self.narrow_last_block();
                 let fresh = || Words::zeroed(BLOCK_WORDS, &self.budget);
                 self.blocks
-                    .push_back(Block::Wide(self.spare.pop().map_or_else(fresh, Ok)?));
+                    .push_back(QueueBlock::Wide(self.spare.pop().map_or_else(fresh, Ok)?));
             }
-            let Block::Wide(block) = &mut self.blocks[block] else {
+            let QueueBlock::Wide(block) = &mut self.blocks[block] else {
                 unreachable!("a narrow block is full");
             };
             let (piece, rest) = states.split_at(states.len().min(BLOCK_WORDS - offset));
@@ -74,8 +74,8 @@ impl Queue {
             let len = (end - next).min((BLOCK_WORDS - offset) as u64);
             let places = offset..offset + len as usize;
             match &mut self.blocks[block] {
-                Block::Wide(words) => out.extend_from_slice(&words.plain()[places]),
-                Block::Narrow(words) => out.extend(words[places].iter().map(|&it| u64::from(it))),
+                QueueBlock::Wide(words) => out.extend_from_slice(&words.plain()[places]),
+                QueueBlock::Narrow(words) => out.extend(words[places].iter().map(|&it| u64::from(it))),
             }
             next += len;
         }
@@ -85,7 +85,7 @@ impl Queue {
     pub fn forget_before(&mut self, number: u64) {
         while self.front + BLOCK_WORDS as u64 <= number * self.width {
             self.front += BLOCK_WORDS as u64;
-            if let Some(Block::Wide(words)) = self.blocks.pop_front() {
+            if let Some(QueueBlock::Wide(words)) = self.blocks.pop_front() {
                 self.spare.push(words);
             }
             self.spare.truncate(MOST_SPARE_BLOCKS);
@@ -95,12 +95,12 @@ impl Queue {
     fn narrow_last_block(&mut self) {
         if self.is_kept
             && let Some(last) = self.blocks.back_mut()
-            && let Block::Wide(full) = last
+            && let QueueBlock::Wide(full) = last
             && full.plain().iter().fold(0, |all, it| all | it) >> 32 == 0
             && let Ok(mut narrow) = List::filled(BLOCK_WORDS, 0, &self.budget)
         {
             (narrow.iter_mut().zip(full.plain())).for_each(|(to, from)| *to = *from as u32);
-            if let Block::Wide(full) = std::mem::replace(last, Block::Narrow(narrow)) {
+            if let QueueBlock::Wide(full) = std::mem::replace(last, QueueBlock::Narrow(narrow)) {
                 self.spare.push(full);
             }
         }
@@ -122,7 +122,7 @@ mod tests {
         words[BLOCK_WORDS + 5] = 1 << 32;
         let (mut queue, mut read) = (Queue::new(3, true, &Budget::new(None)), Vec::new());
         words.chunks(3000).for_each(|it| queue.push(it).unwrap());
-        let narrow = queue.blocks.iter().map(|it| matches!(it, Block::Narrow(_)));
+        let narrow = queue.blocks.iter().map(|it| matches!(it, QueueBlock::Narrow(_)));
         assert!(narrow.eq([true, false, true, false]));
         queue.read(1..words.len() as u64 / 3, &mut read);
         assert!(read == words[3..]);
