@@ -8,7 +8,7 @@ use super::halt::Placeholder;
 use super::machine::Machine;
 use super::status::Status;
 use super::subject::{Subject, keep_line, titled};
-use crate::driver::{InstanceName, Job, Loader, Session, Task};
+use crate::driver::{Batch, InstanceName, Job, Loader, Lookahead, Session, Task};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::json;
 use crate::solve::{Limit, RuntimeError};
@@ -68,16 +68,31 @@ impl<'a> Request<'a> {
         let (console, job) = (self.console, &self.job);
         let puzzle = &loader.puzzle(job, self.machine.patience())?;
         loader.note(session.admit(puzzle))?;
-        let (mut batch, sources) = (loader.batch(puzzle, job)?, &loader.sources);
+        let (batch, sources) = (loader.batch(puzzle, job)?, &loader.sources);
         console.diagnose(&loader.diagnostics, sources);
+        Some(std::thread::scope(|scope| {
+            self.run_batch(batch, Lookahead::new(scope), sources, session, command)
+        }))
+    }
+
+    fn run_batch<'p>(
+        &self,
+        mut batch: Batch<'p>,
+        mut lookahead: Lookahead<'_, 'p>,
+        sources: &Sources,
+        session: &mut Session,
+        command: &mut Perform,
+    ) -> Status {
+        let (console, job, puzzle) = (self.console, &self.job, batch.puzzle);
         let (placeholder, is_last, mut worst) =
             (self.placeholder(), &Cell::new(false), Status::Done);
         // Data of which no instance can be read is refused as a whole, with nothing printed.
         let (mut is_readable, mut withheld) = (false, 0);
         for member in 0..batch.size() {
             let name = &batch.name(member);
+            let foreseen = lookahead.take(member, &batch, session);
             self.machine.begin_instance(placeholder, name.later + 1);
-            let instance = batch.instance(member);
+            let instance = foreseen.map_or_else(|| batch.instance(member), Ok);
             is_readable |= instance.as_ref().err().map(Status::after) != Some(Status::Mistake);
             withheld += usize::from(instance.is_err());
             if is_readable {
@@ -115,10 +130,10 @@ impl<'a> Request<'a> {
                 && name.later > 0
             {
                 console.tell(&format!("Interrupted at instance {number} of {total}.\n"));
-                return Some(worst.max(Status::Limit));
+                return worst.max(Status::Limit);
             }
         }
-        Some(worst)
+        worst
     }
 
     fn placeholder(&self) -> Placeholder {

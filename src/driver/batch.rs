@@ -6,7 +6,7 @@ use crate::lang::model::Instance;
 
 /// Instances that are made only when they are asked for.
 pub struct Batch<'p> {
-    pub(super) puzzle: &'p Puzzle,
+    pub puzzle: &'p Puzzle,
     /// Each with its round of the data, if there is data.
     pub(super) members: Vec<(Option<&'p Case>, usize)>,
     rounds: Option<Rounds<'p>>,
@@ -49,6 +49,15 @@ impl<'p> Batch<'p> {
             puzzle,
             members: picked.into_iter().map(|round| (case, round)).collect(),
             rounds: Some(rounds),
+        }
+    }
+
+    /// The same members, for another thread to make.
+    pub(super) fn fork(&self) -> Self {
+        Self {
+            puzzle: self.puzzle,
+            members: self.members.clone(),
+            rounds: self.rounds.as_ref().map(Rounds::fork),
         }
     }
 

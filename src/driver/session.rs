@@ -8,8 +8,8 @@ use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::Diagnostic;
 use crate::solve::engine::CodeCache;
 use crate::solve::{
-    Algorithm, Analysis, Demand, Detail, Halt, Host, Planner, Question, RuntimeError, Settings,
-    Storage, Tally, codes,
+    Algorithm, Analysis, Demand, Detail, Halt, Host, Planner, Presolved, Question, RuntimeError,
+    Settings, Storage, Tally, codes,
 };
 
 /// A verdict needs no search, so one that compares it with the best should not go on for long.
@@ -37,8 +37,10 @@ pub enum Intent {
 }
 
 pub struct Session<'h> {
-    intent: Intent,
-    planner: Planner<'h>,
+    pub(super) intent: Intent,
+    pub(super) planner: Planner<'h>,
+    /// For the next task.
+    pub(super) presolved: Option<Presolved>,
     /// Where searches keep their states, if not in this process's memory.
     pub storage: Option<Storage>,
 }
@@ -57,6 +59,7 @@ impl<'h> Session<'h> {
         Self {
             intent,
             planner: Planner::new(settings, host),
+            presolved: None,
             storage: None,
         }
     }
@@ -118,6 +121,7 @@ impl<'h> Session<'h> {
         let tallied = (task.puzzle.eval.as_ref()).map(|it| Tally::instance_for(it, task.instance));
         let mut run = self.planner.run(tallied.as_ref().unwrap_or(task.instance));
         run.large = (self.storage.as_ref()).map(|storage| saved::place(storage, task));
+        run.presolved = self.presolved.take().filter(|_| tallied.is_none());
         work(&mut Search { task: *task, run })
     }
 

@@ -219,7 +219,8 @@ impl<'a> DominanceSearch<'a> {
         self.fronts.lengthen(self.keys.len(), NO_NODE)?;
         for (place, (state, &key)) in states.chunks_exact(width).zip(&scratch.numbers).enumerate() {
             self.offered += 1;
-            let earned = COMPARISONS_PER_OFFER * self.offered + COMPARISONS_PER_DROP * self.dominated;
+            let earned =
+                COMPARISONS_PER_OFFER * self.offered + COMPARISONS_PER_DROP * self.dominated;
             if self.comparisons > MOST_COMPARISONS + earned {
                 return Err(Stop::Patience);
             }

@@ -32,6 +32,7 @@ pub enum Shortcut {
     Dominance,
     SharedTargets,
     GoalTables,
+    Lookahead,
 }
 
 /// Those that are allowed, or those that were taken.

@@ -59,6 +59,9 @@ pub struct Wanted<'a> {
 
 impl Run<'_> {
     pub fn solve(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
+        if let Some(solving) = self.presolved(&wanted) {
+            return Ok(solving);
+        }
         let solving = self.search_for(wanted)?;
         Ok(self.qualify(solving))
     }

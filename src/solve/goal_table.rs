@@ -18,7 +18,8 @@ const MOST_STATES: u64 = 4_000_000;
 pub struct GoalTableCache {
     basis: Basis,
     domains: Vec<Option<Domain>>,
-    /// By the searches of all their instances.
+    searches: u64,
+    /// By all those searches.
     visited: u64,
     /// A table has been tried for, and would have more states than this.
     too_few: u64,
@@ -86,11 +87,14 @@ impl Run<'_> {
                 &program.constants_of_moves() | &program.constants_of_goal(),
             ),
             domains: instance.domains.clone(),
+            searches: 0,
             visited: 0,
             too_few: 0,
             table: None,
         };
-        self.goal_table.get_or_insert_with(fresh).visited += solving.visited;
+        let known = self.goal_table.get_or_insert_with(fresh);
+        known.searches += 1;
+        known.visited += solving.visited;
     }
 
     /// Any error or limit leaves the instance to a search of its own.
@@ -117,6 +121,10 @@ impl Run<'_> {
 }
 
 impl GoalTableCache {
+    pub fn is_shared(&self) -> bool {
+        self.searches > 1 || self.table.is_some()
+    }
+
     fn holds_for(&self, instance: &Instance) -> bool {
         self.basis.holds_for(instance) && self.domains == instance.domains
     }

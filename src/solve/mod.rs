@@ -17,6 +17,7 @@ mod network;
 mod outcome;
 mod path;
 mod portfolio;
+mod presolve;
 mod promises;
 mod reductions;
 mod replay;
@@ -47,6 +48,7 @@ pub use network::{Network, NetworkNode};
 pub use outcome::{Halt, Limit, RuntimeError};
 pub use path::{Action, ActionPath, LegalMoves};
 use portfolio::{FIRST_NODE_BUDGET, HeuristicCache};
+pub use presolve::Presolved;
 pub use promises::{Doubt, Promise, PromiseKind, Standing, Trust};
 pub use results::{Evaluation, Question, Reply, Results};
 pub use tally::Tally;
@@ -126,6 +128,7 @@ pub struct Planner<'a> {
     pub cache: CodeCache,
     kept: HeuristicCache,
     goal_table: Option<GoalTableCache>,
+    plain_solves: usize,
 }
 
 /// The searches of one instance, which share a deadline.
@@ -139,6 +142,9 @@ pub struct Run<'a> {
     pub large: Option<Large>,
     /// After `trace`, the last search step by step.
     pub trace: Option<SearchTrace>,
+    /// Set this to spare the run its search for a solution.
+    pub presolved: Option<Presolved>,
+    plain_solves: &'a mut usize,
     settings: &'a Settings,
     host: &'a dyn Host,
     cache: &'a mut CodeCache,
@@ -197,6 +203,7 @@ impl<'a> Planner<'a> {
             cache: CodeCache::new(backend),
             kept: HeuristicCache::default(),
             goal_table: None,
+            plain_solves: 0,
         }
     }
 
@@ -214,6 +221,8 @@ impl<'a> Planner<'a> {
             cache: &mut self.cache,
             kept: &mut self.kept,
             goal_table: &mut self.goal_table,
+            presolved: None,
+            plain_solves: &mut self.plain_solves,
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,
             control: settings.control(self.host),
@@ -238,6 +247,8 @@ impl Run<'_> {
             cache: self.cache,
             kept: self.kept,
             goal_table: self.goal_table,
+            presolved: None,
+            plain_solves: self.plain_solves,
             control: self.control.clone(),
             unordered: self.unordered.clone(),
             ..*self

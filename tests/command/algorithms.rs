@@ -240,8 +240,13 @@ fn an_error_that_is_caught_makes_an_early_clock_the_worse() {
         def second(a, b) = b
         move step(d in orthogonal) { me += d; time += 1 + me.row % 3 }
         goal me == board.bottom_right and ";
-    for late in ["(second(time < 300 and [1][me.row] == 1, true) ?? false)", "defined(second(time < 300 and [1][me.row] == 1, 0))"] {
-        puzzle(&format!("{text}{late}")).wend("solve test.puzzle --print moves").prints("120\n");
+    for late in [
+        "(second(time < 300 and [1][me.row] == 1, true) ?? false)",
+        "defined(second(time < 300 and [1][me.row] == 1, 0))",
+    ] {
+        puzzle(&format!("{text}{late}"))
+            .wend("solve test.puzzle --print moves")
+            .prints("120\n");
     }
 }
 
@@ -251,7 +256,9 @@ fn dominance_is_given_up_where_resources_trade_off() {
         state wood: 0..30_000 = 0
         move buy(k in [1, 100]) { gold -= k; wood += k }
         goal wood >= 29_995";
-    let ran = puzzle(text).wend("solve test.puzzle --print moves --stats").prints("300\n");
+    let ran = puzzle(text)
+        .wend("solve test.puzzle --print moves --stats")
+        .prints("300\n");
     assert!(!ran.err.contains("never worse"), "{}", ran.err);
 }
 
@@ -265,8 +272,47 @@ fn a_shared_list_hides_no_error_and_passes_no_limit() {
         maximize at
         move jump(j in same[kind[at]])";
     let folder = puzzle(&format!("{text} {{ at = j }}"));
-    folder.wend("solve test.puzzle --max-moves 3").says("is 1190");
+    folder
+        .wend("solve test.puzzle --max-moves 3")
+        .says("is 1190");
     let text = text.replace("step { at += 1 }", "step { at += 1; require false }");
     let folder = puzzle(&format!("{text} {{ at = j; xs[1] = 1; xs = [0] }}"));
     folder.wend("solve test.puzzle").complains("bad-store");
+}
+
+#[test]
+fn instances_solved_side_by_side_come_out_as_they_would_in_turn() {
+    let text = "param by = 1
+        param last = 1
+        input by, last
+        state x: 0..last = 0
+        move add { x += by }
+        move back { x -= 7 + 0 / (by - 13) }
+        always last != 505
+        goal x == last - 1";
+    // Among them are errors, instances with no start, and some that meet the limit.
+    let rows = (0..150).map(|it| {
+        format!(
+            "{} {}\n",
+            8 + it % 29,
+            500 + it % 40 * it % 41 * 5 + it / 140 * 9000
+        )
+    });
+    let folder = puzzle(text).with("data", String::from_iter(rows));
+    for output in ["--print path", "--max-moves 200", "--print solutions"] {
+        let run = |flags| {
+            folder.wend(&format!(
+                "solve test.puzzle --input data {output} --threads 3 {flags}"
+            ))
+        };
+        let (ahead, in_turn) = (run(""), run("--without lookahead"));
+        assert_eq!(
+            (ahead.status, ahead.out, ahead.err),
+            (in_turn.status, in_turn.out, in_turn.err)
+        );
+    }
+    // Only a thread that looks ahead has so little memory.
+    folder
+        .wend("solve test.puzzle --input data --print moves --threads 3 --stats")
+        .complains("of 256 MiB allowed");
 }

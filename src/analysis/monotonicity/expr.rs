@@ -16,7 +16,8 @@ impl MonotonicityProver<'_> {
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Option<Abstract> {
         self.spend()?;
-        self.trend_of(expr).filter(|it| it.is_fixed() || !self.is_caught)
+        self.trend_of(expr)
+            .filter(|it| it.is_fixed() || !self.is_caught)
     }
 
     /// The operand of `??` or `defined`, no part of which may have a trend.
@@ -56,8 +57,7 @@ impl MonotonicityProver<'_> {
                     ..either
                 }
             }
-            ExprKind::Fallback(pair) => self.caught(&pair[0])?
-                .either(self.expr(&pair[1])?)?,
+            ExprKind::Fallback(pair) => self.caught(&pair[0])?.either(self.expr(&pair[1])?)?,
             ExprKind::Comprehension(comprehension) => self.comprehension(comprehension)?,
             ExprKind::Call(function, arguments) => self.call(function, arguments)?,
             ExprKind::Defined(operand) => self.caught(operand).map(|_| opaque(Bounds::ANY))?,

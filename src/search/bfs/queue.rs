@@ -75,7 +75,9 @@ impl Queue {
             let places = offset..offset + len as usize;
             match &mut self.blocks[block] {
                 QueueBlock::Wide(words) => out.extend_from_slice(&words.plain()[places]),
-                QueueBlock::Narrow(words) => out.extend(words[places].iter().map(|&it| u64::from(it))),
+                QueueBlock::Narrow(words) => {
+                    out.extend(words[places].iter().map(|&it| u64::from(it)))
+                }
             }
             next += len;
         }
@@ -122,7 +124,10 @@ mod tests {
         words[BLOCK_WORDS + 5] = 1 << 32;
         let (mut queue, mut read) = (Queue::new(3, true, &Budget::new(None)), Vec::new());
         words.chunks(3000).for_each(|it| queue.push(it).unwrap());
-        let narrow = queue.blocks.iter().map(|it| matches!(it, QueueBlock::Narrow(_)));
+        let narrow = queue
+            .blocks
+            .iter()
+            .map(|it| matches!(it, QueueBlock::Narrow(_)));
         assert!(narrow.eq([true, false, true, false]));
         queue.read(1..words.len() as u64 / 3, &mut read);
         assert!(read == words[3..]);

@@ -44,7 +44,7 @@ pub struct InstanceBuilder<'a> {
     pub(super) weight_of_starts: u64,
     /// Rounds of loops in this instance.
     pub(super) work: u64,
-    is_out_of_patience: Box<dyn Fn() -> bool + Sync + 'a>,
+    is_out_of_patience: Box<dyn Fn() -> bool + Send + Sync + 'a>,
     /// Whether data is taken as it stands, whatever the domains allow.
     pub(super) lenient: bool,
 }

@@ -20,7 +20,7 @@ pub type Opener<'o> = &'o mut dyn FnMut(&str) -> Built<Arc<Source>>;
 pub struct Rounds<'a> {
     case: Option<&'a Case>,
     document: Arc<Document>,
-    found: Vec<FoundRound>,
+    found: Arc<[FoundRound]>,
     /// By the names that the data gives them.
     files: FxHashMap<String, Built<Arc<Document>>>,
     builder: InstanceBuilder<'a>,
@@ -64,7 +64,7 @@ impl<'a> Rounds<'a> {
             let mut rounds = Self {
                 case,
                 document: Arc::clone(&document),
-                found: reading.rounds,
+                found: reading.rounds.into(),
                 files: FxHashMap::default(),
                 builder: InstanceBuilder::new(puzzle, case),
             };
@@ -136,6 +136,17 @@ impl<'a> Rounds<'a> {
             }
         }
         self.files = files;
+    }
+
+    /// The same rounds, with nothing worked out yet.
+    pub fn fork(&self) -> Self {
+        Self {
+            case: self.case,
+            document: Arc::clone(&self.document),
+            found: Arc::clone(&self.found),
+            files: self.files.clone(),
+            builder: InstanceBuilder::new(self.builder.puzzle, self.case),
+        }
     }
 
     pub fn len(&self) -> usize {
