@@ -2,7 +2,9 @@
 //! any place of the same colour. The list's successors are then the same from each of them.
 
 use crate::lang::eval::Evaluator;
-use crate::lang::model::{Expr, ExprKind, Instance, Move, Op, Reads, Root, StatementKind};
+use crate::lang::model::{
+    Assignment, Expr, ExprKind, Instance, Move, Op, Reads, Root, StatementKind, VariableId,
+};
 
 /// The length of the list that a typical target is in, from which going through it once pays.
 const LONG: u64 = 256;
@@ -37,17 +39,18 @@ fn of_move<'a>(declared: &'a Move, instance: &'a Instance) -> Option<SharedTarge
     let (table, key) = (&operands[0], &operands[1]);
     let mut reads = Reads::default();
     reads.block(&declared.body);
+    let assignments = declared.body.iter().flat_map(|it| match &it.kind {
+        StatementKind::Assign(assignments) => &assignments[..],
+        _ => &[],
+    });
     let is_replaced = |variable: usize| {
+        let is_stored =
+            |it: &Assignment| matches!(it.place.root, Root::State(id) if id.0 == variable);
         // Whether a store to a collection is an error may depend on what that held.
         let is_scalar = instance.starts.iter().all(|it| !it[variable].is_compound());
-        let assignments = declared.body.iter().flat_map(|it| match &it.kind {
-            StatementKind::Assign(assignments) => &assignments[..],
-            _ => &[],
-        });
-        let mut places = assignments
-            .map(|it| &it.place)
-            .filter(|it| it.indices.is_empty());
-        is_scalar && places.any(|it| matches!(it.root, Root::State(id) if id.0 == variable && !reads.variables.contains(&id)))
+        is_scalar
+            && assignments.clone().any(is_stored)
+            && !reads.variables.contains(&VariableId(variable))
     };
     // Where the key is a variable, each state has a list of its own.
     let is_shared = key.variables_read().iter().any(|it| is_replaced(it.0))

@@ -316,3 +316,19 @@ fn instances_solved_side_by_side_come_out_as_they_would_in_turn() {
         .wend("solve test.puzzle --input data --print moves --threads 3 --stats")
         .complains("of 256 MiB allowed");
 }
+
+#[test]
+fn an_invariant_of_a_map_is_found_within_any_limit() {
+    let folder = puzzle(
+        "board 400 by 400
+        state me = board.top_left
+        move step(d in diagonal) { me += d }
+        goal me == board.top_right",
+    );
+    for limit in ["", "--max-states 30000", "--max-moves 300"] {
+        folder
+            .wend(&format!("solve test.puzzle {limit}"))
+            .exits(1)
+            .says("even");
+    }
+}

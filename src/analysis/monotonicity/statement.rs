@@ -2,7 +2,7 @@
 
 use super::MonotonicityProver;
 use super::trend::{Abstract, Bounds, Trend};
-use crate::lang::model::{Assignment, Move, Root, Statement, StatementKind};
+use crate::lang::model::{Assignment, Move, Reads, Root, Statement, StatementKind};
 
 impl MonotonicityProver<'_> {
     pub(super) fn whole_move(&mut self, declared: &Move) -> Option<()> {
@@ -120,7 +120,7 @@ impl MonotonicityProver<'_> {
         round: impl FnOnce(&mut Self) -> Option<()>,
         body: &[Statement],
     ) -> Option<()> {
-        let mut reads = crate::lang::model::Reads::default();
+        let mut reads = Reads::default();
         reads.block(body);
         let mut stored = Vec::from_iter(reads.stored.into_iter().map(Root::State));
         Statement::walk(body, &mut |statement| {

@@ -1,6 +1,6 @@
 //! Searches by move tables where the state falls into independent groups, and else as usual.
 
-use std::cell::RefCell;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Engine;
 use super::compile::Compiled;
@@ -29,17 +29,22 @@ impl Engine<'_> {
     /// For when no state need be seen, so that they may come in any order.
     pub fn count_layers(&self, options: ExploreOptions, control: &Control) -> LayerCounts {
         let plainly = |control: &Control| search::explore(self, options, control);
-        let is_enough = |states: u64| {
+        let try_within = |states: u64| {
             let max_states = Some(states.min(control.max_states.unwrap_or(u64::MAX)));
             let found = plainly(&Control {
                 max_states,
                 ..control.clone()
             });
-            (found.ending != Err(Stop::States.into()) || max_states == control.max_states)
-                .then_some(found)
+            match found.ending == Err(Stop::States.into()) && max_states != control.max_states {
+                true => Continue(()),
+                false => Break(found),
+            }
         };
-        self.sweep_if_large(control, is_enough, |it| self.sweep(it, options, control))
-            .unwrap_or_else(|| plainly(control))
+        match self.factored_if_large(control, try_within) {
+            Break(found) => found,
+            Continue(factored) => (factored.and_then(|it| self.sweep(&it, options, control)))
+                .unwrap_or_else(|| plainly(control)),
+        }
     }
 
     /// Gives `conclude` the result of breadth-first search or Dijkstra's.
@@ -52,45 +57,48 @@ impl Engine<'_> {
         // A sweep finishes the goal's layer, and so could pass a limit that plain search keeps within.
         let is_unlimited = control.max_states.is_none() && control.node_budget.is_none();
         let is_by_moves = options.aim == Aim::Nearest && !options.dijkstra && !self.has_costs();
-        let conclude = RefCell::new(&mut conclude);
-        let is_enough = |states| {
+        let try_within = |states| {
             let control = &Control {
                 node_budget: Some(states),
                 ..control.clone()
             };
             let found = search::solve(self, options, control);
-            let is_cut = matches!(found.ending, Err(Unfinished::Stopped(Stop::Patience)));
-            (!is_cut).then(|| conclude.borrow_mut()(found))
+            match found.ending {
+                Err(Unfinished::Stopped(Stop::Patience)) => Continue(()),
+                _ => Break(conclude(found)),
+            }
         };
-        let sweep = |factored: &Factored| {
-            Some(conclude.borrow_mut()(
-                self.sweep_to_goal(factored, control)?,
-            ))
+        let may_sweep = is_unlimited && is_by_moves && control.trace.is_none();
+        let swept = match may_sweep.then(|| self.factored_if_large(control, try_within)) {
+            Some(Break(concluded)) => return concluded,
+            Some(Continue(Some(factored))) => self.sweep_to_goal(&factored, control),
+            _ => None,
         };
-        (is_unlimited && is_by_moves && control.trace.is_none())
-            .then(|| self.sweep_if_large(control, is_enough, sweep))
-            .flatten()
-            .unwrap_or_else(|| conclude.borrow_mut()(search::solve(self, options, control)))
+        conclude(swept.unwrap_or_else(|| search::solve(self, options, control)))
     }
 
-    /// Much of a product may be out of reach, so it is swept only once an ordinary search has
-    /// shown that to pay. `is_enough` gives the result of one, if so many states will do.
-    fn sweep_if_large<T>(
+    /// Much of a product may be out of reach, so it is worth sweeping only once an ordinary search
+    /// has shown that to pay. `try_within` breaks with the result of one, if so many states will do.
+    fn factored_if_large<T>(
         &self,
         control: &Control,
-        is_enough: impl Fn(u64) -> Option<T>,
-        sweep: impl FnOnce(&Factored) -> Option<T>,
-    ) -> Option<T> {
-        let shortcuts = self.compiled.as_ref()?.moves.shortcuts;
-        (shortcuts.contains(Shortcut::Products) && control.dense && self.width() == 1)
-            .then_some(())?;
-        is_enough(FEW_STATES).or_else(|| {
-            let factored = self.factored()?;
-            let break_even =
-                factored::appraise(&factored.product, shortcuts, control)?.break_even_states;
-            let found = (break_even > FEW_STATES).then(|| is_enough(break_even));
-            found.flatten().or_else(|| sweep(&factored))
-        })
+        mut try_within: impl FnMut(u64) -> ControlFlow<T>,
+    ) -> ControlFlow<T, Option<Factored>> {
+        let shortcuts =
+            (self.compiled.as_ref()).map_or(Shortcuts::empty(), |it| it.moves.shortcuts);
+        if !shortcuts.contains(Shortcut::Products) || !control.dense || self.width() > 1 {
+            return Continue(None);
+        }
+        try_within(FEW_STATES)?;
+        let factored = self.factored();
+        let appraise = |it: &Factored| factored::appraise(&it.product, shortcuts, control);
+        let Some(appraisal) = factored.as_ref().and_then(appraise) else {
+            return Continue(None);
+        };
+        if appraisal.break_even_states > FEW_STATES {
+            try_within(appraisal.break_even_states)?;
+        }
+        Continue(factored)
     }
 
     /// Gives nothing where the goals are many, or memory is short.

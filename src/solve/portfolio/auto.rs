@@ -50,15 +50,13 @@ impl Portfolio<'_, '_> {
             false => growth(self.log.stats.visited, self.least),
         };
         let has_estimate = self.stage.instance.program.estimate.is_some();
-        if growth < FLAT && !has_estimate {
+        if growth < FLAT && !has_estimate && self.stage.control.max_states.is_none() {
             self.before_reasoning(plain)?;
         }
         let mut task = engine.task(Effort::Glance);
         if task.as_ref().is_none_or(TaskAnalysis::was_hurried) {
-            if let Some(task) = task
-                .as_ref()
-                .filter(|it| it.is_complete() && it.grading().is_some())
-            {
+            let is_graded = |it: &&TaskAnalysis| it.is_complete() && it.grading().is_some();
+            if let Some(task) = task.as_ref().filter(is_graded) {
                 self.refute(task)?;
                 self.follow_grading(task)?;
             }
@@ -66,14 +64,14 @@ impl Portfolio<'_, '_> {
                 true => NODE_BUDGET_BEFORE_STUDY,
                 false => NODE_BUDGET_BEFORE_STUDY_IF_FLAT,
             };
-            let method = self.excused(plain, task.as_ref());
+            let method = self.with_true_reason(plain, task.as_ref());
             let exceeded = self.blindly(None, None, method, Some(node_budget))?;
             task = engine.task(Effort::Study);
             if task.is_none() && !has_estimate && exceeded.stop == Stop::Memory {
                 return Continue(exceeded);
             }
         }
-        plain = self.excused(plain, task.as_ref());
+        plain = self.with_true_reason(plain, task.as_ref());
         let task = task.as_ref().filter(|it| it.is_complete());
         if let Some(task) = task {
             self.refute(task)?;
@@ -90,7 +88,7 @@ impl Portfolio<'_, '_> {
     }
 
     /// Gives a plain search the reason why the analysis offers no other.
-    fn excused(&mut self, plain: Method, task: Option<&TaskAnalysis>) -> Method {
+    fn with_true_reason(&mut self, plain: Method, task: Option<&TaskAnalysis>) -> Method {
         self.log.slowdown = task.and_then(|it| {
             it.open_risk()
                 .map(Slowdown::Risk)
@@ -115,7 +113,7 @@ impl Portfolio<'_, '_> {
         let is_bounded = ranks.is_some_and(|it| it <= scaled(NODE_BUDGET_BEFORE_STUDY_IF_FLAT));
         let node_budget = (!is_bounded).then(|| scaled(NODE_BUDGET_BEFORE_STUDY));
         let attempted = self.blindly(None, None, plain, node_budget);
-        if matches!(&attempted, Break(Ok(it)) if matches!(it.answer, Answer::Unsolvable))
+        if matches!(&attempted, Break(Ok(it)) if !matches!(it.answer, Answer::Solved { .. }))
             && let Some(task) = self
                 .stage
                 .engine
