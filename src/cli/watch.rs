@@ -55,9 +55,6 @@ impl WatchFlag {
             true => "standard input can be read only once; give `--input` a file".into(),
             false => match watch(&paths, console) {
                 Ok(()) => return Some(Status::Done),
-                Err(_) if let Some(path) = paths.iter().find(|it| !it.exists()) => {
-                    format!("there is no `{}`", path.display())
-                }
                 Err(error) => error.to_string(),
             },
         };
@@ -81,7 +78,13 @@ fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
         ))
     };
     let (sender, changes) = channel();
-    let _watcher = watcher(paths, sender)?;
+    let (mut watcher, mut missing) = (watcher(paths, sender)?, paths.to_vec());
+    // A path can be watched only once it exists.
+    let mut appeared = || {
+        let is_watched = |it: &mut PathBuf| watcher.watch(it, RecursiveMode::Recursive).is_ok();
+        missing.extract_if(.., is_watched).last()
+    };
+    appeared();
     let mut run = Some(Running(command.spawn()?));
     while !is_ended.load(Relaxed) {
         if let Some(Running(child)) = &mut run
@@ -90,7 +93,7 @@ fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
             run = None;
             note("Watching for changes. Ctrl-C stops.");
         }
-        if let Ok(file) = changes.recv_timeout(POLL) {
+        if let Some(file) = appeared().or_else(|| changes.recv_timeout(POLL).ok()) {
             // An editor may save in several steps.
             while changes.recv_timeout(2 * POLL).is_ok() && !is_ended.load(Relaxed) {}
             drop(run.take());
@@ -107,8 +110,8 @@ fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
     Ok(())
 }
 
-/// Sends the name of each file that changes. It polls, as network drives and those that Windows
-/// shares with Linux report nothing.
+/// Sends the name of each watched file that changes. It polls, as network drives and those that
+/// Windows shares with Linux report nothing.
 fn watcher(paths: &[PathBuf], changes: Sender<PathBuf>) -> notify::Result<PollWatcher> {
     let named = paths.to_vec();
     let is_read = move |it: &PathBuf| is_puzzle(it) || named.contains(it) && !it.is_dir();
@@ -119,11 +122,7 @@ fn watcher(paths: &[PathBuf], changes: Sender<PathBuf>) -> notify::Result<PollWa
             .try_for_each(|it| changes.send(it))
             .ok();
     };
-    let mut watcher = PollWatcher::new(report, Config::default().with_poll_interval(POLL))?;
-    for path in paths {
-        watcher.watch(path, RecursiveMode::Recursive)?;
-    }
-    Ok(watcher)
+    PollWatcher::new(report, Config::default().with_poll_interval(POLL))
 }
 
 impl Drop for Running {

@@ -63,6 +63,18 @@ fn solve_runs_again_for_the_puzzle_and_for_its_data() {
 }
 
 #[test]
+fn a_file_that_is_not_there_yet_is_waited_for() {
+    let folder = puzzle(COUNTER);
+    let watcher = Watcher::new(&folder, "solve test.puzzle --set n=@data/n --watch");
+    watcher.sees("Watching for changes");
+    fs::create_dir(folder.path().join("data")).unwrap();
+    for n in [3, 4] {
+        fs::write(folder.path().join("data/n"), n.to_string()).unwrap();
+        watcher.sees(&format!("Solved in {n} moves"));
+    }
+}
+
+#[test]
 fn check_and_test_see_a_new_file_in_a_folder() {
     for (command, before, after) in [
         ("check", "no mistakes", "1 error"),
