@@ -194,9 +194,8 @@ impl Run<'_> {
         while finished.is_none() {
             host.enter(Phase::Preparing);
             self.equip(&mut control, method);
-            self.cache.affordable = (settings.engine == EngineChoice::Auto).then_some(affordable);
             let (engine, used) = self
-                .full_engine(interpreted(interrupt)?, need)?
+                .full_engine(interpreted(interrupt)?, need, affordable)?
                 .ok_or_else(interrupted)?;
             let was_trial = used == EngineUsed::Tiny;
             finished = attempt(&engine, used, &control);
@@ -256,15 +255,19 @@ impl Run<'_> {
         &mut self,
         interpreted: Engine<'e>,
         need: Requirement,
+        affordable: u64,
     ) -> Result<Option<(Engine<'e>, EngineUsed)>, Diagnostic> {
         let began = Instant::now();
+        let affordable = (self.settings.engine == EngineChoice::Auto).then_some(affordable);
         let compiled = match need {
             Requirement::Interpreter | Requirement::SharedTargets => {
                 let engine = interpreted.sharing_targets(need == Requirement::SharedTargets);
                 return Ok(Some((engine, EngineUsed::Sufficient)));
             }
-            Requirement::Rules => interpreted.for_analysis(self.shortcuts, self.cache),
-            _ if self.cache.has_backend() => interpreted.compiled(self.shortcuts, self.cache),
+            Requirement::Rules => interpreted.for_analysis(self.shortcuts, affordable, self.cache),
+            _ if self.cache.has_backend() => {
+                interpreted.compiled(self.shortcuts, affordable, self.cache)
+            }
             _ => Err(no_backend()),
         };
         let (engine, refusal) = match compiled {

@@ -75,9 +75,6 @@ pub struct CodeCache {
     goal: Option<Basis>,
     /// The latest moves to be interpreted, and how much work they have taken in all their instances.
     interpreted: Option<(Basis, u64)>,
-    /// How much `Interpreter::work` compiling the moves may take, if that has a limit. With one,
-    /// code that would be slower than the interpreter is refused too.
-    pub affordable: Option<u64>,
     #[cfg(test)]
     pub moves_compiled: usize,
 }
@@ -90,7 +87,6 @@ impl CodeCache {
             latest: None,
             goal: None,
             interpreted: None,
-            affordable: None,
             #[cfg(test)]
             moves_compiled: 0,
         }
@@ -116,9 +112,10 @@ impl CodeCache {
     }
 
     /// What was proved from other starts holds from these too, if they are states that it allows.
-    fn moves_of(&self, engine: &Engine) -> Option<&Arc<CompiledMoves>> {
-        self.latest.as_ref().filter(|moves| {
-            moves.basis.holds_for(engine.instance)
+    fn moves_of(&self, engine: &Engine, shortcuts: Shortcuts) -> Option<Arc<CompiledMoves>> {
+        self.latest.clone().filter(|moves| {
+            moves.shortcuts == shortcuts
+                && moves.basis.holds_for(engine.instance)
                 && moves.layout.shapes == engine.layout.shapes
                 && moves.layout.symmetry == engine.layout.symmetry
                 && engine
@@ -153,52 +150,52 @@ impl CompiledMoves {
 
 impl Engine<'_> {
     /// The same space with its rules, and their code. Its states may be packed differently.
-    pub fn compiled(&self, shortcuts: Shortcuts, cache: &mut CodeCache) -> Result<Self, Refusal> {
-        let starts = self.start_fields();
-        let moves = match cache.moves_of(self).filter(|it| it.shortcuts == shortcuts) {
-            Some(moves) => Arc::clone(moves),
-            None => Arc::new(self.compile_moves(&starts, shortcuts, cache)?),
+    ///
+    /// `affordable` is how much `Interpreter::work` compiling the moves may take, if that has a
+    /// limit. With one, code that would be slower than the interpreter is refused too.
+    pub fn compiled(
+        &self,
+        shortcuts: Shortcuts,
+        affordable: Option<u64>,
+        cache: &mut CodeCache,
+    ) -> Result<Self, Refusal> {
+        let moves = match cache.moves_of(self, shortcuts) {
+            Some(moves) => moves,
+            None => Arc::new(self.compile_moves(shortcuts, affordable, cache)?),
         };
         cache.latest = Some(Arc::clone(&moves));
-        let mut engine = Self::new(self.instance, moves.layout.clone(), &starts, self.interrupt);
-        engine.compiled = Some(Compiled {
-            goal: Some(self.compile_score(Part::Goal, &moves, cache)?),
-            moves,
-            estimate: None,
-        });
+        let goal = self.compile_score(Part::Goal, &moves, cache)?;
         cache.goal = Some(Basis::new(
             self.instance,
             self.instance.program.constants_of_goal(),
         ));
-        Ok(engine)
+        Ok(self.with_code(moves, Some(goal)))
     }
 
     /// The same space with the moves that an earlier instance has compiled, and no code for its goal.
     pub fn with_cached_moves(&self, shortcuts: Shortcuts, cache: &CodeCache) -> Option<Self> {
-        let moves = cache
-            .moves_of(self)
-            .filter(|it| it.shortcuts == shortcuts)?;
-        let mut engine = Self::new(
-            self.instance,
-            moves.layout.clone(),
-            &self.start_fields(),
-            self.interrupt,
-        );
+        Some(self.with_code(cache.moves_of(self, shortcuts)?, None))
+    }
+
+    fn with_code(&self, moves: Arc<CompiledMoves>, goal: Option<CompiledRules>) -> Self {
+        let (layout, starts) = (moves.layout.clone(), self.start_fields());
+        let mut engine = Self::new(self.instance, layout, &starts, self.interrupt);
         engine.compiled = Some(Compiled {
-            moves: Arc::clone(moves),
-            goal: None,
+            moves,
+            goal,
             estimate: None,
         });
-        Some(engine)
+        engine
     }
 
     /// Compiled along with its `estimate`.
     pub fn for_analysis(
         &self,
         shortcuts: Shortcuts,
+        affordable: Option<u64>,
         cache: &mut CodeCache,
     ) -> Result<Self, Refusal> {
-        let mut engine = self.compiled(shortcuts, cache)?;
+        let mut engine = self.compiled(shortcuts, affordable, cache)?;
         if let (Some(compiled), Some(_)) = (&mut engine.compiled, &self.instance.program.estimate) {
             compiled.estimate = self
                 .compile_score(Part::Estimate, &compiled.moves, cache)
@@ -245,19 +242,19 @@ impl Engine<'_> {
 
     fn compile_moves(
         &self,
-        starts: &[Vec<u64>],
         shortcuts: Shortcuts,
+        affordable: Option<u64>,
         cache: &mut CodeCache,
     ) -> Result<CompiledMoves, Refusal> {
         let rules = self.lower(Part::Moves, shortcuts)?;
-        if let Some(affordable) = cache.affordable {
+        if let Some(affordable) = affordable {
             self.weigh_up(&rules, affordable)?;
         }
         #[cfg(test)]
         {
             cache.moves_compiled += 1;
         }
-        let mut layout = self.layout.clone();
+        let (mut layout, starts) = (self.layout.clone(), &self.start_fields());
         if shortcuts.contains(Shortcut::Narrowing) {
             layout.packing = analysis::narrowed(&rules, &layout, starts);
         }

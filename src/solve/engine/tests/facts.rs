@@ -16,7 +16,8 @@ fn facts_are_derived_where_they_hold_and_nowhere_else() {
         let text =
             format!("state xs: list[5] of 0..9 = [1, 3, 5, 7, 9]\nstate n: 0..2 = 0\n{body}");
         let instance = instances(&text).remove(0);
-        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
+        let native =
+            interpreted(&instance).compiled(Shortcuts::all(), None, &mut CodeCache::new(NATIVE));
         let native = native.unwrap();
         (
             native.rank_count(),
@@ -48,7 +49,8 @@ fn the_families_trigger_every_idiom() {
     let mut unused = super::trial::IDIOMS;
     for seed in 100..140 {
         let instance = instances(&generators::shortcuts::puzzle(seed)).remove(0);
-        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
+        let native =
+            interpreted(&instance).compiled(Shortcuts::all(), None, &mut CodeCache::new(NATIVE));
         let compiled = native.unwrap().compiled.unwrap();
         unused -= compiled.idioms();
     }
@@ -59,7 +61,8 @@ fn the_families_trigger_every_idiom() {
 fn every_order_of_nine_values_has_its_own_rank() {
     let text = "state p: list[9] of 0..8 = list(0..8)\nmove a(i in 1..8) { swap p[0], p[i] }";
     let instance = instances(text).remove(0);
-    let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
+    let native =
+        interpreted(&instance).compiled(Shortcuts::all(), None, &mut CodeCache::new(NATIVE));
     let (native, count) = (native.unwrap(), (1..=9).product::<u64>());
     assert!(
         native
@@ -103,7 +106,7 @@ fn moves_are_compiled_again_just_when_they_would_differ() {
     );
     let mut cache = CodeCache::new(NATIVE);
     interpreted(&all[0])
-        .compiled(Shortcuts::all(), &mut cache)
+        .compiled(Shortcuts::all(), None, &mut cache)
         .unwrap();
     let reused = all[1..].iter().map(|it| {
         interpreted(it)
@@ -150,7 +153,8 @@ fn common_constructs_need_no_call_to_rust() {
         ),
     ] {
         let instance = instances(&format!("{state}\nmove go{body}")).remove(0);
-        let native = interpreted(&instance).compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE));
+        let native =
+            interpreted(&instance).compiled(Shortcuts::all(), None, &mut CodeCache::new(NATIVE));
         let moves = native.unwrap().compiled.unwrap().moves;
         assert!(
             !moves.expand.function.as_ref().unwrap().makes_calls,

@@ -133,7 +133,7 @@ fn try_instance(
         }
         let differs = |how: String| Trouble::Difference(format!("{how}\nwith {name}"));
         let mut compile = |shortcuts| {
-            (interpreted.compiled(shortcuts, cache))
+            (interpreted.compiled(shortcuts, None, cache))
                 .map_err(|refusal| differs(format!("a refusal\n{refusal:?}")))
         };
         let mut native = compile(*shortcuts)?;

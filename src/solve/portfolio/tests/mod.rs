@@ -165,7 +165,8 @@ fn try_instance(instance: &Instance, most_states: usize, coverage: &mut Coverage
     let mut note = |name: &str| *coverage.entry(name.into()).or_default() += 1;
     let is_spent = fuse(50_000_000);
     let interpreted = Engine::interpreted(instance, &sound_starts(instance), &is_spent).unwrap();
-    let Ok(engine) = interpreted.compiled(Shortcuts::all(), &mut CodeCache::new(NATIVE)) else {
+    let Ok(engine) = interpreted.compiled(Shortcuts::all(), None, &mut CodeCache::new(NATIVE))
+    else {
         return;
     };
     let Some(truth) = Truth::of(&engine, most_states) else {
