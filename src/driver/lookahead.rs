@@ -30,6 +30,8 @@ type Foreseen = Option<(Instance, Presolved)>;
 pub struct Lookahead<'s, 'e> {
     scope: &'s Scope<'s, 'e>,
     began: Instant,
+    /// Whether the number of threads has been chosen, which may be none.
+    is_settled: bool,
     /// A member's result comes through the one whose place is the remainder of its number.
     inboxes: Vec<Receiver<Foreseen>>,
     hits: usize,
@@ -50,6 +52,7 @@ impl<'s, 'e> Lookahead<'s, 'e> {
         Self {
             scope,
             began: Instant::now(),
+            is_settled: false,
             inboxes: Vec::new(),
             hits: 0,
             misses: 0,
@@ -65,7 +68,7 @@ impl<'s, 'e> Lookahead<'s, 'e> {
         session: &mut Session,
     ) -> Option<Instance> {
         session.presolved = None;
-        if self.hits + self.misses == 0 && matches!(session.intent, Intent::Solve { .. }) {
+        if !self.is_settled && matches!(session.intent, Intent::Solve { .. }) {
             self.consider(member, batch, session);
         }
         let inbox = self.inboxes.get(member.checked_rem(self.inboxes.len())?)?;
@@ -91,6 +94,7 @@ impl<'s, 'e> Lookahead<'s, 'e> {
         {
             return;
         }
+        self.is_settled = true;
         let whole = session.standalone_settings();
         let threads = whole.threads.unwrap_or(1).min((batch.size() - next) / 2);
         let share = whole
