@@ -3,7 +3,7 @@
 use enumset::{EnumSet, EnumSetType, enum_set};
 use strum::{EnumString, VariantNames};
 
-/// None changes an answer. `docs/architecture.md` says what each is.
+/// None changes an answer. `docs/architecture.md` and `docs/searches.md` say what each is.
 #[derive(Debug, PartialOrd, Ord, EnumSetType, EnumString, VariantNames)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Shortcut {

@@ -1,8 +1,8 @@
 //! A sequence of legal moves from a start.
 
-use super::RuntimeError;
 use std::ops::ControlFlow;
 
+use super::RuntimeError;
 use crate::lang::eval::{Attempt, Fault, Interpreter, Outcome, Successor};
 use crate::lang::model::{Instance, State, Value};
 

@@ -1,4 +1,4 @@
-//! Holds the reduced searches, and large maps, to plain search on the interpreter.
+//! Holds the reduced searches, and large maps, to plain search.
 
 use std::collections::{BTreeMap, VecDeque};
 

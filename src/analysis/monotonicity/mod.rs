@@ -73,7 +73,7 @@ struct MonotonicityProver<'a> {
     locals: Vec<Abstract>,
     /// How many loops are around this point.
     loops: u32,
-    /// Whether `??` or `defined` is, which would turn an error of the better state alone into a value.
+    /// Inside `??` or `defined`, where an error of the better state alone would become a value.
     is_caught: bool,
     work: u64,
 }

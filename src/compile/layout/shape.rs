@@ -63,6 +63,7 @@ impl Shape {
     }
 
     pub fn field_count(&self) -> usize {
+        // Spares a call for each cell of a large map.
         let of_item = |shape: &Self| match shape {
             Self::OneOf(_) | Self::Int { .. } | Self::Char => 1,
             _ => shape.field_count(),

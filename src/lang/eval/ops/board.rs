@@ -44,13 +44,6 @@ impl Operations<'_, '_> {
                     holders.map(|(position, _)| grid.keys().nth(position)),
                 ))
             }
-            (Op::Cells, [grid, wanted @ ..]) => {
-                let holders = (0..).zip(self.fuel.walk(grid.items())?);
-                let holders = holders.filter(|(_, item)| wanted.contains(item));
-                Value::Set(Set::ascending(
-                    holders.map(|(position, _)| grid.key_at(position)),
-                ))
-            }
             (Op::Neighbours, &[At(cell)]) => {
                 let steps = Offset::ORTHOGONAL.into_iter();
                 Value::set(steps.filter_map(|by| self.board().step(cell, by)).map(At))
