@@ -18,6 +18,8 @@ const MOST_VALUES: usize = 256;
 const MOST_PAIRS: usize = 4096;
 /// In values handled. Past it, fields that are still growing keep their declared values.
 const PATIENCE: usize = 150_000;
+/// A small field that is still growing after this many rounds is a counter, and will fill its domain.
+const ROUNDS_FOR_SMALL_FIELDS: usize = 12;
 
 /// Ascending. `None` stands for any value.
 type ValueSet = Option<Rc<[i64]>>;
@@ -39,6 +41,7 @@ struct ValueAnalysis<'a> {
     fields: Vec<ValueSet>,
     carried: FxHashMap<NodeId, ValueSet>,
     work: usize,
+    rounds: usize,
 }
 
 /// A packing with room for just the values that can be reached from `starts`.
@@ -55,6 +58,7 @@ pub fn narrowed(rules: &Rules, layout: &Layout, starts: &[Vec<u64>]) -> Packing 
         fields: vec![Some(Rc::default()); layout.maxima.len()],
         carried: FxHashMap::default(),
         work: 0,
+        rounds: 0,
     };
     for (field, &max) in layout.maxima.iter().enumerate() {
         let values = starts.iter().map(|start| start[field] as i64);
@@ -179,15 +183,14 @@ impl ValueAnalysis<'_> {
     fn admit(&mut self, field: usize, max: u64, values: ValueSet) -> bool {
         let fitting =
             values.and_then(|it| limited(it.iter().copied().filter(|&it| it as u64 <= max)));
-        grow(
-            &mut self.fields[self.leaders[field]],
-            fitting,
-            self.work > PATIENCE,
-        )
+        let is_counter = max < MOST_VALUES as u64 && self.rounds > ROUNDS_FOR_SMALL_FIELDS;
+        let is_impatient = is_counter || self.work > PATIENCE;
+        grow(&mut self.fields[self.leaders[field]], fitting, is_impatient)
     }
 
     /// Applies every rule once, and says whether anything new was reached.
     fn spread(&mut self, effects: &[Guarded], carries: &[Carry], maxima: &[u64]) -> bool {
+        self.rounds += 1;
         let mut has_grown = false;
         let mut found = FxHashMap::default();
         for carry in carries {

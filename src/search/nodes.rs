@@ -11,6 +11,7 @@ const MOST_NODES: usize = i32::MAX as usize;
 
 /// The length of a path. Every move lengthens it, even one that costs nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
 pub struct PathLength {
     pub cost: u64,
     pub moves: u32,

@@ -73,6 +73,10 @@ impl Shape {
             Self::OneOf(_) | Self::Int { .. } | Self::Char => 1,
             Self::Cell { .. } | Self::Offset => 2,
             Self::Tuple(parts) => total(parts),
+            // The items of a list whose length varies are all alike.
+            Self::List { lengths, items } if lengths.len() > 1 => {
+                1 + items.len() * total(&items[..1])
+            }
             Self::List { items, .. } => 1 + total(items),
             Self::Ascending(list) => list.field_count(),
             Self::Bits { universe, .. } => universe.len().div_ceil(64) as usize,
@@ -191,7 +195,8 @@ impl Shape {
             Self::List { lengths, items } => {
                 let (used, unused) = items.split_at(lengths.nth(next()).int() as usize);
                 let list = Value::list(used.iter().map(|item| item.decode(fields)));
-                unused.iter().for_each(|item| item.skip(fields));
+                let padding = unused.first().map_or(0, Self::field_count) * unused.len();
+                fields.take(padding).for_each(drop);
                 list
             }
             Self::Ascending(list) => Value::set(list.decode(fields).elements().iter()),
@@ -199,6 +204,7 @@ impl Shape {
                 let mut members = Vec::new();
                 for first in (0..universe.len()).step_by(64) {
                     let mut bits = next();
+                    members.reserve(bits.count_ones() as usize);
                     while bits != 0 {
                         members.push(universe.nth(first + u64::from(bits.trailing_zeros())));
                         bits &= bits - 1;

@@ -1,5 +1,6 @@
 //! Sets, in ascending order. A range and the board are not spelled out, so they may be huge.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -86,18 +87,18 @@ impl Set {
         }
     }
 
+    #[inline]
     pub fn position(&self, value: &Value) -> Option<u64> {
         match (&*self.0, value) {
-            (Members::Listed(members), _) => search(members, value).ok().map(|at| at as u64),
-            (Members::Growing(set), _) => search(set.merged(), value).ok().map(|at| at as u64),
             (Members::Range(first, last), Value::Int(number)) => (first..=last)
                 .contains(&number)
                 .then(|| number.abs_diff(*first)),
             (Members::Board(board), Value::Cell(cell)) => board.position(*cell),
-            _ => None,
+            _ => search(self.listed(), value).ok().map(|at| at as u64),
         }
     }
 
+    #[inline]
     pub fn contains(&self, value: &Value) -> bool {
         match &*self.0 {
             Members::Growing(set) => {
@@ -187,6 +188,13 @@ impl Set {
             Members::Listed(members) => members,
             Members::Growing(set) => set.merged(),
             _ => &[],
+        }
+    }
+
+    pub fn spelled_out(&self) -> Cow<'_, [Value]> {
+        match self.is_listed() {
+            true => self.listed().into(),
+            false => self.iter().collect(),
         }
     }
 

@@ -288,7 +288,14 @@ impl<'a> Bfs<'a> {
         let Some(bytes) = self.dense_bytes else {
             return;
         };
-        let allowance = self.shared.control.tuning.dense_bytes_per_state;
+        /// An array up to this size is weighed by time and not by memory…
+        const SMALL: u64 = 32 << 20;
+        /// …and clearing so many times the bytes takes about as long as a state's hash probes.
+        const SMALL_FACTOR: u64 = 32;
+        let control = self.shared.control;
+        let is_small = bytes <= SMALL.min(control.max_memory.unwrap_or(u64::MAX) / 8);
+        let factor = if is_small { SMALL_FACTOR } else { 1 };
+        let allowance = control.tuning.dense_bytes_per_state.saturating_mul(factor);
         if bytes <= self.expected_states().saturating_mul(allowance) {
             self.dense_bytes = None;
             let worker = &mut *self.workers[0].expander.worker;

@@ -13,10 +13,9 @@ impl Operations<'_, '_> {
             (Op::Subtract, ..) => self.filter(a, |member| !b.contains(member)),
             (Op::BitOr, ..) if small.is_subset(large) => Ok(large.clone()),
             _ => {
-                let keeps = |member: &Value| *op == Op::BitOr || !b.contains(member);
-                let from_a = self.fuel.walk(Sequence::Set(a))?.filter(keeps);
-                let only_in_b = (self.fuel.walk(Sequence::Set(b))?).filter(|it| !a.contains(it));
-                let combined: Set = from_a.chain(only_in_b).collect();
+                self.fuel.reserve(a.len())?;
+                self.fuel.reserve(b.len())?;
+                let combined = merge(&a.spelled_out(), &b.spelled_out(), *op == Op::BitOr);
                 self.fuel.reserve(combined.len())?;
                 Ok(combined)
             }
@@ -32,6 +31,10 @@ impl Operations<'_, '_> {
     pub(super) fn set_of(&mut self, collection: &Value) -> Result<Set, Problem> {
         match collection {
             Value::Set(set) => Ok(set.clone()),
+            Value::List(elements) => {
+                self.fuel.reserve(elements.len() as u64)?;
+                Ok(elements.iter().cloned().collect())
+            }
             _ => Ok(self.fuel.walk(collection.elements())?.collect()),
         }
     }
@@ -74,6 +77,22 @@ impl Operations<'_, '_> {
         }
         self.weighed(Value::list(subsets))
     }
+}
+
+/// The members of two ascending lists, with or without those that are in both.
+fn merge(mut a: &[Value], mut b: &[Value], keeps_common: bool) -> Set {
+    let mut merged = Vec::with_capacity(a.len() + b.len());
+    while let ([x, after_x @ ..], [y, after_y @ ..]) = (a, b) {
+        let order = x.compare(y);
+        if order.is_ne() || keeps_common {
+            merged.push(if order.is_le() { x } else { y }.clone());
+        }
+        a = if order.is_le() { after_x } else { a };
+        b = if order.is_ge() { after_y } else { b };
+    }
+    merged.extend_from_slice(a);
+    merged.extend_from_slice(b);
+    Set::ascending(merged)
 }
 
 /// The binomial coefficient, or anything above `MAX_ELEMENTS` where it is.
