@@ -68,6 +68,11 @@ fn large_searches() {
 }
 
 #[test]
+fn good_solutions() {
+    run_page("docs/good-solutions.md");
+}
+
+#[test]
 fn seeing() {
     run_page("docs/seeing.md");
 }

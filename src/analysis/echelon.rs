@@ -44,7 +44,7 @@ impl Echelon {
     }
 
     /// What is left of a row once every leading column is cleared.
-    fn reduced(&mut self, mut row: SparseRow) -> SparseRow {
+    pub fn reduced(&mut self, mut row: SparseRow) -> SparseRow {
         let mut next = 0;
         while let Some((&column, &entry)) = row.range(next..).next() {
             for (&other, &amount) in self.rows.get(&column).into_iter().flatten() {
@@ -54,6 +54,11 @@ impl Echelon {
             next = column + 1;
         }
         row
+    }
+
+    /// A basis of the rows that have no entry before this column.
+    pub fn rows_from(&self, column: usize) -> impl Iterator<Item = &SparseRow> {
+        self.rows.range(column..).map(|it| it.1)
     }
 
     /// Weights under which every row of the span comes to 0 and `target` does not.

@@ -157,8 +157,24 @@ impl Token {
     }
 }
 
-/// The most of these tokens that one move carries.
-pub fn most_carried<'a>(tokens: impl Iterator<Item = &'a Token>) -> usize {
+/// Those of one variable's tokens whose ways are worth adding up, and the most that one move
+/// carries. A value is left out, as a gap is, only if that leaves fewer to share each move's cost.
+pub fn travellers(tokens: &[Token]) -> Option<(Vec<&Token>, usize)> {
+    const MOST_TRIED: usize = 64;
+    let without = |left_out: usize| {
+        (tokens.iter().enumerate())
+            .filter(move |it| it.0 != left_out)
+            .map(|it| it.1)
+    };
+    let choices = std::iter::once(usize::MAX).chain(0..tokens.len().min(MOST_TRIED));
+    let shares = choices
+        .map(|it| (most_carried(without(it)), it))
+        .filter(|it| it.0 > 0);
+    let (carried, left_out) = shares.min_by_key(|it| it.0)?;
+    Some((without(left_out).collect(), carried))
+}
+
+fn most_carried<'a>(tokens: impl Iterator<Item = &'a Token>) -> usize {
     let hops = tokens.flat_map(|token| &token.hops);
     let mut arrivals: Vec<(usize, usize)> = hops.map(|hop| (hop.rule, hop.to)).collect();
     arrivals.sort_unstable();

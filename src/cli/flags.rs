@@ -162,6 +162,7 @@ impl SearchFlags {
             } else {
                 Trust::Nothing
             },
+            is_anytime: false,
             shortcuts: !Shortcuts::from_iter(self.without.iter().copied()),
         }
     }

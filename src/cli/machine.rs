@@ -20,6 +20,7 @@ pub struct Machine<'a> {
     max_time: Option<Duration>,
     /// Whether other instances wait for the one in hand.
     has_next: Cell<bool>,
+    has_solution: Cell<bool>,
 }
 
 impl<'a> Machine<'a> {
@@ -31,6 +32,7 @@ impl<'a> Machine<'a> {
             watchdog: Watchdog::start(max_time, memory, progress, console.error_theme),
             max_time,
             has_next: Cell::new(false),
+            has_solution: Cell::new(false),
         }
     }
 
@@ -100,12 +102,15 @@ impl Host for Machine<'_> {
     }
 
     fn enter(&self, phase: Phase) {
+        let had_solution = self.has_solution.get() && phase != Phase::Beginning;
+        self.has_solution
+            .set(had_solution || phase == Phase::Holding);
         self.watchdog
-            .guard(phase == Phase::Searching || self.has_next.get());
+            .guard(phase == Phase::Searching || self.has_next.get() || self.has_solution.get());
         match phase {
             Phase::Beginning => self.watchdog.restart_clock(),
             Phase::Preparing => self.console.progress.show("getting ready"),
-            Phase::Searching => {}
+            Phase::Searching | Phase::Holding => {}
             Phase::Reporting => self.console.progress.show("writing the result"),
         }
     }

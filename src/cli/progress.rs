@@ -91,9 +91,13 @@ impl Watched {
                 counted(depth, "move")
             ),
         };
+        let best = search.and_then(|it| it.0.best());
+        let best = best
+            .map(|it| format!(", best so far {it}"))
+            .unwrap_or_default();
         let bar = self.bar.get_or_insert_with(ProgressBar::new_spinner);
         bar.set_message(format!(
-            "{reach}, {} s (Ctrl-C stops)",
+            "{reach}{best}, {} s (Ctrl-C stops)",
             self.began.elapsed().as_secs()
         ));
         bar.tick();

@@ -19,7 +19,7 @@ use super::watch::WatchFlag;
 use crate::driver::{Intent, Job, Search, Session};
 use crate::lang::model::Expr;
 use crate::render::json;
-use crate::solve::{Answer, RuntimeError, Solution, Wanted};
+use crate::solve::{Answer, RuntimeError, Settings, Solution, Wanted};
 
 const TRACED_STEPS: usize = 100;
 
@@ -27,6 +27,9 @@ const TRACED_STEPS: usize = 100;
 pub struct SolveArgs {
     /// The puzzle
     file: PathBuf,
+    /// Find a solution quickly and improve it, for 10 seconds unless `--max-time` or `--max-states` is given
+    #[arg(long, conflicts_with_all = ["all", "count", "algorithm", "compare", "trace", "tally", "work_dir", "hosts"])]
+    good: bool,
     /// List the optimal solutions
     #[arg(long)]
     all: bool,
@@ -100,7 +103,11 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
             ("--tally", args.views.tally.is_some()),
         ]),
     };
-    let mut session = Session::new(intent, args.search.settings(), machine);
+    let settings = Settings {
+        is_anytime: args.good,
+        ..args.search.settings()
+    };
+    let mut session = Session::new(intent, settings, machine);
     session.storage = match args.large.storage() {
         Ok(storage) => storage,
         Err(loader) => return request.refuse(&loader),
@@ -172,10 +179,11 @@ fn for_people(
         count,
         each: args.all.then_some(&mut list),
     })?;
-    let steps = match &solving.answer {
-        Answer::Solved { solution, .. } if !count => Some(reporter.steps(&solution.path)?),
-        _ => None,
-    };
+    let shown = solving
+        .answer
+        .solution()
+        .filter(|_| listed == 0 && !args.count);
+    let steps = shown.map(|it| reporter.steps(&it.path)).transpose()?;
     let explanation = search.explanation(&solving, args.explain)?;
     if listed == 0 {
         subject.print_heading();

@@ -8,7 +8,7 @@ use crate::render::drawing::{
     self, Animation, MOST_STATES_DRAWN, MOST_STATES_SAMPLED, MOST_STEPS, SpaceSummary,
 };
 use crate::render::words::{counted, number};
-use crate::solve::{ActionPath, Answer, Exploration, Halt, Limit, Network, RuntimeError, Solving};
+use crate::solve::{ActionPath, Exploration, Halt, Limit, Network, RuntimeError, Solving};
 
 const MOST_STATES_IN_DOT: u64 = 100_000;
 
@@ -30,10 +30,11 @@ impl Task<'_> {
         draw: impl FnOnce(&Animation) -> Result<T, RuntimeError>,
     ) -> Result<T, RuntimeError> {
         let start = self.instance.starts.first().cloned().map(ActionPath::new);
-        let path = match &solving.answer {
-            Answer::Solved { solution, .. } => Some(&solution.path),
-            _ => start.as_ref(),
-        };
+        let path = solving
+            .answer
+            .solution()
+            .map(|it| &it.path)
+            .or(start.as_ref());
         if let Some(moves) = path.map(|it| it.moves.len()).filter(|&it| it > MOST_STEPS) {
             let help = "`--print path` lists them";
             return Err(too_large(

@@ -16,6 +16,8 @@ use crate::solve::{
 const VERIFYING_TIME: Duration = Duration::from_secs(5);
 /// For each search for the moves still needed in a game.
 const ADVISING_TIME: Duration = Duration::from_secs(10);
+/// For improving a solution that need not be optimal.
+const IMPROVING_TIME: Duration = Duration::from_secs(10);
 /// So that one huge level does not hold up the analysis of a collection.
 const STATES_OF_A_LEVEL: u64 = 5_000_000;
 
@@ -51,9 +53,9 @@ impl<'h> Session<'h> {
         let time = match intent {
             Intent::Verify => Some(VERIFYING_TIME),
             Intent::Play => Some(ADVISING_TIME),
-            _ => None,
+            _ => settings.is_anytime.then_some(IMPROVING_TIME),
         };
-        if settings.max_states.is_none() && settings.max_moves.is_none() {
+        if settings.max_states.is_none() && (settings.max_moves.is_none() || settings.is_anytime) {
             settings.max_time = settings.max_time.or(time);
         }
         Self {

@@ -53,7 +53,7 @@ impl Reporter<'_> {
                 let caveat = match solving.evidence.optimality {
                     Optimality::Proven => "",
                     Optimality::IfTrusted => ", optimal if the promises hold",
-                    Optimality::Unsought => ", not known to be optimal",
+                    Optimality::Unsought | Optimality::Unproved => ", not known to be optimal",
                 };
                 best.unwrap_or_default() + &measure(solution.path.cost) + caveat
             }

@@ -8,7 +8,7 @@ use crate::inspect::{Hindsight, SequenceEnd, Verification};
 use crate::lang::diagnostic::{Diagnostic, Severity, Sources, Span};
 use crate::lang::model::Instance;
 use crate::solve::{
-    Answer, Exploration, Limit, Optimality, Promise, PromiseKind, RuntimeError, Solving,
+    Answer, Exploration, Limit, Optimality, Promise, PromiseKind, RuntimeError, Solution, Solving,
 };
 
 /// One object on one line. Whatever a terminal would obey is escaped, which serde leaves undone.
@@ -97,9 +97,36 @@ pub struct Solve {
     visited: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best_so_far: Option<BestSoFar>,
     /// With `--all`, the labels of each optimal solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub paths: Option<Vec<Vec<String>>>,
+}
+
+/// At a limit, a solution that is not proved optimal.
+#[derive(Serialize)]
+struct BestSoFar {
+    moves: usize,
+    cost: u64,
+    best: Option<i64>,
+    path: Vec<String>,
+    shown: Vec<String>,
+}
+
+impl BestSoFar {
+    fn new(
+        Solution { path, best, .. }: &Solution,
+        instance: &Instance,
+    ) -> Result<Self, RuntimeError> {
+        Ok(Self {
+            moves: path.moves.len(),
+            cost: path.cost,
+            best: *best,
+            path: path.labels(instance)?,
+            shown: path.shown(instance)?,
+        })
+    }
 }
 
 impl Solve {
@@ -125,7 +152,7 @@ impl Solve {
                     Optimality::Proven => "proven",
                     Optimality::IfTrusted if trusts_order => "if-unordered-holds",
                     Optimality::IfTrusted => "if-estimate-holds",
-                    Optimality::Unsought => "no",
+                    Optimality::Unsought | Optimality::Unproved => "no",
                 }),
                 solutions: solution.count.as_ref().map(ToString::to_string),
                 lower_bound: Some(evidence.proven_bound.unwrap_or(solution.path.cost)),
@@ -141,6 +168,7 @@ impl Solve {
                 limit,
                 lower_bound,
                 best,
+                best_so_far,
             } => Self {
                 status: "limit",
                 best: *best,
@@ -149,6 +177,8 @@ impl Solve {
                 lower_bound_if_estimate_holds: evidence.trusted_bound.filter(|_| !trusts_order),
                 lower_bound_if_unordered_holds: evidence.trusted_bound.filter(|_| trusts_order),
                 limit: Some(limit_name(*limit)),
+                best_so_far: (best_so_far.as_ref().map(|it| BestSoFar::new(it, instance)))
+                    .transpose()?,
                 ..Self::default()
             },
         };

@@ -3,7 +3,7 @@
 use super::Reporter;
 use super::theme::{TextStyle, clean};
 use super::words::{counted, number};
-use crate::solve::{Answer, Evidence, Optimality, Proof, RuntimeError, Solution, Solving};
+use crate::solve::{Answer, Evidence, Limit, Optimality, Proof, RuntimeError, Solution, Solving};
 
 impl Reporter<'_> {
     pub fn verdict(&self, solving: &Solving) -> String {
@@ -26,12 +26,20 @@ impl Reporter<'_> {
                 limit,
                 lower_bound,
                 best,
-            } => format!(
-                "{}\n{}\n{}",
-                self.theme.stopped(*limit),
-                self.proven(solving.visited, *lower_bound, *best) + &self.promised(evidence),
-                self.theme.advice(*limit),
-            ),
+                best_so_far,
+            } => {
+                let known = match best_so_far {
+                    Some(solution) => self.best_so_far(solution, solving.visited, *best),
+                    None => self.unknown(solving.visited, *best),
+                };
+                format!(
+                    "{}\n{known}\n{}{}{}",
+                    self.theme.stopped(*limit),
+                    self.at_least(*lower_bound, "") + &self.promised(evidence),
+                    self.theme.advice(*limit),
+                    self.suggestion(*limit, evidence),
+                )
+            }
         }
     }
 
@@ -72,7 +80,15 @@ impl Reporter<'_> {
     fn solved(&self, solution: &Solution, evidence: &Evidence) -> String {
         let (program, path) = (&self.instance.program, &solution.path);
         let effort = self.effort(path.cost, path.moves.len());
+        let is_unproved = matches!(
+            evidence.optimality,
+            Optimality::Unsought | Optimality::Unproved
+        );
         let (headline, rest) = match (&program.objective, solution.best) {
+            (Some(_), Some(best)) if is_unproved => (
+                format!("The best value found is {best}"),
+                format!(", reached {effort}; there may be a better one"),
+            ),
             (Some(objective), Some(best)) => {
                 let extreme = if objective.maximize {
                     "greatest"
@@ -87,7 +103,7 @@ impl Reporter<'_> {
             _ if path.moves.is_empty() => {
                 (format!("Solved {effort}"), ": the start is a goal".into())
             }
-            _ if evidence.optimality == Optimality::Unsought => (
+            _ if is_unproved => (
                 format!("Solved {effort}"),
                 "; there may be a better solution".into(),
             ),
@@ -105,9 +121,11 @@ impl Reporter<'_> {
             Optimality::IfTrusted => format!(" {}", self.if_they_hold(&evidence.trusted)),
             _ => String::new(),
         };
+        let bound = evidence.proven_bound.filter(|_| is_unproved);
         format!(
-            "{}{rest}{condition}.\n{}",
+            "{}{rest}{condition}.\n{}{}",
             self.theme.paint(TextStyle::Good, headline),
+            self.at_least(bound.unwrap_or(0), ""),
             others.unwrap_or_default()
         )
     }
@@ -146,35 +164,62 @@ impl Reporter<'_> {
         )
     }
 
-    fn promised(&self, evidence: &Evidence) -> String {
-        let least = |bound| match self.instance.program.has_costs() {
-            true => format!("costs at least {}", number(bound)),
-            false => format!("takes at least {}", counted(bound, "move")),
-        };
-        let condition = self.if_they_hold(&evidence.trusted);
-        let sentence = |bound| format!("\nAny solution {} {condition}.", least(bound));
-        evidence.trusted_bound.map(sentence).unwrap_or_default()
-    }
-
-    fn proven(&self, visited: u64, lower_bound: u64, best: Option<i64>) -> String {
-        let after = format!("After {}", counted(visited, "state"));
-        if let Some(best) = best {
-            return format!("{after} the best value met is {best}; there may be a better one.");
-        }
-        let unknown = match visited {
-            0 => "It is not known whether there is a solution.".into(),
-            _ => format!("{after} it is not known whether there is a solution."),
-        };
-        match (lower_bound, self.instance.program.has_costs()) {
-            (0, _) => unknown,
+    /// A line on what a solution costs, unless the bound says nothing.
+    fn at_least(&self, bound: u64, condition: &str) -> String {
+        match (bound, self.instance.program.has_costs()) {
+            (0, _) => String::new(),
             (_, true) => format!(
-                "{unknown}\nAny solution costs at least {}.",
-                number(lower_bound)
+                "Any solution costs at least {}{condition}.\n",
+                number(bound)
             ),
             (_, false) => format!(
-                "{unknown}\nAny solution takes at least {}.",
-                counted(lower_bound, "move")
+                "Any solution takes at least {}{condition}.\n",
+                counted(bound, "move")
             ),
+        }
+    }
+
+    fn promised(&self, evidence: &Evidence) -> String {
+        let condition = format!(" {}", self.if_they_hold(&evidence.trusted));
+        self.at_least(evidence.trusted_bound.unwrap_or(0), &condition)
+    }
+
+    fn unknown(&self, visited: u64, best: Option<i64>) -> String {
+        let after = format!("After {}", counted(visited, "state"));
+        match (best, visited) {
+            (Some(best), _) => {
+                format!("{after} the best value met is {best}; there may be a better one.")
+            }
+            (None, 0) => "It is not known whether there is a solution.".into(),
+            (None, _) => format!("{after} it is not known whether there is a solution."),
+        }
+    }
+
+    /// `met` is the best value that the exact search came across, to which it kept no path.
+    fn best_so_far(&self, solution: &Solution, visited: u64, met: Option<i64>) -> String {
+        let effort = self.effort(solution.path.cost, solution.path.moves.len());
+        let found = match solution.best {
+            Some(best) => format!("reaches the value {best} {effort}"),
+            None => format!("reaches the goal {effort}"),
+        };
+        let objective = self.instance.program.objective.as_ref();
+        let is_better = |met: &i64| {
+            objective
+                .is_some_and(|it| Some(it.score(*met)) < solution.best.map(|best| it.score(best)))
+        };
+        let sentence = format!("The best solution so far {found}. It is not proved optimal.");
+        match met.filter(is_better) {
+            Some(_) => format!("{sentence}\n{}", self.unknown(visited, met)),
+            None => sentence,
+        }
+    }
+
+    fn suggestion(&self, limit: Limit, evidence: &Evidence) -> String {
+        let is_apt = matches!(limit, Limit::States(_) | Limit::Time(_) | Limit::Memory(_));
+        let advice = "`wend solve --good` looks for a good solution instead of the best.";
+        match is_apt && evidence.optimality != Optimality::Unproved {
+            true => self.theme.paint(TextStyle::Faint, advice) + "\n",
+            false => String::new(),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! The limits on a search, and what other threads can see of it.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use web_time::Instant;
 
+use super::pool::unpoisoned;
 use super::trace::{Event, Trace};
-use super::{Stop, Successors};
+use super::{Pace, Stop, Successors};
 
 /// The default is one thread and no limits.
 #[derive(Clone, Debug)]
@@ -27,6 +28,8 @@ pub struct Control {
     pub max_memory: Option<u64>,
     /// Set this from anywhere to stop the search.
     pub interrupt: Arc<AtomicBool>,
+    /// For a search on one thread that should take only a share of the time.
+    pub pace: Option<Arc<Pace>>,
     pub progress: Arc<Progress>,
     /// Whether an array over the space's ranks may replace the hash store.
     pub dense: bool,
@@ -44,6 +47,7 @@ impl Default for Control {
             deadline: None,
             max_memory: None,
             interrupt: Arc::default(),
+            pace: None,
             progress: Arc::default(),
             dense: true,
             tuning: Tuning::default(),
@@ -55,6 +59,9 @@ impl Default for Control {
 impl Control {
     /// Fails once the search is interrupted or out of time.
     pub fn check(&self) -> Result<(), Stop> {
+        if let Some(pace) = self.pace.as_ref().filter(|_| !self.interrupt.load(Relaxed)) {
+            pace.keep();
+        }
         if self.interrupt.load(Relaxed) {
             Err(Stop::Interrupted)
         } else if self.deadline.is_some_and(|end| Instant::now() >= end) {
@@ -65,7 +72,7 @@ impl Control {
     }
 
     /// Publishes how far the search has come, and fails if that is too many states.
-    pub(super) fn report(&self, states: u64, depth: u64) -> Result<(), Stop> {
+    pub fn report(&self, states: u64, depth: u64) -> Result<(), Stop> {
         self.progress.states.store(states, Relaxed);
         self.progress.depth.store(depth, Relaxed);
         match self.max_states {
@@ -103,6 +110,9 @@ impl Control {
 pub struct Progress {
     states: AtomicU64,
     depth: AtomicU64,
+    best: Mutex<Option<i64>>,
+    /// Its bits are flipped, so that the default is no bound.
+    upper_bound: AtomicU64,
 }
 
 impl Progress {
@@ -113,6 +123,24 @@ impl Progress {
     /// The moves to the layer in hand or, in a search by cost, its cost.
     pub fn depth(&self) -> u64 {
         self.depth.load(Relaxed)
+    }
+
+    /// The cost of the best solution that is known, or the value of its objective.
+    pub fn best(&self) -> Option<i64> {
+        *unpoisoned(self.best.lock())
+    }
+
+    pub fn set_best(&self, best: i64) {
+        *unpoisoned(self.best.lock()) = Some(best);
+    }
+
+    /// The search need keep no path that costs more.
+    pub(super) fn upper_bound(&self) -> u64 {
+        !self.upper_bound.load(Relaxed)
+    }
+
+    pub fn set_upper_bound(&self, cost: u64) {
+        self.upper_bound.store(!cost, Relaxed);
     }
 }
 

@@ -84,6 +84,15 @@ impl Distances {
         self.keys.len()
     }
 
+    /// Gives `visit` the place of each key that it has not met.
+    pub(super) fn for_each_absent(&self, keys: &[u64], mut visit: impl FnMut(usize)) {
+        self.keys.find_each(keys, |place, number| {
+            if number.is_none() {
+                visit(place);
+            }
+        });
+    }
+
     /// Gives `visit` the place of each key, and the least that its state can be from a start.
     pub fn look_up(&self, keys: &[u64], mut visit: impl FnMut(usize, u64)) {
         self.keys.find_each(keys, |place, number| {

@@ -36,16 +36,16 @@ pub fn deepen<'a>(
 ) -> SearchResult<'a> {
     let mut search = IdaStar::new(tree, least, control);
     let others = move || Dijkstra::guided(space, heuristic, control).rerun();
-    let retrace = |found| match found {
+    let retrace = |found: Ending<(Vec<u32>, u64), Vec<u32>>| match found {
         Ok(None) => Ok(None),
         Ok(Some((choices, cost))) => Ok(Some(OptimalPaths::alone(
-            follow(space, choices)?,
+            Path::follow(space, &choices)?,
             cost,
             others,
         ))),
         Err(Unfinished::Failed(choices)) => Err(Unfinished::Failed(fault_at(
             space,
-            follow(space, choices)?,
+            Path::follow(space, &choices)?,
         )?)),
         Err(Unfinished::Stopped(stop)) => Err(stop.into()),
     };
@@ -105,20 +105,22 @@ fn concluded(ending: Ending<OptimalPaths<'_>>, lower_bound: u64, stats: Stats) -
     }
 }
 
-/// The path of a start's place and the choices after it.
-fn follow(space: &dyn Space, choices: Vec<u32>) -> Result<Path, Stop> {
-    let (width, start) = (space.width(), choices[0] as usize);
-    let (mut worker, mut successors) = (space.worker(), Successors::default());
-    let mut path = Path {
-        start,
-        choices: Vec::new(),
-        states: nth(space.starts(), width, start).to_vec(),
-    };
-    for &choice in &choices[1..] {
-        worker.expand(path.last_state(), &mut successors)?;
-        let next = successors.states.chunks(width).nth(choice as usize);
-        path.states.extend(next.ok_or(Stop::Inconsistent)?);
-        path.choices.push(choice);
+impl Path {
+    /// The path of a start's place and the choices after it.
+    pub(super) fn follow(space: &dyn Space, choices: &[u32]) -> Result<Self, Stop> {
+        let (width, start) = (space.width(), choices[0] as usize);
+        let (mut worker, mut successors) = (space.worker(), Successors::default());
+        let mut path = Self {
+            start,
+            choices: Vec::new(),
+            states: nth(space.starts(), width, start).to_vec(),
+        };
+        for &choice in &choices[1..] {
+            worker.expand(path.last_state(), &mut successors)?;
+            let next = successors.states.chunks(width).nth(choice as usize);
+            path.states.extend(next.ok_or(Stop::Inconsistent)?);
+            path.choices.push(choice);
+        }
+        Ok(path)
     }
-    Ok(path)
 }

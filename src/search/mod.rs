@@ -7,6 +7,7 @@
 //!   [count](Solution::count) or [list](Solution::list) all the optimal ones;
 //! - [`a_star`] or [`deepen`] with a [`heuristic`], [`meet`] with the space run backward, or [`dive`].
 //!
+//! For a solution that need not be optimal, there are [`Beam`], [`group`] and [`pushing`].
 //! A space whose coordinates move independently needs no `Space`: see [`factored`].
 //! One whose states do not fit in memory is for `external`.
 //!
@@ -15,6 +16,7 @@
 //! much stack as a [`Worker`] does.
 
 mod batch;
+mod beam;
 mod bfs;
 mod bidirectional;
 mod census;
@@ -28,14 +30,19 @@ mod explore;
 pub mod external;
 pub mod factored;
 pub mod graph;
+pub mod group;
+pub mod guide;
 pub mod heuristic;
 pub mod ida_star;
+mod incumbent;
 mod informed;
 pub mod memory;
 mod nodes;
 mod outcome;
+mod pace;
 pub mod platform;
 mod pool;
+pub mod pushing;
 mod shortcuts;
 mod shortest_paths;
 mod solve;
@@ -45,16 +52,19 @@ mod store;
 mod tests;
 mod trace;
 
+pub use beam::{Beam, BeamResult};
 pub use bidirectional::Backward;
 pub use census::census;
 pub use control::{Control, Progress, Tuning};
 pub use cpu::prefetch;
 pub use distances::Distances;
 pub use explore::{ExploreOptions, LayerCounts, explore, explore_with};
+pub use incumbent::Incumbent;
 pub use informed::{a_star, deepen, dive, meet};
 pub use outcome::{
     Ending, FaultKind, Path, ProcessUsage, SearchFault, Stats, Stop, StoreKind, Unfinished,
 };
+pub use pace::Pace;
 pub use pool::side_by_side;
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use solve::{Aim, OptimalPaths, Proven, SearchResult, SolveOptions, solve};

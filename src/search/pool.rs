@@ -1,5 +1,6 @@
 //! A thread pool that is started only when a search first needs it.
 
+use std::convert::Infallible;
 use std::sync::{LockResult, Mutex, PoisonError};
 
 use super::Control;
@@ -53,6 +54,23 @@ impl LazyThreadPool {
             None => items.into_iter().for_each(work),
         }
     }
+
+    /// Shares the items among the threads. After a failure the others are still worked on.
+    pub fn try_for_each<Items: IntoIterator<IntoIter: Send>, Error: Send>(
+        &mut self,
+        items: Items,
+        work: impl Fn(Items::Item) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        let (threads, waiting) = (self.muster(), Mutex::new(items.into_iter()));
+        let outcome = Mutex::new(Ok(()));
+        self.run(0..threads, |_| {
+            let next = || unpoisoned(waiting.lock()).next();
+            for failure in std::iter::from_fn(next).map(&work).filter(Result::is_err) {
+                *unpoisoned(outcome.lock()) = failure;
+            }
+        });
+        unpoisoned(outcome.into_inner())
+    }
 }
 
 /// Does the work on each item, on as many threads as are allowed, and keeps the order.
@@ -63,15 +81,9 @@ pub fn side_by_side<T: Send, U: Send>(
 ) -> Vec<U> {
     let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect();
     let mut pool = LazyThreadPool::new(control.threads.min(items.len()));
-    let (threads, waiting) = (
-        pool.muster(),
-        Mutex::new(items.into_iter().zip(&mut results)),
-    );
-    pool.run(0..threads, |_| {
-        let next = || unpoisoned(waiting.lock()).next();
-        while let Some((item, result)) = next() {
-            *result = Some(work(item));
-        }
+    let Ok(()) = pool.try_for_each(items.into_iter().zip(&mut results), |(item, result)| {
+        *result = Some(work(item));
+        Ok::<_, Infallible>(())
     });
     results.into_iter().flatten().collect()
 }

@@ -33,6 +33,8 @@ pub enum Shortcut {
     SharedTargets,
     GoalTables,
     Lookahead,
+    Elimination,
+    BestSoFar,
 }
 
 /// Those that are allowed, or those that were taken.

@@ -42,6 +42,9 @@ impl Method {
         Algorithm::Auto,
         "the rules alone show that there is no solution",
     );
+    pub const ELIMINATING: Self =
+        Self::new(Algorithm::Auto, "every move adds constants, modulo a prime");
+    pub const IMPROVING: Self = Self::new(Algorithm::Auto, "a good solution will do");
 
     pub const fn new(algorithm: Algorithm, reason: &'static str) -> Self {
         Self { algorithm, reason }
@@ -107,6 +110,8 @@ impl fmt::Display for Method {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::REFUTING => write!(out, "none, because {}", self.reason),
+            Self::ELIMINATING => write!(out, "Gaussian elimination, because {}", self.reason),
+            Self::IMPROVING => write!(out, "an anytime portfolio, because {}", self.reason),
             _ => write!(out, "{}, because {}", self.algorithm, self.reason),
         }
     }

@@ -35,7 +35,20 @@ pub enum Answer {
         lower_bound: u64,
         /// The best value of the objective that was met.
         best: Option<i64>,
+        /// A solution that is not proved optimal.
+        best_so_far: Option<Box<Solution>>,
     },
+}
+
+impl Answer {
+    /// The best that was found, whether or not it is the answer.
+    pub fn solution(&self) -> Option<&Solution> {
+        match self {
+            Self::Solved { solution, .. } => Some(solution),
+            Self::Unsolvable => None,
+            Self::Stopped { best_so_far, .. } => best_so_far.as_deref(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -62,42 +75,44 @@ impl Run<'_> {
         if let Some(solving) = self.presolved(&wanted) {
             return Ok(solving);
         }
-        let solving = self.search_for(wanted)?;
+        let solver = &mut Solver::new(wanted);
+        let solving = match self.settings.is_anytime && !solver.wants_others() {
+            true => self.search_anytime()?,
+            false => self.search_optimally(solver)?,
+        };
         Ok(self.qualify(solving))
     }
 
-    fn search_for(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
+    pub(super) fn search_for(&mut self, solver: &mut Solver) -> Result<Solving, RuntimeError> {
         let program = &self.instance.program;
         let method = self.settings.algorithm.for_solving(program)?;
         if let Some(large) = self.large.clone() {
             return self.solve_large(&large);
         }
-        let (asked, mut solver) = (self.settings.algorithm, Solver { wanted, listed: 0 });
+        let asked = self.settings.algorithm;
         if solver.wants_others() {
             asked.must_be_optimal("count or list the optimal ones")?;
         }
         match asked {
-            Algorithm::Auto if let Some(solving) = self.reduce_at_once(method, &mut solver)? => {
+            Algorithm::Auto if let Some(solving) = self.reduce_at_once(method, solver)? => {
                 Ok(solving)
             }
-            Algorithm::Auto if program.objective.is_some() => self.optimize(method, &mut solver),
+            Algorithm::Auto if program.objective.is_some() => self.optimize(method, solver),
             Algorithm::Auto
                 if !solver.wants_others()
                     && let Some(solving) = self.look_up() =>
             {
                 Ok(solving)
             }
-            Algorithm::Auto => {
-                (self.reach_goal(method, &mut solver)).inspect(|it| self.note_search(it))
-            }
+            Algorithm::Auto => (self.reach_goal(method, solver)).inspect(|it| self.note_search(it)),
             Algorithm::Bfs | Algorithm::Dijkstra => {
-                match self.plainly(method, Requirement::Successors, &mut solver, None)? {
+                match self.plainly(method, Requirement::Successors, solver, None)? {
                     Plain::Break(solving) => Ok(solving),
                     Plain::Continue(_) => unreachable!("it had no patience to lose"),
                 }
             }
-            _ => (self.pursue(method, &mut solver, None))
-                .or_else(|mistake| self.reconsider(mistake, &mut solver)),
+            _ => (self.pursue(method, solver, None))
+                .or_else(|mistake| self.reconsider(mistake, solver)),
         }
     }
 
@@ -286,7 +301,11 @@ pub struct Solver<'a> {
     listed: u64,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(wanted: Wanted<'a>) -> Self {
+        Self { wanted, listed: 0 }
+    }
+
     pub fn wants_others(&self) -> bool {
         self.wanted.count || self.wanted.each.is_some()
     }
@@ -358,5 +377,6 @@ pub(super) fn stopped(
         limit: halt.into_limit()?,
         lower_bound,
         best,
+        best_so_far: None,
     })
 }

@@ -128,6 +128,7 @@ impl Run<'_> {
         self.weigh_unordered()?;
         let (promises, trusted) = (self.promises(), self.trusted());
         let symmetries = self.symmetries(method, need != Requirement::Rules);
+        let record = self.record.clone();
         let mut attempt = |engine: &Engine, used: EngineUsed, control: &Control| {
             let (began, memory_limit) = (Instant::now(), control.max_memory);
             let control = &Control {
@@ -135,7 +136,7 @@ impl Run<'_> {
                 ..control.clone()
             };
             host.enter(Phase::Searching);
-            let (found, stats) = search(&Stage {
+            let stage = &Stage {
                 host,
                 memory_limit,
                 instance,
@@ -146,7 +147,11 @@ impl Run<'_> {
                 interrupt,
                 symmetries: &symmetries,
                 trusted: &trusted,
-            });
+            };
+            let (found, stats) = match &record {
+                Some(record) => record.accompany(stage, || search(stage)),
+                None => search(stage),
+            };
             let run_stats = RunStats {
                 method,
                 engine: used,
@@ -240,7 +245,7 @@ impl Run<'_> {
 
     /// Gives a search that is not tiny the machine's threads and memory.
     fn equip(&self, control: &mut Control, method: Method) {
-        control.threads = self.settings.threads.unwrap_or_else(|| self.host.cores());
+        control.threads = self.threads.unwrap_or_else(|| self.host.cores());
         if control.trace.is_some() {
             control.threads = 1;
         }

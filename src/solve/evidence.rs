@@ -21,6 +21,8 @@ pub enum Optimality {
     Proven,
     IfTrusted,
     Unsought,
+    /// A limit came before a proof.
+    Unproved,
 }
 
 /// How it is known that there is no solution.

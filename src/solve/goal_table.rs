@@ -74,7 +74,7 @@ impl Run<'_> {
     /// Counts a search toward a table.
     pub(super) fn note_search(&mut self, solving: &Solving) {
         let (instance, program) = (self.instance, &self.instance.program);
-        let has_limits = self.settings.max_moves.is_some() || self.settings.max_states.is_some();
+        let has_limits = self.control.max_moves.is_some() || self.control.max_states.is_some();
         if has_limits
             || !program.unordered.is_empty()
             || !self.shortcuts.contains(Shortcut::GoalTables)
@@ -100,13 +100,13 @@ impl Run<'_> {
     /// Any error or limit leaves the instance to a search of its own.
     fn build_goal_table(&mut self, most_states: u64) -> Option<GoalTable> {
         let earlier = self.run_stats.len();
-        self.control.max_states = Some(most_states);
+        let allowed = self.control.max_states.replace(most_states);
         let built = self.with_state_graph(GraphScope::Whole, |it| {
             let policy =
                 Policy::new(&it.graph, &it.goal_distances).map_err(|stop| it.stage.halt(stop))?;
             Ok((policy, it.stage.engine.layout().clone()))
         });
-        self.control.max_states = None;
+        self.control.max_states = allowed;
         let (mut stats, (policy, layout)) = (self.run_stats.split_off(earlier).pop()?, built.ok()?);
         stats.method = Method::new(
             Algorithm::Bfs,

@@ -6,6 +6,7 @@
 mod algorithm;
 mod analyze;
 mod answer;
+mod anytime;
 pub mod codes;
 pub mod engine;
 mod engines;
@@ -39,6 +40,7 @@ use web_time::Instant;
 pub use algorithm::{Algorithm, Method};
 pub use analyze::{Analysis, Detail, Hardest, MoveUsage, Terrain, Usage};
 pub use answer::{Answer, Solution, Solving, Wanted};
+use anytime::BestKnown;
 pub use engines::{EngineChoice, EngineUsed, RunStats};
 pub use evidence::{Evidence, Optimality, Proof};
 pub use explore::{Exploration, Gather};
@@ -60,7 +62,7 @@ use crate::lang::model::Instance;
 use crate::search::{Control, Progress, Shortcut, Shortcuts};
 use crate::solve::engine::CodeCache;
 
-/// How to search. Nothing here but `trust` changes an answer, though a limit may come before it.
+/// How to search. Nothing here but `trust` and `is_anytime` changes an answer, though a limit may come before it.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub algorithm: Algorithm,
@@ -73,6 +75,8 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     pub shortcuts: Shortcuts,
     pub trust: Trust,
+    /// Whether the best solution that is found within the limits will do.
+    pub is_anytime: bool,
 }
 
 /// The machine that searches run on. A tiny search asks it for nothing but its interrupt.
@@ -120,6 +124,8 @@ pub enum Phase {
     Searching,
     /// A search has ended, and its caller has the result.
     Reporting,
+    /// From now on it has a solution, which a limit must not lose.
+    Holding,
 }
 
 pub struct Planner<'a> {
@@ -153,6 +159,10 @@ pub struct Run<'a> {
     /// In states, for the plain search that `auto` begins with.
     first_node_budget: u64,
     control: Control,
+    /// Those of the settings, unless a search must repeat exactly.
+    threads: Option<usize>,
+    /// While exact searches run that should hear of other solutions.
+    record: Option<Arc<BestKnown>>,
     /// Those of the settings, less any that failed on this instance.
     shortcuts: Shortcuts,
     outgrew_interpreter: bool,
@@ -175,6 +185,7 @@ impl Default for Settings {
             max_memory: None,
             shortcuts: Shortcuts::all(),
             trust: Trust::Nothing,
+            is_anytime: false,
         }
     }
 }
@@ -226,6 +237,8 @@ impl<'a> Planner<'a> {
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,
             control: settings.control(self.host),
+            threads: settings.threads,
+            record: None,
             shortcuts: settings.shortcuts,
             outgrew_interpreter: false,
             unordered: None,
@@ -250,6 +263,7 @@ impl Run<'_> {
             presolved: None,
             plain_solves: self.plain_solves,
             control: self.control.clone(),
+            record: None,
             unordered: self.unordered.clone(),
             ..*self
         };

@@ -16,6 +16,7 @@ impl Planner<'_> {
     pub fn may_presolve(&self, instances: usize) -> bool {
         let settings = &self.settings;
         settings.shortcuts.contains(Shortcut::Lookahead)
+            && !settings.is_anytime
             && settings.max_memory.is_none()
             && settings.trust == Trust::Nothing
             && 2 * self.plain_solves > instances

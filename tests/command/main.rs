@@ -6,6 +6,7 @@ mod check;
 mod explanations;
 mod flags;
 mod gallery;
+mod good;
 mod limits;
 mod mistakes;
 mod output;

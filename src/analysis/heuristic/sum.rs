@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::ground::{Ground, Slots};
-use crate::analysis::{Grading, Token, most_carried};
+use crate::analysis::{Grading, Token, travellers};
 use crate::compile::layout::BitField;
 use crate::search::heuristic::{DEAD, HeuristicFn};
 
@@ -83,20 +83,9 @@ impl Sum {
         goal: &Ground,
         slots: &Slots,
     ) -> Option<Self> {
-        /// A value is left out, as a gap is, only if that leaves fewer to share each move's cost.
-        const MOST_TRIED: usize = 64;
-        let without = |left_out: usize| {
-            (tokens.iter().enumerate())
-                .filter(move |it| it.0 != left_out)
-                .map(|it| it.1)
-        };
-        let choices = std::iter::once(usize::MAX).chain(0..tokens.len().min(MOST_TRIED));
-        let shares = choices
-            .map(|it| (most_carried(without(it)), it))
-            .filter(|it| it.0 > 0);
-        let (carried, left_out) = shares.min_by_key(|it| it.0)?;
+        let (tokens, carried) = travellers(tokens)?;
         let mut terms = SlotTerms::new();
-        for token in without(left_out) {
+        for token in tokens {
             for (&(slot, stored), distance) in
                 token.homes.iter().zip(token.distances(moves, goal, slots))
             {

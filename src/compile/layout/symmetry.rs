@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::shape::with_first_fields;
-use super::{Packing, Shape, codes};
+use super::{BitField, Packing, Shape, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Evaluator;
 use crate::lang::model::{Instance, Unordered, Value};
@@ -108,25 +108,37 @@ impl Symmetry {
     /// Turns a state into its key by sorting each group. A list's unused items are sorted with
     /// the rest, which does no harm: its length says how many of the zeros they are.
     pub fn canonicalise(&self, packing: &Packing, words: &mut [u64]) {
+        let (before, mut numbers) = (words.to_vec(), Vec::new());
         for group in &self.groups {
             let places = |first: usize| &packing.places[first..first + group.fields_each];
-            let mut items: Vec<Vec<u64>> = (group.first_fields.iter())
-                .map(|&first| {
-                    places(first)
-                        .iter()
-                        .rev()
-                        .map(|place| place.read(words))
-                        .collect()
-                })
-                .collect();
+            numbers.clear();
+            for &first in &group.first_fields {
+                append_as_number(places(first), &before, &mut numbers);
+            }
+            let digits = numbers.len() / group.first_fields.len();
+            let mut items = Vec::from_iter(numbers.chunks(digits).zip(&group.first_fields));
             items.sort_unstable();
-            for (&first, item) in group.first_fields.iter().zip(items) {
-                for (place, stored) in places(first).iter().rev().zip(item) {
-                    place.write(words, stored);
+            for (&to, (_, &from)) in group.first_fields.iter().zip(items) {
+                for (to, from) in places(to).iter().zip(places(from)) {
+                    to.write(words, from.read(&before));
                 }
             }
         }
     }
+}
+
+/// Some fields side by side in words, the last field the highest.
+fn append_as_number(places: &[BitField], words: &[u64], number: &mut Vec<u64>) {
+    let (mut digit, mut bits) = (0u64, 0);
+    for place in places.iter().rev() {
+        if bits + place.bits() > u64::BITS {
+            number.push(digit);
+            (digit, bits) = (0, 0);
+        }
+        digit = digit.unbounded_shl(place.bits()) | place.read(words);
+        bits += place.bits();
+    }
+    number.push(digit);
 }
 
 fn lacks_key(instance: &Instance, unordered: &Unordered, key: &Value) -> Diagnostic {

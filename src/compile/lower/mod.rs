@@ -37,7 +37,7 @@ pub use site::{CallSite, HandleTable};
 use crate::compile::layout::Layout;
 use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Interrupt};
-use crate::lang::model::{Board, Instance};
+use crate::lang::model::{Board, Expr, Instance};
 use crate::search::Shortcuts;
 use budget::LoweringBudget;
 use flow::{Env, SymbolicFlow};
@@ -83,10 +83,11 @@ struct Lowerer<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum Part<'a> {
     Moves,
     Goal,
-    Estimate,
+    /// An int, such as the `estimate`.
+    Value(&'a Expr),
 }
 
 pub fn lower(
@@ -124,7 +125,7 @@ pub fn lower(
     let steps = match part {
         Part::Moves => lowerer.moves(&state)?,
         Part::Goal => lowerer.goal(&state)?,
-        Part::Estimate => lowerer.estimate(&state)?,
+        Part::Value(expr) => lowerer.lone_value(expr, &state)?,
     };
     Ok(Rules {
         graph: lowerer.graph,

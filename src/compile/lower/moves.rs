@@ -1,11 +1,11 @@
-//! Lowers the moves, the goal and the estimate to steps.
+//! Lowers the moves, the goal and lone values to steps.
 
 use super::flow::{Env, Escape};
 use super::graph::{Binary, NodeId, ZERO};
 use super::rules::{Effect, Step};
 use super::symbolic::{Sym, Symbolic};
 use super::{Lowered, Lowerer};
-use crate::lang::model::{ExprKind, Move, Op, Value};
+use crate::lang::model::{Expr, ExprKind, Move, Op, Value};
 use crate::search::Shortcut;
 
 /// In nodes, for one move with all its arguments. Compiling takes about 3 ms a thousand.
@@ -54,16 +54,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Emits its value as the cost, unless it is undefined.
-    pub(super) fn estimate(&mut self, state: &[Sym]) -> Lowered<Vec<Step>> {
-        let Some(estimate) = &self.instance.program.estimate else {
-            return Ok(Vec::new());
-        };
+    pub(super) fn lone_value(&mut self, expr: &'a Expr, state: &[Sym]) -> Lowered<Vec<Step>> {
         self.env = Env {
             state: state.to_vec(),
             ..Env::default()
         };
         self.steps(|this| {
-            let value = this.value(estimate)?;
+            let value = this.value(expr)?;
             this.raise_unless(value.defined, Escape::Illegal);
             Ok(vec![Step::Emit(Effect {
                 writes: Vec::new(),

@@ -17,11 +17,13 @@ use crate::solve::{Action, Answer, Host, Planner, Promise, RuntimeError, Wanted}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
     Way {
-        /// The first move of an optimal solution from here. A goal has none.
+        /// The first move of a solution from here. A goal has none.
         next: Option<Action>,
         moves: usize,
         cost: u64,
         best: Option<i64>,
+        /// If not, it is the best that was found before a limit.
+        is_optimal: bool,
     },
     DeadEnd,
     /// A limit came first. No solution costs less than this.
@@ -125,8 +127,12 @@ fn advice(
     instance: &Instance,
     state: State,
 ) -> Vec<(State, Advice)> {
-    let solution = match answer {
-        Ok(Answer::Solved { solution, .. }) => solution,
+    let (solution, is_optimal) = match answer {
+        Ok(Answer::Solved { solution, .. }) => (solution, true),
+        Ok(Answer::Stopped {
+            best_so_far: Some(solution),
+            ..
+        }) => (*solution, false),
         Ok(Answer::Unsolvable) => return vec![(state, Advice::DeadEnd)],
         Ok(Answer::Stopped { lower_bound, .. }) => {
             return vec![(state, Advice::Unknown(lower_bound))];
@@ -145,6 +151,7 @@ fn advice(
             moves: path.moves.len() - made,
             cost: path.cost - spent,
             best: solution.best,
+            is_optimal,
         };
         (state, way)
     });

@@ -203,6 +203,11 @@ impl<'a> Game<'a> {
         let words = match self.advice_now().cloned() {
             None if self.awaits_hint => "Looking for a hint…".into(),
             None => "There is no goal to give a hint about.".into(),
+            Some(Advice::Way {
+                next: None,
+                is_optimal: false,
+                ..
+            }) => "No hint: no better value was found.".into(),
             Some(Advice::Way { next: None, .. }) => "There is nothing left to do.".into(),
             Some(Advice::Way {
                 next: Some(next), ..
@@ -247,6 +252,20 @@ impl<'a> Game<'a> {
                 TextStyle::Faint,
                 "Working out the moves still needed…".into(),
             ),
+            Some(&Advice::Way {
+                moves,
+                cost,
+                best,
+                is_optimal: false,
+                ..
+            }) => {
+                let aim = best.map(|best| format!(" to {best}")).unwrap_or_default();
+                let way = self.effort(moves, cost);
+                (
+                    TextStyle::Caution,
+                    format!("The best way found{aim}: {way}. There may be a better one."),
+                )
+            }
             Some(Advice::Way { next: None, .. }) => {
                 (TextStyle::Good, "No move leads to a better one.".into())
             }
@@ -286,6 +305,9 @@ impl<'a> Game<'a> {
     fn triumph(&self) -> String {
         let made = (self.moves_made(), self.now().cost);
         let comparison = match self.advice.get(&self.turns[0].state) {
+            Some(&Advice::Way {
+                is_optimal: false, ..
+            }) => String::new(),
             Some(&Advice::Way { moves, cost, .. }) if (moves, cost) == made => {
                 " That is the best possible.".into()
             }

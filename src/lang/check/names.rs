@@ -226,6 +226,7 @@ fn single(kind: &DeclarationKind) -> Option<&'static str> {
         DeclarationKind::Board(_) => "board",
         DeclarationKind::Maximize(_) | DeclarationKind::Minimize(_) => "`maximize` or `minimize`",
         DeclarationKind::Estimate(_) => "`estimate`",
+        DeclarationKind::Prefer(_) => "`prefer`",
         DeclarationKind::Show(_) => "`show`",
         DeclarationKind::Draw { .. } => "`draw`",
         DeclarationKind::Input(_) => "`input`",

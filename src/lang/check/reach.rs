@@ -105,6 +105,7 @@ pub fn judging_exprs(program: &Program) -> Vec<&Expr> {
         .chain(constraints)
         .chain(&program.goals)
         .chain(&program.estimate)
+        .chain(&program.preference)
         .chain(&program.show))
     .chain(program.objective.iter().map(|objective| &objective.value))
     .chain(program.unordered.iter().flat_map(|unordered| &unordered.by))

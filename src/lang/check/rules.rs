@@ -42,6 +42,9 @@ impl Checker<'_> {
             DeclarationKind::Estimate(bound) => {
                 self.program.estimate = Some(self.lone(bound, &Type::Int, "`estimate`"))
             }
+            DeclarationKind::Prefer(value) => {
+                self.program.preference = Some(self.lone(value, &Type::Int, "`prefer`"))
+            }
             DeclarationKind::Show(text) => {
                 self.program.show = Some(self.lone(text, &Type::Unknown, "`show`"))
             }

@@ -29,6 +29,8 @@ pub struct Program {
     pub has_replaced_goal: bool,
     pub objective: Option<Objective>,
     pub estimate: Option<Expr>,
+    /// The value of `prefer`.
+    pub preference: Option<Expr>,
     pub unordered: Vec<Unordered>,
     /// Of any type, printed bare.
     pub show: Option<Expr>,

@@ -22,6 +22,7 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`goal condition`", &[Keyword], &["the [goal](#goals-and-objectives)"]),
         ("`maximize value`, `minimize value`", &[Keyword, Keyword], &["an [objective](#goals-and-objectives)"]),
         ("`estimate value`", &[Keyword], &["a [lower bound](#estimate) on the cost that remains"]),
+        ("`prefer value`", &[Keyword], &["[what looks closer](good-solutions.md#prefer) to the goal: the lower, the closer"]),
         ("`unordered name [by groups]`", &[Keyword], &["a [symmetry](#unordered)"]),
         ("`show value`, `draw c: value`", &[Keyword, Keyword], &["[how a state is printed](#show-and-draw)"]),
         ("`input a, b [or c] [until condition] [{ … }]`", &[Keyword], &["the layout and format of a [data file](#input)"]),

@@ -141,6 +141,7 @@ impl<'a> Resolver<'a> {
             | DeclarationKind::Maximize(value)
             | DeclarationKind::Minimize(value)
             | DeclarationKind::Estimate(value)
+            | DeclarationKind::Prefer(value)
             | DeclarationKind::Show(value) => self.expr(value),
             DeclarationKind::Unordered { variable, by } => {
                 self.name(&variable.text, variable.span);

@@ -42,6 +42,7 @@ pub enum DeclarationKind {
     Maximize(Expr),
     Minimize(Expr),
     Estimate(Expr),
+    Prefer(Expr),
     Unordered {
         variable: Name,
         by: Option<Expr>,

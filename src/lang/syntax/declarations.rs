@@ -53,6 +53,7 @@ impl TreeBuilder<'_> {
             Rule::MAXIMIZE => DeclarationKind::Maximize(self.expr(parts.any())?),
             Rule::MINIMIZE => DeclarationKind::Minimize(self.expr(parts.any())?),
             Rule::ESTIMATE => DeclarationKind::Estimate(self.expr(parts.any())?),
+            Rule::PREFER => DeclarationKind::Prefer(self.expr(parts.any())?),
             Rule::SHOW => DeclarationKind::Show(self.expr(parts.any())?),
             Rule::UNORDERED => DeclarationKind::Unordered {
                 variable: self.name(&parts.any()),

@@ -15,6 +15,7 @@ pub const DECLARATION_WORDS: &[&str] = &[
     "maximize",
     "minimize",
     "estimate",
+    "prefer",
     "unordered",
     "show",
     "draw",

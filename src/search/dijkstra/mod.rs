@@ -328,6 +328,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
         if let Some(estimates) = &mut self.estimates {
             estimates.add(&successors.states, &self.numbers)?;
         }
+        let upper_bound = self.nodes.control.progress.upper_bound();
         let (labels, estimates) = (&mut *self.nodes.labels, self.estimates.as_ref());
         for &node in &self.numbers {
             prefetch(labels, node as usize);
@@ -342,7 +343,7 @@ impl<'a, 'g> Dijkstra<'a, 'g> {
                     continue;
                 };
                 let held = labels[node as usize];
-                if label > held {
+                if label > held || label.cost > upper_bound {
                     continue;
                 }
                 self.trail.push(parent.node, node, label < held)?;

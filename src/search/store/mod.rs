@@ -155,6 +155,13 @@ fn scramble(word: u64) -> u64 {
     ((product >> 64) as u64 ^ product as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
 }
 
+/// Each seed gives other hashes.
+#[inline(always)]
+pub fn hash_of(words: &[u64], seed: u64) -> u64 {
+    let hash = (words.iter()).fold(scramble(!seed), |hash, &word| scramble(hash ^ word));
+    hash ^ hash >> 32
+}
+
 /// Maps a hash to a place below `len`. The order of hashes is kept, so a table is
 /// carried into a larger one from front to back.
 #[inline(always)]

@@ -27,6 +27,7 @@ pub struct CompiledMoves {
     pub layout: Layout,
     pub permutations: Vec<Permutation>,
     pub shortcuts: Shortcuts,
+    pub backend: Option<&'static dyn Backend>,
     /// What a state took before narrowing.
     pub declared_bits: u64,
     pub domain_analyses: DomainAnalyses,
@@ -57,12 +58,13 @@ impl Basis {
     }
 }
 
+#[derive(Clone)]
 pub struct Compiled {
     pub moves: Arc<CompiledMoves>,
     /// Absent where the interpreter judges, as a small search would not pay for more.
-    pub goal: Option<CompiledRules>,
+    pub goal: Option<Arc<CompiledRules>>,
     /// Absent until it is asked for, or if it cannot be compiled.
-    pub estimate: Option<CompiledRules>,
+    pub estimate: Option<Arc<CompiledRules>>,
 }
 
 /// What is kept from one instance for the next.
@@ -134,7 +136,7 @@ impl Compiled {
     /// Those that a search runs.
     pub fn functions(&self) -> impl Iterator<Item = &CompiledRoutine> {
         let rank = self.moves.rank.as_ref().map(|(function, _)| function);
-        let rules = std::iter::once(&self.moves.expand).chain(&self.goal);
+        let rules = std::iter::once(&self.moves.expand).chain(self.goal.as_deref());
         (rules.filter_map(|it| it.function.as_ref()).chain(rank)).map(Arc::as_ref)
     }
 }
@@ -177,7 +179,7 @@ impl Engine<'_> {
         Some(self.with_code(cache.moves_of(self, shortcuts)?, None))
     }
 
-    fn with_code(&self, moves: Arc<CompiledMoves>, goal: Option<CompiledRules>) -> Self {
+    fn with_code(&self, moves: Arc<CompiledMoves>, goal: Option<Arc<CompiledRules>>) -> Self {
         let (layout, starts) = (moves.layout.clone(), self.start_fields());
         let mut engine = Self::new(self.instance, layout, &starts, self.interrupt);
         engine.compiled = Some(Compiled {
@@ -196,9 +198,11 @@ impl Engine<'_> {
         cache: &mut CodeCache,
     ) -> Result<Self, Refusal> {
         let mut engine = self.compiled(shortcuts, affordable, cache)?;
-        if let (Some(compiled), Some(_)) = (&mut engine.compiled, &self.instance.program.estimate) {
+        if let (Some(compiled), Some(expr)) =
+            (&mut engine.compiled, &self.instance.program.estimate)
+        {
             compiled.estimate = self
-                .compile_score(Part::Estimate, &compiled.moves, cache)
+                .compile_score(Part::Value(expr), &compiled.moves, cache)
                 .ok();
         }
         Ok(engine)
@@ -228,16 +232,16 @@ impl Engine<'_> {
     }
 
     /// A part that gives one number for each state.
-    fn compile_score(
+    pub(super) fn compile_score(
         &self,
         part: Part,
         moves: &CompiledMoves,
         cache: &mut CodeCache,
-    ) -> Result<CompiledRules, Refusal> {
+    ) -> Result<Arc<CompiledRules>, Refusal> {
         let rules = self.lower(part, moves.shortcuts)?;
         let compiler = self.compiler(moves.shortcuts, cache);
         let function = (compiler.map(|mut it| it.goal(&rules, &moves.layout))).transpose()?;
-        Ok(CompiledRules { rules, function })
+        Ok(Arc::new(CompiledRules { rules, function }))
     }
 
     fn compile_moves(
@@ -277,6 +281,7 @@ impl Engine<'_> {
             layout,
             permutations,
             shortcuts,
+            backend: cache.backend,
             declared_bits: self.bits_per_state(),
             domain_analyses: DomainAnalyses::default(),
             basis: Basis::new(self.instance, self.instance.program.constants_of_moves()),

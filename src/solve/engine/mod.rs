@@ -3,6 +3,7 @@
 mod compile;
 mod derivations;
 mod estimate;
+mod guides;
 mod interpreted;
 mod native;
 mod rewriting;
@@ -20,6 +21,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use compile::Compiled;
 pub use compile::{Basis, CodeCache};
 pub use estimate::Estimate;
+pub use guides::{Guidance, GuideSource, Sense};
 use interpreted::InterpretedWorker;
 use native::NativeWorker;
 pub use rewriting::Unwriting;
@@ -110,6 +112,18 @@ impl<'a> Engine<'a> {
             first_bailout: OnceLock::new(),
             swept: OnceLock::new(),
             shares_targets: false,
+        }
+    }
+
+    /// The same space, for work that is stopped apart from this one's.
+    pub fn twin<'t>(&self, interrupt: Interrupt<'t>) -> Engine<'t>
+    where
+        'a: 't,
+    {
+        Engine {
+            starts: self.starts.clone(),
+            compiled: self.compiled.clone(),
+            ..Engine::new(self.instance, self.layout.clone(), &[], interrupt)
         }
     }
 

@@ -35,7 +35,7 @@ impl Engine<'_> {
         let Some(compiled) = self.native() else {
             return Vec::new();
         };
-        let parts = std::iter::once(&compiled.moves.expand).chain(&compiled.goal);
+        let parts = std::iter::once(&compiled.moves.expand).chain(compiled.goal.as_deref());
         let calling = parts
             .clone()
             .filter(|it| it.function.iter().any(|it| it.makes_calls));

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::informed::{Guides, SMALLEST_PATTERN};
+use super::informed::{Heuristics, SMALLEST_PATTERN};
 use super::{Attempted, BudgetExceeded, Portfolio, Strategy};
 use crate::search::heuristic::{Heuristic, Pruned};
 use crate::search::{self, Backward, SearchResult, Shortcut, SolveOptions, Space, Stop};
@@ -75,6 +75,7 @@ impl Portfolio<'_, '_> {
         let task = task.as_ref().filter(|it| it.is_complete());
         if let Some(task) = task {
             self.refute(task)?;
+            self.eliminate(task)?;
             if self.allows(Shortcut::Heuristics) && self.sliding_puzzle(task).is_some() {
                 let method = Method::new(
                     Algorithm::Ida,
@@ -125,6 +126,24 @@ impl Portfolio<'_, '_> {
         attempted
     }
 
+    /// Where the moves are vectors, the solution needs no search.
+    fn eliminate(&mut self, task: &TaskAnalysis) -> Attempted<()> {
+        let (engine, control) = (self.stage.engine, self.stage.control);
+        let is_wanted = self.allows(Shortcut::Elimination)
+            && !self.solver.wants_others()
+            && control.trace.is_none();
+        let solution = is_wanted.then(|| task.eliminate()).flatten();
+        if let Some(solution) =
+            solution.filter(|it| control.max_moves.is_none_or(|most| it.cost <= most))
+        {
+            self.conclude(
+                Strategy::blind(Method::ELIMINATING, false),
+                solution.as_optimal(engine),
+            )?;
+        }
+        Continue(())
+    }
+
     /// Where all solutions are as long, the first that depth-first search meets is the one.
     fn follow_grading(&mut self, task: &TaskAnalysis) -> Attempted<()> {
         let is_wanted = self.allows(Shortcut::Grading) && !self.solver.wants_others();
@@ -138,7 +157,7 @@ impl Portfolio<'_, '_> {
                 "one round of it, depth first, finds the first solution",
             );
             let (derived, estimate) = (vec![&*grading.heuristic], None);
-            self.attempt_guided(&Guides { derived, estimate }, method, None)?;
+            self.attempt_guided(&Heuristics { derived, estimate }, method, None)?;
         }
         Continue(())
     }
@@ -199,7 +218,7 @@ impl Portfolio<'_, '_> {
             derived.extend(patterns.iter().map(|it| &**it as &dyn Heuristic));
             if !derived.is_empty() {
                 self.attempt_guided(
-                    &Guides {
+                    &Heuristics {
                         derived,
                         estimate: None,
                     },

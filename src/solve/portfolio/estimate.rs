@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::Continue;
 
-use super::informed::Guides;
+use super::informed::Heuristics;
 use super::{Attempted, FIRST_NODE_BUDGET, Portfolio};
 use crate::search::Stop;
 use crate::search::heuristic::Heuristic;
@@ -55,7 +55,7 @@ impl<'a> Portfolio<'a, '_> {
     ) -> Attempted<()> {
         let method = Method::new(algorithm, "the `estimate` got further than a blind search");
         let heuristics = task.map_or(Vec::new(), |it| self.heuristics(it));
-        let heuristics = Guides {
+        let heuristics = Heuristics {
             derived: heuristics
                 .iter()
                 .map(|it| &*it.heuristic as &dyn Heuristic)

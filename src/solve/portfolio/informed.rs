@@ -52,7 +52,7 @@ impl HeuristicCache {
 }
 
 /// What guides an attempt.
-pub struct Guides<'a> {
+pub struct Heuristics<'a> {
     pub derived: Vec<&'a dyn Heuristic>,
     pub estimate: Option<&'a Estimate<'a>>,
 }
@@ -81,7 +81,7 @@ impl Portfolio<'_, '_> {
             derived.extend(patterns.iter().map(|it| &**it as &dyn Heuristic));
             let node_budget = next_size.map(|size| size * NODE_BUDGET_PER_PATTERN);
             let exceeded =
-                self.attempt_guided(&Guides { derived, estimate }, method, node_budget)?;
+                self.attempt_guided(&Heuristics { derived, estimate }, method, node_budget)?;
             match (exceeded.stop, task.zip(next_size)) {
                 (Stop::Patience, Some((task, size))) => self.build_patterns(task, size)?,
                 _ => return Continue(exceeded),
@@ -107,7 +107,7 @@ impl Portfolio<'_, '_> {
 
     pub(super) fn attempt_guided(
         &mut self,
-        heuristics: &Guides,
+        heuristics: &Heuristics,
         method: Method,
         node_budget: Option<u64>,
     ) -> Attempted {

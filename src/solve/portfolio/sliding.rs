@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use super::informed::Guides;
+use super::informed::Heuristics;
 use super::{Attempted, Portfolio, Strategy};
 use crate::analysis::heuristic::sliding::{
     AdditiveTables, ManhattanDistance, OnStates, SlidingTree, TileHeuristic,
@@ -85,7 +85,7 @@ impl Portfolio<'_, '_> {
                     )?
                 }
                 None => self.attempt_guided(
-                    &Guides {
+                    &Heuristics {
                         derived: Vec::new(),
                         estimate,
                     },
@@ -105,7 +105,13 @@ impl Portfolio<'_, '_> {
             let tables = self.kept.sliding.as_ref().map(|it| Arc::clone(&it.1));
             let size = tables.as_ref().map_or(SMALLEST_PATTERN, |it| it.size + 1);
             let memory = self.stage.control.max_memory.unwrap_or(u64::MAX);
-            let work = AdditiveTables::work(slides, size, memory).filter(|_| may_grow);
+            // What earlier instances have earned must not use up the time for a first solution.
+            let is_in_time = |&work: &u64| {
+                !self.stage.settings.is_anytime
+                    || self.stage.control.max_states.is_some_and(|it| work <= it)
+            };
+            let work =
+                AdditiveTables::work(slides, size, memory).filter(|it| may_grow && is_in_time(it));
             let nodes_left =
                 work.map(|work| (work * NODES_PER_PLACING).saturating_sub(self.kept.sliding_nodes));
             let (node_budget, before) = (

@@ -11,6 +11,9 @@ use crate::solve::engine::Engine;
 /// Candidates are run forward this many at a time.
 const CANDIDATES_PER_BATCH: usize = 512;
 
+/// Proving that moves can be taken back goes through pairs of rules, and of goals and starts.
+const MOST_PAIRS: usize = 1 << 22;
+
 pub enum NoWayBack {
     /// The goal leaves more than so many states to try.
     Goals(u64),
@@ -25,6 +28,8 @@ pub struct Reversed<'a> {
     goals: Vec<u64>,
     /// Whether some words spell no value, as where a list's unused items are not zeros.
     has_gaps: bool,
+    /// Whether a state's predecessors are its successors, which native code gives far sooner.
+    is_symmetric: bool,
 }
 
 impl<'a> TaskAnalysis<'a> {
@@ -65,6 +70,7 @@ impl<'a> TaskAnalysis<'a> {
             engine: self.engine,
             reversal: Reversal::new(&rules, slots),
             goals: Vec::new(),
+            is_symmetric: false,
             has_gaps: self
                 .engine
                 .layout
@@ -90,6 +96,13 @@ impl<'a> TaskAnalysis<'a> {
                     .goals
                     .extend(&states[goal.index as usize * slots.width..][..slots.width]);
             }
+        }
+        let starts = self.engine.starts();
+        let pairs = (reversed.goals.len() * starts.len()).max(moves.rules.len().pow(2));
+        reversed.is_symmetric = pairs <= MOST_PAIRS && self.domain.is_reversible(starts);
+        if reversed.is_symmetric {
+            let may_be_reached = |goal: &[u64]| self.domain.is_like_a_start(goal, starts);
+            retain_states(&mut reversed.goals, 0, slots.width, may_be_reached);
         }
         Ok(reversed)
     }
@@ -120,6 +133,9 @@ fn is_on_board(value: &Value, board: Option<&Board>) -> bool {
 impl Reversed<'_> {
     /// About how many steps forward take as long as one of these.
     pub fn slowness(&self) -> u64 {
+        if self.is_symmetric {
+            return 1;
+        }
         let checking = if self.reversal.is_exact { 1 } else { 4 };
         let respelling = if self.has_gaps { 8 } else { 1 };
         self.reversal.fan_in * checking * respelling * 2
@@ -195,6 +211,9 @@ impl Reverser<'_> {
 impl Worker for Reverser<'_> {
     fn expand(&mut self, states: &[u64], out: &mut Successors) -> Result<(), Abandoned> {
         let (space, width) = (self.space, self.space.width());
+        if space.is_symmetric {
+            return self.forward.expand(states, out);
+        }
         out.clear();
         for state in states.chunks(width) {
             let candidates = match space.reversal.is_exact {

@@ -1,6 +1,7 @@
 //! What the ground rules say of one instance.
 
 mod backward;
+mod guidance;
 mod names;
 mod refutation;
 
@@ -120,17 +121,10 @@ impl<'a> Engine<'a> {
 
     /// Whether it is proved that, in every reachable state, one move takes back any other.
     pub fn is_reversible(&self) -> bool {
-        self.domain(Effort::Study).is_some_and(|domain| {
-            domain
-                .moves
-                .escapes
-                .iter()
-                .all(|(escape, _)| domain.rules_out(escape, &self.starts))
-                && analysis::is_reversible(&domain.refined(&self.starts).moves, &domain.slots)
-        })
+        (self.domain(Effort::Study)).is_some_and(|domain| domain.is_reversible(&self.starts))
     }
 
-    fn variable_name(&self, variable: usize) -> &str {
+    pub(super) fn variable_name(&self, variable: usize) -> &str {
         &self.instance.program.variables[variable].name
     }
 }
@@ -142,6 +136,20 @@ impl DomainAnalysis {
             let counts = token.count_in(region, &self.slots);
             (starts.chunks(self.slots.width))
                 .all(|start| !counts.contains(&token.count(start, &self.slots)))
+        })
+    }
+
+    /// It holds of every state that `is_like_a_start`.
+    fn is_reversible(&self, starts: &[u64]) -> bool {
+        (self.moves.escapes.iter()).all(|(escape, _)| self.rules_out(escape, starts))
+            && analysis::is_reversible(&self.refined(starts).moves, &self.slots)
+    }
+
+    /// Whether it has as many of each token as one of the starts has.
+    fn is_like_a_start(&self, state: &[u64], starts: &[u64]) -> bool {
+        let slots = &self.slots;
+        (starts.chunks(slots.width)).any(|start| {
+            (self.tokens.iter()).all(|it| it.count(start, slots) == it.count(state, slots))
         })
     }
 

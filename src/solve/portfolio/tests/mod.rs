@@ -38,6 +38,7 @@ fn puzzles_made_for_reasoning_agree() {
         "stranded",
         "predecessors",
         "dead places",
+        "blockers",
         "grading",
         "heuristic",
         "patterns",

@@ -1,6 +1,7 @@
 //! Real distances in a space, and what is derived held against those. Where only part of the
 //! space is visited they may be too long, but no bound may pass them all the same.
 
+use crate::analysis::guide::Blockers;
 use crate::analysis::heuristic::PatternDatabases;
 use crate::analysis::heuristic::sliding::{AdditiveTables, ManhattanDistance, OnStates};
 use crate::search::heuristic::{DEAD, Heuristic};
@@ -106,6 +107,7 @@ impl Truth {
             derived.extend(bounds.iter().any(|&it| it > 0).then_some(name));
         };
         let (slots, moves, control) = (&task.domain.slots, &task.domain.moves, &Control::default());
+        Blockers::new(moves, &task.goal, slots).inspect(|it| check("blockers", it, false));
         task.dead_places()
             .inspect(|it| check("dead places", it, false));
         task.grading()
