@@ -17,6 +17,8 @@ pub enum Answer {
     Cost(u64),
     /// Of the bare numbers that are printed.
     Total(u64),
+    /// So many instances, each in any number of moves.
+    Solved(usize),
     Version,
 }
 
@@ -43,6 +45,14 @@ impl Answer {
         }
     }
 
+    /// Where the answer leaves that open.
+    pub fn mean_moves(self, output: &str) -> Option<f64> {
+        let Self::Solved(count) = self else {
+            return None;
+        };
+        Some(lengths(output).sum::<u64>() as f64 / count as f64)
+    }
+
     /// The answer of this kind in what `wend` or a script printed.
     fn read_like(self, output: &str) -> Option<Self> {
         let json = serde_json::from_str::<Printed>(output).ok();
@@ -67,6 +77,7 @@ impl Answer {
                 .map(|it| it.parse::<u64>().ok())
                 .sum::<Option<_>>()
                 .map(Self::Total),
+            Self::Solved(_) => Some(Self::Solved(lengths(output).count())),
             Self::Version => output.starts_with("wend ").then_some(self),
         }
     }
@@ -82,6 +93,10 @@ impl Answer {
             _ => return None,
         })
     }
+}
+
+fn lengths(output: &str) -> impl Iterator<Item = u64> {
+    (output.lines()).filter_map(|line| serde_json::from_str::<Printed>(line).ok()?.moves)
 }
 
 /// The layers as the digits of a number in base 1,000,000,007, modulo 2^64.

@@ -3,7 +3,7 @@
 type Writer = fn(&mut Random) -> Vec<String>;
 
 /// Each is written as lines.
-const INPUTS: [(&str, Writer); 8] = [
+const INPUTS: [(&str, Writer); 13] = [
     ("small-terrain", |random| terrain(316, random)),
     ("terrain", |random| terrain(1000, random)),
     ("fire", fire),
@@ -12,7 +12,18 @@ const INPUTS: [(&str, Writer); 8] = [
     ("trays", trays),
     ("jumps", jumps),
     ("switches", switches),
+    ("tiles-5x5", |random| hard(random, |it| tiles(5, it))),
+    ("tiles-7x7", |random| hard(random, |it| tiles(7, it))),
+    ("blocks-30", |random| {
+        hard(random, |it| format!("30\n{}\n{}", towers(it), towers(it)))
+    }),
+    ("freecell", |random| {
+        hard(random, |it| (1 + it.below(32_000)).to_string())
+    }),
+    ("cube-3x3x3", |random| hard(random, scramble)),
 ];
+
+pub const HARD_INSTANCES: usize = 3;
 
 pub fn path(name: &str) -> String {
     format!("{}/{name}.txt", env!("CARGO_TARGET_TMPDIR"))
@@ -129,4 +140,36 @@ fn switches(random: &mut Random) -> Vec<String> {
         )
     };
     (0..200).map(machine).collect()
+}
+
+fn hard(random: &mut Random, instance: fn(&mut Random) -> String) -> Vec<String> {
+    (0..HARD_INSTANCES)
+        .map(|_| instance(random) + "\n")
+        .collect()
+}
+
+/// An even permutation with the gap at home can be solved.
+fn tiles(side: usize, random: &mut Random) -> String {
+    let mut tray = Vec::from_iter(0..side * side);
+    for _ in 0..1000 {
+        let [first, offset] = [1, 2].map(|less| random.below(tray.len() - less));
+        tray.swap(1 + first, 1 + (first + 1 + offset) % (side * side - 1));
+    }
+    spaced(tray)
+}
+
+/// What each of 30 blocks stands on.
+fn towers(random: &mut Random) -> String {
+    let (mut left, mut under, mut top) = (Vec::from_iter(1..=30), [0; 30], 0);
+    while !left.is_empty() {
+        let block = left.swap_remove(random.below(left.len()));
+        under[block - 1] = if random.below(6) == 0 { 0 } else { top };
+        top = block;
+    }
+    spaced(under)
+}
+
+fn scramble(random: &mut Random) -> String {
+    let turn = |_| random.text(1, "URFDLB") + ["", "2", "'"][random.below(3)];
+    Vec::from_iter((0..60).map(turn)).join(" ")
 }

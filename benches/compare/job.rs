@@ -25,7 +25,7 @@ impl Job {
     /// Explores or solves, whichever gives this kind of answer.
     pub fn wend(puzzle: &str, settings: &[&str], answer: Answer) -> Self {
         let command = match answer {
-            Answer::Moves(_) | Answer::Cost(_) => "solve",
+            Answer::Moves(_) | Answer::Cost(_) | Answer::Solved(_) => "solve",
             _ => "explore",
         };
         let job = Self::bare(Program::Wend, answer).with(&[command, puzzle, "--json"]);

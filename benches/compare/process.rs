@@ -9,6 +9,8 @@ pub struct Usage {
     pub seconds: f64,
     /// Peak resident memory, where the system reports it.
     pub bytes: Option<u64>,
+    /// Of the solutions, where they need not be optimal.
+    pub mean_moves: Option<f64>,
 }
 
 /// What the command printed, and what it took from its start to its exit.
@@ -22,7 +24,14 @@ pub fn run(mut command: Command) -> io::Result<(String, Usage)> {
     let (status, bytes) = wait(child)?;
     let seconds = start.elapsed().as_secs_f64();
     match status.success() {
-        true => Ok((output, Usage { seconds, bytes })),
+        true => Ok((
+            output,
+            Usage {
+                seconds,
+                bytes,
+                mean_moves: None,
+            },
+        )),
         false => Err(io::Error::other(format!("it ended with {status}"))),
     }
 }

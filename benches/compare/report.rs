@@ -84,17 +84,21 @@ fn geometric_mean(values: impl ExactSizeIterator<Item = Option<f64>>) -> Option<
 }
 
 fn usage(best: Option<Usage>) -> String {
-    let Some(Usage { seconds, bytes }) = best else {
+    let Some(Usage {
+        seconds,
+        bytes,
+        mean_moves,
+    }) = best
+    else {
         return "failed".into();
     };
     let time = match seconds < 1.0 {
         true => format!("{} ms", three_digits(seconds * 1e3)),
         false => format!("{} s", three_digits(seconds)),
     };
-    match bytes {
-        Some(bytes) => format!("{time}, {:.0} MB", bytes as f64 / 1e6),
-        None => time,
-    }
+    let moves = mean_moves.map(|it| format!("{it:.1} moves"));
+    let memory = bytes.map(|it| format!("{:.0} MB", it as f64 / 1e6));
+    Vec::from_iter([moves, Some(time), memory].into_iter().flatten()).join(", ")
 }
 
 fn times(ratio: Option<f64>) -> String {

@@ -75,7 +75,11 @@ pub fn measure<'a>(
 fn run_and_check(job: &Job, programs: &Programs) -> Result<Usage, String> {
     let (output, usage) = process::run(programs.command(job)).map_err(|it| it.to_string())?;
     job.answer.check(job.program, &output)?;
-    Ok(usage)
+    let mean_moves = job.answer.mean_moves(&output);
+    Ok(Usage {
+        mean_moves,
+        ..usage
+    })
 }
 
 /// In order of first appearance.

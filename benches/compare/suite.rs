@@ -1,6 +1,7 @@
 //! What is compared with what.
 
 use crate::answer::Answer;
+use crate::inputs::{self, HARD_INSTANCES};
 use crate::job::Job;
 use crate::table::Ratio::{Memory, Time};
 use crate::table::{Row, Table};
@@ -17,6 +18,7 @@ pub fn tables() -> Vec<Table> {
         irregular(),
         growth(),
         fifteen(),
+        good(),
         tiles(),
         pegs(),
     ]
@@ -241,6 +243,34 @@ fn fifteen() -> Table {
             Time("Manhattan", "`auto`"),
         ],
         rows: vec![row("tiles-4x4", jobs)],
+        has_mean: false,
+        is_long: false,
+    }
+}
+
+fn good() -> Table {
+    let workloads: [(_, _, &[&str]); 5] = [
+        ("tiles-5x5", "sliding-tiles", &["rows=5", "cols=5"]),
+        ("tiles-7x7", "sliding-tiles", &["rows=7", "cols=7"]),
+        ("blocks-30", "blocks", &[]),
+        ("freecell", "freecell", &[]),
+        ("cube-3x3x3", "cube", &[]),
+    ];
+    let rows = workloads.map(|(name, puzzle, settings)| {
+        let job = Job::wend(
+            &format!("puzzles/{puzzle}.puzzle"),
+            settings,
+            Answer::Solved(HARD_INSTANCES),
+        );
+        let job = job.with(&["--input", &inputs::path(name), "--good", "--max-time"]);
+        row(name, ["2s", "10s"].map(|time| job.clone().with(&[time])))
+    });
+    Table {
+        group: "good",
+        title: "Good solutions to three instances",
+        columns: &["2 s each", "10 s each"],
+        ratios: &[],
+        rows: rows.into(),
         has_mean: false,
         is_long: false,
     }
