@@ -3,8 +3,8 @@
 
 use crate::lang::eval::{Evaluator, part};
 use crate::lang::model::{
-    Comparison, Domain, Expr, ExprKind, Instance, LocalId, Move, Op, Pattern, Root, StatementKind,
-    Value,
+    Clause, Comparison, Domain, Expr, ExprKind, Instance, LocalId, Move, Op, Pattern, Root,
+    StatementKind, Value,
 };
 
 const MOST_REWRITES: u64 = 4096;
@@ -83,7 +83,14 @@ fn splice_of(declared: &Move) -> Option<Splice<'_>> {
         return None;
     };
     let is_at = |it: &Expr| matches!(it.kind, ExprKind::Local(id) if id == at);
-    let old = match condition {
+    // `at in places(s, old)` has the same test.
+    let sources = declared
+        .parameters
+        .iter()
+        .filter(|it| it.0.locals().contains(&at));
+    let filter = sources.map(|it| filter_of_keys(&it.1, at)).next()??;
+    (condition.is_none() || filter.is_none()).then_some(())?;
+    let old = match condition.or(filter) {
         None => is_at(end).then_some(None)?,
         Some(condition) => {
             let (window, old) = equated(condition, Expr::reads_state)?;
@@ -103,7 +110,21 @@ fn splice_of(declared: &Move) -> Option<Splice<'_>> {
     is_free.then_some(Splice { at, old, new })
 }
 
-/// The locals for each choice of the move's arguments but `at`, which must go through the keys.
+/// If the collection is the state's keys, or those of them that pass a test: that test.
+fn filter_of_keys(source: &Expr, at: LocalId) -> Option<Option<&Expr>> {
+    let is_keys = |it: &Expr| operands(it, &Op::Keys).is_some_and(|[list]| is_state(list));
+    let ExprKind::Comprehension(comprehension) = &source.kind else {
+        return is_keys(source).then_some(None);
+    };
+    match (&comprehension.element.kind, &comprehension.clauses[..]) {
+        (&ExprKind::Local(element), [Clause::For(Pattern::Local(key), keys), Clause::If(test)]) => {
+            (element == at && *key == at && is_keys(keys)).then_some(Some(test))
+        }
+        _ => None,
+    }
+}
+
+/// The locals for each choice of the move's arguments but `at`.
 fn choices(declared: &Move, at: LocalId, instance: &Instance) -> Option<Vec<Vec<Value>>> {
     let locals = declared
         .parameters
@@ -113,8 +134,6 @@ fn choices(declared: &Move, at: LocalId, instance: &Instance) -> Option<Vec<Vec<
     let mut all = vec![vec![Value::Undefined; locals]];
     for (pattern, source) in &declared.parameters {
         if pattern.locals().contains(&at) {
-            operands::<1>(source, &Op::Keys)
-                .filter(|[it]| is_state(it) && matches!(pattern, Pattern::Local(_)))?;
             continue;
         }
         let arguments = source

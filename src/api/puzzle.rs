@@ -41,7 +41,7 @@ impl Puzzle {
     ///
     /// [`Error::Invalid`], with all its mistakes.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::new("puzzle", text.as_bytes())
+        Self::new(given("puzzle", text.as_bytes()))
     }
 
     /// Reads a puzzle from a file, in UTF-8 or in the encoding that its byte order mark says.
@@ -50,13 +50,17 @@ impl Puzzle {
     ///
     /// [`Error::Read`] or [`Error::Invalid`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(&path.as_ref().display().to_string(), &read(path.as_ref())?)
+        Self::new(FileSource::Read(
+            path.as_ref().into(),
+            read(path.as_ref())?.into(),
+        ))
     }
 
-    fn new(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let (job, mut loader) = (Job::new(given(name, bytes)), Loader::default());
+    fn new(file: FileSource) -> Result<Self, Error> {
+        let (mut job, mut loader) = (Job::new(file), Loader::default());
         let puzzle = on_large_stack(|| loader.puzzle(&job, Patience::default()));
         let puzzle = Arc::new(puzzle.ok_or_else(|| refusal(&loader))?);
+        job.used = Vec::from_iter(puzzle.used.iter().map(|it| Arc::clone(&it.source)));
         let Loader {
             sources,
             diagnostics,

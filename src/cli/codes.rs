@@ -6,4 +6,5 @@ crate::lang::diagnostic::codes! {
     FILE_EXISTS = "file-exists",
     NO_TERMINAL = "no-terminal",
     CANNOT_WATCH = "cannot-watch",
+    NO_TOTAL = "no-total",
 }

@@ -51,11 +51,10 @@ struct ExploreViews {
 pub fn run(args: &ExploreArgs, console: &Console) -> Status {
     let machine = &args.search.machine(console);
     let job = Job {
-        print: args.output.print.clone(),
         eval: args.views.tally.clone(),
         ..args.instance.job(&args.file)
     };
-    let request = Request::new(machine, job, args.output.json);
+    let request = Request::with_output(machine, job, &args.output);
     let extra = first_given([
         ("--html", args.views.html.is_some()),
         ("--dot", args.views.dot.is_some()),

@@ -13,6 +13,7 @@ use strum::VariantNames;
 use super::amounts;
 use super::console::Console;
 use super::machine::Machine;
+use super::total::TotalKind;
 use crate::driver::{FileSource, Job, Only, SetValue};
 use crate::search::{Shortcut, Shortcuts};
 use crate::solve::{Algorithm, EngineChoice, Settings, Trust};
@@ -41,6 +42,9 @@ pub struct InstanceFlags {
     /// Use this goal instead of the file's
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub goal: Option<String>,
+    /// Start from where these moves lead, such as "R U2 F'"
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub after: Option<String>,
 }
 
 impl InstanceFlags {
@@ -61,6 +65,7 @@ impl InstanceFlags {
             encoding: self.encoding,
             sets: self.set.iter().map(setting).collect(),
             goal: self.goal.clone(),
+            after: self.after.clone(),
             ..Job::new(FileSource::Path(puzzle.into()))
         }
     }
@@ -96,6 +101,9 @@ pub struct OutputFlags {
         allow_hyphen_values = true
     )]
     pub otherwise: Option<String>,
+    /// Print one int for all the instances, in place of one for each
+    #[arg(long, value_name = "HOW", requires = "print")]
+    pub total: Option<TotalKind>,
     /// Print one JSON object a line for each instance
     #[arg(long, conflicts_with = "print")]
     pub json: bool,

@@ -1,13 +1,15 @@
 //! Loads a job, and puts a command to each of its instances under the limits.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use super::codes;
 use super::console::Console;
+use super::flags::OutputFlags;
 use super::halt::Placeholder;
 use super::machine::Machine;
 use super::status::Status;
 use super::subject::{Subject, keep_line, titled};
+use super::total::Total;
 use crate::driver::{Batch, InstanceName, Job, Loader, Lookahead, Session, Task};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::json;
@@ -18,6 +20,7 @@ pub struct Request<'a> {
     machine: &'a Machine<'a>,
     job: Job,
     json: bool,
+    total: Option<RefCell<Total>>,
 }
 
 type Perform<'c> = dyn FnMut(&Subject, &mut Session) -> Result<Status, RuntimeError> + 'c;
@@ -30,6 +33,16 @@ impl<'a> Request<'a> {
             machine,
             job,
             json,
+            total: None,
+        }
+    }
+
+    /// For a command that has these flags.
+    pub fn with_output(machine: &'a Machine<'a>, job: Job, output: &OutputFlags) -> Self {
+        let print = output.print.clone();
+        Self {
+            total: output.total.map(|it| Total::new(it).into()),
+            ..Self::new(machine, Job { print, ..job }, output.json)
         }
     }
 
@@ -47,7 +60,23 @@ impl<'a> Request<'a> {
         (self.machine).begin_reading(placeholder, self.job.input.as_ref());
         let status = self.load_and_run(&mut loader, &mut session, &mut command);
         self.machine.rest();
-        status.unwrap_or_else(|| self.refuse(&loader))
+        self.print_total(status.unwrap_or_else(|| self.refuse(&loader)))
+    }
+
+    /// A total that lacks an instance would pass for the answer, so it is not printed.
+    fn print_total(&self, status: Status) -> Status {
+        let Some(total) = self
+            .total
+            .as_ref()
+            .filter(|_| matches!(status, Status::Done | Status::No))
+        else {
+            return status;
+        };
+        match total.borrow().value() {
+            Some(value) => self.console.print(&format!("{value}\n")),
+            None => return Status::No,
+        }
+        status
     }
 
     /// Reports what kept the command from reaching any instance.
@@ -68,6 +97,9 @@ impl<'a> Request<'a> {
         let (console, job) = (self.console, &self.job);
         let puzzle = &loader.puzzle(job, self.machine.patience())?;
         loader.note(session.admit(puzzle))?;
+        if let (Some(_), Some(printed)) = (&self.total, &puzzle.print) {
+            loader.note(Total::admit(printed))?;
+        }
         let (batch, sources) = (loader.batch(puzzle, job)?, &loader.sources);
         console.diagnose(&loader.diagnostics, sources);
         Some(std::thread::scope(|scope| {
@@ -112,6 +144,7 @@ impl<'a> Request<'a> {
                         console,
                         placeholder,
                         is_last,
+                        total: self.total.as_ref(),
                     },
                     session,
                     command,
@@ -139,7 +172,7 @@ impl<'a> Request<'a> {
     fn placeholder(&self) -> Placeholder {
         match (&self.job.print, &self.job.input) {
             _ if self.json => Placeholder::Json,
-            (Some(_), Some(_)) => Placeholder::QuestionMark,
+            (Some(_), Some(_)) if self.total.is_none() => Placeholder::QuestionMark,
             _ => Placeholder::Nothing,
         }
     }

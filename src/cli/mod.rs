@@ -30,6 +30,7 @@ mod status;
 mod subject;
 mod tally;
 mod test;
+mod total;
 mod verify;
 mod watch;
 mod watchdog;

@@ -11,7 +11,14 @@ pub fn print(printout: Printout, expr: &Expr, subject: &Subject, output: &Output
     let (console, instance, aside) = (subject.console, subject.instance, subject.aside());
     let print = |reply| {
         let otherwise = output.otherwise.as_deref();
-        console.print(&value::for_print(&reply, &expr.ty, instance, otherwise));
+        match subject
+            .total
+            .map(|it| it.borrow_mut().add(&reply, otherwise))
+        {
+            Some(Ok(())) => {}
+            Some(Err(reason)) => subject.tell(reason),
+            None => console.print(&value::for_print(&reply, &expr.ty, instance, otherwise)),
+        }
     };
     match printout {
         Printout::Value {

@@ -88,11 +88,10 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
     }
     let machine = &args.search.machine(console);
     let job = Job {
-        print: args.output.print.clone(),
         eval: args.views.tally.clone(),
         ..args.instance.job(&args.file)
     };
-    let request = Request::new(machine, job, args.output.json);
+    let request = Request::with_output(machine, job, &args.output);
     let intent = Intent::Solve {
         lists_all: args.all,
         extra: first_given([

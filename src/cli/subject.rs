@@ -1,6 +1,6 @@
 //! One instance, with what a command needs to speak of it.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
 use serde::Serialize;
@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::console::Console;
 use super::flags::{OutputFlags, SearchFlags};
 use super::halt::Placeholder;
+use super::total::Total;
 use crate::driver::{InstanceName, Search, Task};
 use crate::render::{Reporter, TextStyle, clean, json};
 use crate::solve::{Promise, RunStats};
@@ -18,6 +19,8 @@ pub struct Subject<'a> {
     pub placeholder: Placeholder,
     /// Is set to leave out the instances after this one.
     pub is_last: &'a Cell<bool>,
+    /// Takes the bare values in place of the console.
+    pub total: Option<&'a RefCell<Total>>,
 }
 
 impl<'a> Deref for Subject<'a> {

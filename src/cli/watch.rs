@@ -13,13 +13,14 @@ use std::time::Duration;
 
 use clap::Args;
 use notify::{Config, Event, PollWatcher, RecursiveMode, Watcher};
+use rustc_hash::FxHashSet;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::codes;
 use super::console::Console;
 use super::flags::InstanceFlags;
 use super::status::Status;
-use crate::driver::is_puzzle;
+use crate::driver::{is_puzzle, used_by};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::render::{TextStyle, clean};
 
@@ -49,11 +50,17 @@ impl WatchFlag {
         if !self.watch || env::var_os(IS_A_RUN).is_some() {
             return None;
         }
-        let mut paths = paths.to_vec();
+        let (puzzles, mut paths) = (paths, paths.to_vec());
+        let used = || {
+            let used = puzzles
+                .iter()
+                .map(|it| used_by(it, chosen.job(it).encoding_of_puzzle()));
+            used.flatten().collect()
+        };
         paths.extend(chosen.data_files().map(PathBuf::from));
         let refusal = match chosen.input.as_deref() == Some(Path::new("-")) {
             true => "standard input can be read only once; give `--input` a file".into(),
-            false => match watch(&paths, console) {
+            false => match watch(&paths, used, console) {
                 Ok(()) => return Some(Status::Done),
                 Err(error) => error.to_string(),
             },
@@ -64,7 +71,12 @@ impl WatchFlag {
     }
 }
 
-fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
+/// Which files are `used` may change with each save.
+fn watch(
+    paths: &[PathBuf],
+    used: impl Fn() -> Vec<PathBuf>,
+    console: &Console,
+) -> notify::Result<()> {
     let is_ended = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&is_ended))?;
@@ -78,13 +90,15 @@ fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
         ))
     };
     let (sender, changes) = channel();
-    let (mut watcher, mut missing) = (watcher(paths, sender)?, paths.to_vec());
+    let (mut watcher, mut wanted) = (watcher(paths, sender)?, paths.to_vec());
+    let mut watched = FxHashSet::default();
     // A path can be watched only once it exists.
-    let mut appeared = || {
+    let mut appeared = |more: Vec<PathBuf>| {
+        wanted.extend(more.into_iter().filter(|it| watched.insert(it.clone())));
         let is_watched = |it: &mut PathBuf| watcher.watch(it, RecursiveMode::Recursive).is_ok();
-        missing.extract_if(.., is_watched).last()
+        wanted.extract_if(.., is_watched).last()
     };
-    appeared();
+    appeared(used());
     let mut run = Some(Running(command.spawn()?));
     while !is_ended.load(Relaxed) {
         if let Some(Running(child)) = &mut run
@@ -93,10 +107,11 @@ fn watch(paths: &[PathBuf], console: &Console) -> notify::Result<()> {
             run = None;
             note("Watching for changes. Ctrl-C stops.");
         }
-        if let Some(file) = appeared().or_else(|| changes.recv_timeout(POLL).ok()) {
+        if let Some(file) = appeared(Vec::new()).or_else(|| changes.recv_timeout(POLL).ok()) {
             // An editor may save in several steps.
             while changes.recv_timeout(2 * POLL).is_ok() && !is_ended.load(Relaxed) {}
             drop(run.take());
+            appeared(used());
             if console.error_theme.colour {
                 console.tell(CLEAR_SCREEN);
             }

@@ -1,5 +1,7 @@
 //! The instances that a command works on, and what they are called.
 
+use super::Job;
+use super::after::after;
 use crate::lang::check::{Case, Puzzle, Rounds};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::Instance;
@@ -10,6 +12,7 @@ pub struct Batch<'p> {
     /// Each with its round of the data, if there is data.
     pub(super) members: Vec<(Option<&'p Case>, usize)>,
     rounds: Option<Rounds<'p>>,
+    after: Option<String>,
 }
 
 #[derive(Default)]
@@ -30,17 +33,20 @@ impl<'p> Batch<'p> {
     /// `None` stands for the defaults.
     pub(super) fn of_cases(
         puzzle: &'p Puzzle,
+        job: &Job,
         cases: impl IntoIterator<Item = Option<&'p Case>>,
     ) -> Self {
         Self {
             puzzle,
             members: cases.into_iter().map(|case| (case, 0)).collect(),
             rounds: None,
+            after: job.after.clone(),
         }
     }
 
     pub(super) fn of_rounds(
         puzzle: &'p Puzzle,
+        job: &Job,
         case: Option<&'p Case>,
         rounds: Rounds<'p>,
         picked: Vec<usize>,
@@ -49,6 +55,7 @@ impl<'p> Batch<'p> {
             puzzle,
             members: picked.into_iter().map(|round| (case, round)).collect(),
             rounds: Some(rounds),
+            after: job.after.clone(),
         }
     }
 
@@ -58,6 +65,7 @@ impl<'p> Batch<'p> {
             puzzle: self.puzzle,
             members: self.members.clone(),
             rounds: self.rounds.as_ref().map(Rounds::fork),
+            after: self.after.clone(),
         }
     }
 
@@ -79,9 +87,14 @@ impl<'p> Batch<'p> {
 
     pub fn instance(&mut self, member: usize) -> Result<Instance, Diagnostic> {
         let (case, round) = self.members[member];
-        match &mut self.rounds {
+        let mut instance = match &mut self.rounds {
             Some(rounds) => rounds.instance(round),
             None => self.puzzle.instance(case),
+        }?;
+        instance.number = round + 1;
+        match &self.after {
+            Some(moves) => after(instance, moves),
+            None => Ok(instance),
         }
     }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Batch, Job, Loader};
+use super::{Batch, Job, Loader, find_used};
 use crate::inspect::{Finding, review};
 use crate::lang::check::{self, Case, Flags, Patience, Puzzle};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::{ExprKind, Instance, ResultName};
+use crate::lang::syntax::{link, seen_from_main};
 use crate::render::{Reporter, Theme};
 
 /// Of a data file, so many instances are searched. All are built.
@@ -26,21 +27,26 @@ pub fn check(job: &Job) -> Loader {
 }
 
 /// For an editor, whose text is not decoded, so that its places stay as they are.
-pub fn check_text(name: &str, text: &str, interrupt: Arc<AtomicBool>) -> Vec<Diagnostic> {
+pub fn check_text(path: &str, text: &str, interrupt: Arc<AtomicBool>) -> Vec<Diagnostic> {
     let mut sources = Sources::default();
-    let checked = check::check(&sources.add(name, text), &Flags::default());
+    let source = sources.add(path, text);
+    let linked = link(&source, &mut |user, name| {
+        find_used(&mut sources, user, name)
+    });
+    let checked = check::check_linked(&source, &linked, &Flags::default());
     let mut found = checked.diagnostics;
     if let Some(mut puzzle) = checked.puzzle {
         puzzle.patience.interrupt = interrupt;
         found.extend(check_instances(&puzzle, &sources));
     }
+    let mut found = Vec::from_iter(found.into_iter().map(|it| seen_from_main(it, &linked.used)));
     found.sort_by_key(Diagnostic::span);
     found
 }
 
 fn check_job(job: &Job, loader: &mut Loader) -> Option<Vec<Diagnostic>> {
     let puzzle = loader.puzzle(job, Patience::default())?;
-    if job.case.is_none() && job.input.is_none() {
+    if job.case.is_none() && job.input.is_none() && job.after.is_none() {
         return Some(check_instances(&puzzle, &loader.sources));
     }
     let mut batch = loader.batch(&puzzle, job)?;

@@ -6,6 +6,7 @@ crate::lang::diagnostic::codes! {
     NO_PUZZLES = "no-puzzles",
     NO_INSTANCE = "no-instance",
     NO_START = "no-start",
+    BAD_AFTER = "bad-after",
     TOO_LARGE_TO_DRAW = "too-large-to-draw",
     FAILED_EXPECT = "failed-expect",
 }

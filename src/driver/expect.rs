@@ -23,6 +23,7 @@ impl Loader {
         let mut batch = match (&job.case, &job.input) {
             (None, None) => Batch::of_cases(
                 puzzle,
+                job,
                 [None].into_iter().chain(puzzle.cases.iter().map(Some)),
             ),
             _ => self.batch(puzzle, job)?,

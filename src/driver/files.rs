@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use walkdir::{DirEntry, WalkDir};
 
 use super::codes;
-use crate::lang::data::MAX_DATA_BYTES;
-use crate::lang::diagnostic::Diagnostic;
+use crate::lang::data::{MAX_DATA_BYTES, decode};
+use crate::lang::diagnostic::{Diagnostic, Source, Sources};
 
 const EXTENSION: &str = "puzzle";
 
@@ -41,6 +42,16 @@ impl FileSource {
             Self::StandardInput => "standard input".into(),
             Self::Given { name, .. } => name.clone(),
         }
+    }
+
+    pub(super) fn read_into(
+        &self,
+        sources: &mut Sources,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Arc<Source>, Diagnostic> {
+        let name = self.name();
+        let (text, _) = decode(&name, &self.bytes()?, encoding)?;
+        Ok(sources.add_normalized(name, text))
     }
 
     pub(super) fn bytes(&self) -> Result<Vec<u8>, Diagnostic> {

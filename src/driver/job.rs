@@ -1,10 +1,12 @@
 //! What a command is asked to work on.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::{FileSource, Only};
+use crate::lang::diagnostic::Source;
 
 /// A puzzle, a choice of its instances, and the expressions that the command adds to it.
 #[derive(Clone, Debug)]
@@ -23,6 +25,10 @@ pub struct Job {
     /// By the param's name. Of two for one param, the later wins.
     pub sets: Vec<(String, SetValue)>,
     pub goal: Option<String>,
+    /// Moves, at whose end each instance starts.
+    pub after: Option<String>,
+    /// Files that the puzzle uses, which are not to be read again.
+    pub used: Vec<Arc<Source>>,
     pub print: Option<String>,
     /// For `Task::evaluate`, and for a search to tally.
     pub eval: Option<String>,
@@ -51,6 +57,8 @@ impl Job {
             has_other_data: false,
             sets: Vec::new(),
             goal: None,
+            after: None,
+            used: Vec::new(),
             print: None,
             eval: None,
             expect: None,
@@ -58,7 +66,7 @@ impl Job {
     }
 
     /// One encoding for both would garble a puzzle in UTF-8 whose data is not.
-    pub(super) fn encoding_of_puzzle(&self) -> Option<&'static Encoding> {
+    pub fn encoding_of_puzzle(&self) -> Option<&'static Encoding> {
         let sets_a_file = (self.sets.iter()).any(|(_, it)| matches!(it, SetValue::File(_)));
         let has_data = self.has_other_data || self.input.is_some() || sets_a_file;
         self.encoding.filter(|_| !has_data)

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::{Batch, FileSource, Job, SetValue, only};
+use super::{Batch, FileSource, Job, SetValue, only, used};
 use crate::lang::check::{self, Flags, Patience, Puzzle, SetFlag};
-use crate::lang::data::{decode, normalized};
+use crate::lang::data::normalized;
 use crate::lang::diagnostic::{Diagnostic, Source, Sources};
+use crate::lang::syntax::{self, Linked};
 
 /// The texts that have been read, and what was wrong with them. A method gives `None` only after
 /// it has added an error.
@@ -21,6 +22,7 @@ impl Loader {
     /// `patience` limits the making of each of its instances.
     pub fn puzzle(&mut self, job: &Job, patience: Patience) -> Option<Puzzle> {
         let source = self.text(&job.puzzle, job.encoding_of_puzzle())?;
+        let linked = self.link(&source, job);
         let sets = (job.sets.iter()).map(|(name, value)| self.setting(name, value, job.encoding));
         let sets = sets.collect::<Option<_>>()?;
         let mut add = |label: &str, text: &Option<String>| {
@@ -33,7 +35,7 @@ impl Loader {
             expect: add("--expect", &job.expect),
             sets,
         };
-        let checked = check::check(&source, &flags);
+        let checked = check::check_linked(&source, &linked, &flags);
         self.diagnostics.extend(checked.diagnostics);
         let mut puzzle = checked.puzzle?;
         puzzle.patience = patience;
@@ -45,14 +47,18 @@ impl Loader {
         let case = job.case.as_deref().map(|it| puzzle.case(&normalized(it)));
         let case = self.note(case.transpose())?;
         let Some(input) = &job.input else {
-            return Some(Batch::of_cases(puzzle, [case]));
+            return Some(Batch::of_cases(puzzle, job, [case]));
         };
         let data = self.text(input, job.encoding)?;
-        let mut open = |name: &str| self.open(&input.beside(name)?, job.encoding);
+        let mut open = |name: &str| {
+            input
+                .beside(name)?
+                .read_into(&mut self.sources, job.encoding)
+        };
         let rounds = puzzle.rounds(case, data, job.counted, &mut open);
         let rounds = self.note(rounds)?;
         let picked = self.note(only::pick(&job.only, &rounds))?;
-        Some(Batch::of_rounds(puzzle, case, rounds, picked))
+        Some(Batch::of_rounds(puzzle, job, case, rounds, picked))
     }
 
     pub fn text(
@@ -60,7 +66,7 @@ impl Loader {
         file: &FileSource,
         encoding: Option<&'static Encoding>,
     ) -> Option<Arc<Source>> {
-        let source = self.open(file, encoding);
+        let source = file.read_into(&mut self.sources, encoding);
         self.note(source)
     }
 
@@ -87,13 +93,18 @@ impl Loader {
         })
     }
 
-    fn open(
-        &mut self,
-        file: &FileSource,
-        encoding: Option<&'static Encoding>,
-    ) -> Result<Arc<Source>, Diagnostic> {
-        let name = file.name();
-        let (text, _) = decode(&name, &file.bytes()?, encoding)?;
-        Ok(self.sources.add_normalized(name, text))
+    /// Reads the files that a puzzle uses.
+    fn link(&mut self, source: &Source, job: &Job) -> Linked {
+        for known in &job.used {
+            self.sources.add(&known.name, &known.text);
+        }
+        syntax::link(source, &mut |user, name| match job.puzzle {
+            FileSource::Given { .. } => syntax::find_no_file(user, name),
+            _ => used::open(
+                &mut self.sources,
+                &used::path_of(user, name),
+                job.encoding_of_puzzle(),
+            ),
+        })
     }
 }

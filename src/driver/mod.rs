@@ -4,6 +4,7 @@
 //! [`Batch`], each member of which is a [`Task`]. A [`Session`] lasts for the whole command, and
 //! makes the searches of one task after another.
 
+mod after;
 mod batch;
 mod check;
 pub mod codes;
@@ -25,6 +26,7 @@ mod session;
 mod task;
 #[cfg(test)]
 mod tests;
+mod used;
 
 pub use batch::{Batch, InstanceName};
 pub use check::{check, check_text};
@@ -40,6 +42,7 @@ pub use printout::Printout;
 pub use search::Search;
 pub use session::{Intent, Session};
 pub use task::Task;
+pub use used::{find_used, used_by};
 
 pub use crate::lang::check::Patience;
 use crate::lang::diagnostic::Diagnostic;

@@ -41,8 +41,7 @@ impl Search<'_> {
     /// A square that was not reached may be reached later, so `distances` can only be given whole.
     pub fn value_of_space(&mut self, expr: &Expr) -> Result<Printout, RuntimeError> {
         let (question, instance) = (Question::new([expr]), self.task.instance);
-        let only_explores = !question.needs_solving() && !question.needs_terrain();
-        let Some(gather) = question.gather().filter(|_| only_explores) else {
+        let Some(gather) = question.gather().filter(|_| question.only_explores()) else {
             return self.value(expr);
         };
         let mut extent = self.run.explore(gather)?;

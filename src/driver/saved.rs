@@ -24,18 +24,22 @@ pub fn place(storage: &Storage, task: &Task) -> Large {
 /// layers still hold where that changes only comments.
 fn fingerprint(
     Task {
-        job, sources, name, ..
+        job,
+        puzzle,
+        sources,
+        name,
+        ..
     }: &Task,
 ) -> Fingerprint {
-    // They were read in this order: the puzzle, each `--set`, the expressions, and the data.
+    // They were read in this order: the puzzle, the files that it uses, each `--set`, the expressions, and the data.
     let mut texts = Vec::from_iter(sources.iter().map(|source| source.text.as_str()));
     if let Some(given) = sources.iter().next().and_then(|it| it.given.as_ref())
         && without_comments(given) == without_comments(texts[0])
     {
         texts[0] = given;
     }
-    let mut settings = BTreeMap::new();
-    for ((name, value), &text) in job.sets.iter().zip(&texts[1..]) {
+    let (rules, mut settings) = (1 + puzzle.used.len(), BTreeMap::new());
+    for ((name, value), &text) in job.sets.iter().zip(&texts[rules..]) {
         // A file's text is read as data, and a flag's is not.
         let kind = match value {
             SetValue::File(_) => "@",
@@ -45,6 +49,7 @@ fn fingerprint(
     }
     settings.extend(job.case.clone().map(|name| ("case".into(), name)));
     settings.extend(job.goal.clone().map(|goal| ("goal".into(), goal)));
+    settings.extend(job.after.clone().map(|moves| ("after".into(), moves)));
     if let Some(input) = &job.input {
         // The files that the data names come after it.
         let names = Vec::from_iter(sources.iter().map(|source| &source.name));
@@ -56,7 +61,7 @@ fn fingerprint(
         );
     }
     Fingerprint {
-        puzzle: digest([texts[0]]),
+        puzzle: digest(&texts[..rules]),
         settings: digest(settings.iter().flat_map(|(name, value)| [name, value])),
     }
 }

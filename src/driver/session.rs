@@ -9,7 +9,7 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::solve::engine::CodeCache;
 use crate::solve::{
     Algorithm, Analysis, Demand, Detail, Halt, Host, Planner, Presolved, Question, RuntimeError,
-    Settings, Storage, Tally, codes,
+    Settings, Storage, codes,
 };
 
 /// A verdict needs no search, so one that compares it with the best should not go on for long.
@@ -120,10 +120,9 @@ impl<'h> Session<'h> {
 
     /// The searches that `work` makes share one deadline.
     pub fn search<T>(&mut self, task: &Task, work: impl FnOnce(&mut Search) -> T) -> T {
-        let tallied = (task.puzzle.eval.as_ref()).map(|it| Tally::instance_for(it, task.instance));
-        let mut run = self.planner.run(tallied.as_ref().unwrap_or(task.instance));
+        let mut run = self.planner.run(task.instance);
         run.large = (self.storage.as_ref()).map(|storage| saved::place(storage, task));
-        run.presolved = self.presolved.take().filter(|_| tallied.is_none());
+        run.presolved = self.presolved.take();
         work(&mut Search { task: *task, run })
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Draft;
 use super::hover::description;
+use crate::lang::diagnostic::Span;
 use crate::lang::reference::{ReferenceEntry, Topic};
 use crate::lang::resolve::NameKind;
 use crate::lang::syntax::ast::DeclarationKind;
@@ -53,9 +54,13 @@ impl Draft {
     }
 
     fn words(&self, start: usize) -> Vec<Completion> {
-        let earlier =
-            (self.file.declarations).partition_point(|it| (it.span.start as usize) < start);
-        let declaration = earlier.checked_sub(1).map(|it| &self.file.declarations[it]);
+        let is_earlier = |span: Span| span.is_in_main_file() && (span.start as usize) < start;
+        let earlier = self
+            .file
+            .declarations
+            .iter()
+            .filter(|it| is_earlier(it.span));
+        let declaration = earlier.max_by_key(|it| it.span);
         let so_far =
             declaration.map_or("", |it| &self.code.before(start)[it.span.start as usize..]);
         let is_open =
@@ -80,7 +85,10 @@ impl Draft {
                 let types = Topic::Domain.entries().filter(|_| is_in_domain);
                 (types.map(|it| of_entry(it, NameKind::Keyword)))
                     .chain(self.operands(start))
-                    .chain(keywords(LINKING_WORDS))
+                    .chain(
+                        keywords(LINKING_WORDS)
+                            .filter(|it| it.word != "moves" || so_far.starts_with("within")),
+                    )
                     .collect()
             }
         }

@@ -9,7 +9,7 @@ use crate::lang::syntax::ast::Name;
 impl Draft {
     pub(super) fn guess_locals(&mut self) {
         for unread in self.symbols.unread.clone() {
-            let Some(end) = unread.scope_end else {
+            let Some(end) = unread.scope_end.filter(|_| unread.span.is_in_main_file()) else {
                 continue;
             };
             // The spaces at the end of a broken line are where the next word is about to be typed.
@@ -86,7 +86,7 @@ impl Draft {
             .symbols
             .unread
             .iter()
-            .any(|it| it.span.to(word.span) == it.span);
+            .any(|it| it.span.is_in_main_file() && it.span.to(word.span) == it.span);
         let is_keyword = self.starts_line(start) && Topic::Keyword.find(name).is_some();
         if !is_unread || is_keyword {
             Referent::BuiltIn(Topic::Keyword)
@@ -100,7 +100,7 @@ impl Draft {
             .find(|&it| self.symbols.all[it].name.text == name)
         {
             Referent::Symbol(id)
-        } else if self.reads_results(start) && Topic::Result.find(name).is_some() {
+        } else if self.reads_results(start) && self.symbols.is_result(name) {
             Referent::BuiltIn(Topic::Result)
         } else {
             self.symbols.value(name)

@@ -29,7 +29,7 @@ impl Draft {
         if let Some(variable) = self.variable(symbol) {
             let worked = self.work_out(symbol);
             let (value, inherited) = worked.map_or((None, None), |it| (it.value, it.domain));
-            let written = (variable.domain.as_ref()).map(|it| self.text(it.span.bytes()).into());
+            let written = (variable.domain.as_ref()).map(|it| self.sources.text(it.span).into());
             paragraphs.extend(written.or(inherited).map(|domain| fact("Domain", &domain)));
             let heading = match symbol.kind {
                 NameKind::Param => "Default",
@@ -47,21 +47,27 @@ impl Draft {
     /// One line that says what it is, with its type where that is known.
     pub(super) fn signature(&self, symbol: &Symbol) -> String {
         let (name, declaration) = (&symbol.name, &self.file.declarations[symbol.declaration]);
+        let up_to = |end| {
+            self.sources
+                .text(Span {
+                    end,
+                    ..declaration.span
+                })
+                .to_owned()
+        };
         let head = match (symbol.kind, &declaration.kind) {
             (NameKind::Member, DeclarationKind::Enum { name: owner, .. }) => {
                 format!("{}.{}", owner.text, name.text)
             }
             (NameKind::Local | NameKind::Member, _) => name.text.clone(),
-            (NameKind::Enum, _) => self.text(declaration.span.bytes()).into(),
-            (NameKind::Move, DeclarationKind::Move(rule)) => {
-                let header = declaration.span.start as usize..rule.body.span.start as usize;
-                self.text(header).into()
-            }
+            (NameKind::Enum, _) => up_to(declaration.span.end),
+            (_, DeclarationKind::ConstParts { .. }) => format!("const {}", name.text),
+            (NameKind::Move, DeclarationKind::Move(rule)) => up_to(rule.body.span.start),
             (NameKind::Def, DeclarationKind::Def(def)) if !def.parameters.is_empty() => {
                 let parameters: Vec<_> = def.parameters.iter().map(|it| &*it.text).collect();
                 format!("def {}({})", name.text, parameters.join(", "))
             }
-            _ => (self.text(declaration.span.start as usize..name.span.end as usize)).into(),
+            _ => up_to(name.span.end),
         };
         let head = brief(head.trim_end(), LONGEST_LINE);
         match self.type_of(symbol) {
@@ -83,15 +89,15 @@ impl Draft {
             DeclarationKind::Param(variable)
             | DeclarationKind::Const(variable)
             | DeclarationKind::State { variable, .. } => Some(variable),
+            DeclarationKind::ConstParts { whole, .. } if whole.domain.is_none() => Some(whole),
             _ => None,
         }
     }
 
     /// The lines of comment just above its declaration.
     fn comment_on(&self, symbol: &Symbol) -> Option<String> {
-        let start = self.file.declarations[symbol.declaration].span.start as usize;
-        let above = self
-            .text(0..start)
+        let span = self.file.declarations[symbol.declaration].span;
+        let above = self.source_of(span).text[..span.start as usize]
             .trim_end_matches([' ', '\t'])
             .lines()
             .rev();

@@ -16,14 +16,20 @@ use std::sync::Arc;
 use crate::lang::check::{self, Checked, Flags};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::lang::resolve::{Referent, Symbols};
-use crate::lang::syntax::{BlankedText, ast, parse_file};
+use crate::lang::syntax::{BlankedText, ast, link, seen_from_main};
 
 pub use crate::lang::resolve::NameKind;
 pub use outline::Heading;
 
+/// Opens the file that a source names, unless it is among the sources.
+pub type FindUsed = fn(&mut Sources, &Source, &str) -> Result<Arc<Source>, Diagnostic>;
+
 /// One version of a file, parsed and with its names and types worked out as far as they can be.
 pub struct Draft {
     source: Arc<Source>,
+    /// That one, and those that it uses.
+    sources: Sources,
+    find_used: FindUsed,
     file: ast::File,
     code: BlankedText,
     symbols: Symbols,
@@ -32,11 +38,21 @@ pub struct Draft {
 
 impl Draft {
     /// The lines of `text` must end in `\n` alone.
-    pub fn new(text: &str) -> Self {
-        let source = Sources::default().add("", text);
-        let mut checked = check::check(&source, &Flags::default());
+    pub fn new(path: &str, text: &str, find_used: FindUsed) -> Self {
+        let mut sources = Sources::default();
+        let source = sources.add(path, text);
+        let linked = link(&source, &mut |user, name| {
+            find_used(&mut sources, user, name)
+        });
+        let mut checked = check::check_linked(&source, &linked, &Flags::default());
+        let diagnostics = checked.diagnostics.into_iter();
+        checked.diagnostics = diagnostics
+            .map(|it| seen_from_main(it, &linked.used))
+            .collect();
         let mut draft = Self {
-            file: parse_file(&source).0,
+            sources,
+            find_used,
+            file: linked.file,
             code: BlankedText::of(&source),
             symbols: std::mem::take(&mut checked.symbols),
             checked,
@@ -54,6 +70,11 @@ impl Draft {
     /// Where the name at `offset` is declared.
     pub fn definition(&self, offset: usize) -> Option<Span> {
         Some(self.symbols.all[self.symbol_at(offset)?.1].name.span)
+    }
+
+    /// The file that a span is in.
+    pub fn source_of(&self, span: Span) -> &Source {
+        self.sources.get(span.source)
     }
 
     /// Every place that names what the name at `offset` does, its declaration included.

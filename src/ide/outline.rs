@@ -39,6 +39,8 @@ impl Draft {
                 None => self.nameless(declaration),
             });
         }
+        headings.retain(|it| it.span.is_in_main_file());
+        headings.sort_by_key(|it| it.span);
         headings
     }
 
@@ -62,7 +64,10 @@ impl Draft {
         };
         Some(Heading {
             name: brief(
-                self.text(span.start as usize..name_span.end as usize),
+                self.sources.text(Span {
+                    end: name_span.end,
+                    ..span
+                }),
                 LONGEST_RULE,
             ),
             detail: None,

@@ -19,7 +19,12 @@ impl Draft {
             return Err(format!("`{name}` cannot be a name"));
         }
         let old = &self.symbols.all[id].name.text;
-        let mut unread = (self.symbols.unread.iter()).flat_map(|it| self.code.words_in(it.span));
+        let unread = self
+            .symbols
+            .unread
+            .iter()
+            .filter(|it| it.span.is_in_main_file());
+        let mut unread = unread.flat_map(|it| self.code.words_in(it.span));
         if let Some(word) =
             unread.find(|it| it.text == *old && self.symbols.mention_at(it.span).is_none())
         {
@@ -29,7 +34,17 @@ impl Draft {
             ));
         }
         let places: Vec<_> = self.symbols.mentions_of(id).collect();
-        let renamed = Self::new(&self.replaced(&places, name));
+        if let Some(&elsewhere) = places.iter().find(|it| !it.is_in_main_file()) {
+            return Err(format!(
+                "`{old}` is also in `{}`",
+                self.source_of(elsewhere).name
+            ));
+        }
+        let renamed = Self::new(
+            &self.source.name,
+            &self.replaced(&places, name),
+            self.find_used,
+        );
         if !renamed.targets().eq(self.targets()) || renamed.errors() > self.errors() {
             return Err(format!("`{name}` already means something else here"));
         }

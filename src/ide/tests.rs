@@ -6,7 +6,7 @@ use crate::tests::folder_of_puzzles;
 
 /// The draft of a text in which `‸` marks the cursor.
 fn at_cursor(text: &str) -> (Draft, usize) {
-    (Draft::new(&text.replace('‸', "")), text.find('‸').unwrap())
+    (draft_of(&text.replace('‸', "")), text.find('‸').unwrap())
 }
 
 fn hover(text: &str) -> String {
@@ -202,7 +202,7 @@ fn rename_refuses_what_would_change_a_meaning() {
 #[test]
 fn renaming_every_name_leaves_the_checker_content() {
     for text in puzzles() {
-        let draft = Draft::new(&text);
+        let draft = draft_of(&text);
         let mut renamed = text.clone();
         for (span, &target) in draft.symbols.mentions.iter().rev() {
             if let Referent::Symbol(id) = target {
@@ -215,7 +215,7 @@ fn renaming_every_name_leaves_the_checker_content() {
                 .map(|it| it.code)
                 .collect::<Vec<_>>()
         };
-        assert_eq!(codes(&Draft::new(&renamed)), codes(&draft), "{renamed}");
+        assert_eq!(codes(&draft_of(&renamed)), codes(&draft), "{renamed}");
         assert!(
             draft
                 .symbols
@@ -236,7 +236,7 @@ fn any_place_in_any_fragment_can_be_asked_about() {
             &text[..a],
             &(text[..a.min(b)].to_owned() + &text[a.max(b)..]),
         ] {
-            let draft = Draft::new(fragment);
+            let draft = draft_of(fragment);
             for heading in draft.outline() {
                 assert_eq!(heading.span.to(heading.name_span), heading.span);
             }
@@ -248,4 +248,10 @@ fn any_place_in_any_fragment_can_be_asked_about() {
         }
     }
     assert!(answers > 300, "{answers}");
+}
+
+fn draft_of(text: &str) -> Draft {
+    Draft::new("", text, |_, user, name| {
+        crate::lang::syntax::find_no_file(user, name)
+    })
 }

@@ -45,7 +45,7 @@ impl Draft {
             let uses = self.symbols.uses_in(span_of(place));
             waiting.extend(uses.map(|(_, symbol)| symbol.declaration));
         }
-        let lines = needed.into_iter().map(|it| self.text(span_of(it).bytes()));
+        let lines = needed.into_iter().map(|it| self.sources.text(span_of(it)));
         lines.flat_map(|line| [line, "\n"]).collect()
     }
 }

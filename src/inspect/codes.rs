@@ -12,5 +12,6 @@ crate::lang::diagnostic::codes! {
     INHERITED_DOMAIN = "inherited-domain",
     LEAVES_DOMAIN = "leaves-domain",
     SAME_LABEL = "same-label",
+    AMBIGUOUS_MOVES = "ambiguous-moves",
     UNKNOWN_START = "unknown-start",
 }

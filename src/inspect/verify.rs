@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::codes;
 use super::impasse::{Unmet, unmet};
+use super::splitting::{Boundary, Spelled, is_separator, split};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Fault, Interpreter, Outcome, Rejection, Successor, fuse};
 use crate::lang::model::{Instance, State};
@@ -19,6 +20,12 @@ use crate::solve::{Action, ActionPath, LegalMoves, RuntimeError};
 const MOST_READINGS: usize = 100_000;
 /// For learning what illegal moves would be called, in `Interpreter::work`.
 const GUESSING_BUDGET: u64 = 1_000_000;
+
+/// In chars, for the label of an illegal move that is run together with others.
+const LONGEST_GUESS: usize = 40;
+
+/// Places in `Verifier::readings`, or else why there are none.
+type Followed = Result<Vec<usize>, Verification>;
 
 pub struct Verification {
     /// The moves that were legal.
@@ -80,47 +87,28 @@ pub fn choose_start<'a>(instance: &'a Instance, name: &str) -> Result<&'a [State
     )
 }
 
-/// There must be at least one start.
+/// Each of `words` is a label, or several run together. There must be at least one start.
 pub fn verify(
     instance: &Instance,
     starts: &[State],
-    labels: &[String],
+    words: &[String],
 ) -> Result<Verification, RuntimeError> {
-    let interpreter = Interpreter::new(instance);
-    let mut verifier = Verifier {
-        instance,
-        interpreter,
-        readings: Vec::new(),
-    };
-    let (mut current, mut broken) = (Vec::new(), None);
-    for start in starts {
-        let path = || ActionPath::new(start.clone());
-        match verifier.interpreter.broken_constraint(start) {
-            Ok(None) => current.push(verifier.add(start.clone(), 0, None)),
-            Ok(Some(rejection)) => broken = broken.or(Some((path(), rejection))),
-            Err(fault) => return Err(RuntimeError::of_fault(&fault, instance, path(), None)),
-        }
+    let mut verifier = Verifier::new(instance);
+    match verifier.read(starts, words)? {
+        Ok(readings) => verifier.conclude(&readings),
+        Err(refusal) => Ok(refusal),
     }
-    if let Some((path, rejection)) = broken.filter(|_| current.is_empty()) {
-        let ending = SequenceEnd::BrokenStart(rejection);
-        return Ok(Verification { path, ending });
-    }
-    for label in labels {
-        let next = verifier.follow(&current, label);
-        if next.is_empty() {
-            return verifier.refuse(&current, label);
-        }
-        if next.len() > MOST_READINGS + starts.len() {
-            let message = format!(
-                "so many moves share a label that these can be read in more than {MOST_READINGS} ways"
-            );
-            return Err(Diagnostic::error(codes::SAME_LABEL, message)
-                .with_help("`wend check` shows two of them")
-                .into());
-        }
-        current = next;
-    }
-    verifier.conclude(&current)
+}
+
+/// The states that some moves lead to from the starts, or else why there are none.
+pub fn ends(
+    instance: &Instance,
+    moves: &str,
+) -> Result<Result<Vec<State>, Verification>, RuntimeError> {
+    let mut verifier = Verifier::new(instance);
+    let words = Vec::from_iter((!moves.trim().is_empty()).then(|| moves.to_owned()));
+    let readings = verifier.read(&instance.starts, &words)?;
+    Ok(readings.map(|it| verifier.states(&it)))
 }
 
 /// People copy labels with and without the spaces after commas.
@@ -143,7 +131,97 @@ struct Verifier<'a> {
     readings: Vec<LabelReading>,
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
+    fn new(instance: &'a Instance) -> Self {
+        Self {
+            instance,
+            interpreter: Interpreter::new(instance),
+            readings: Vec::new(),
+        }
+    }
+
+    /// The readings of all the words, or else why there is none.
+    fn read(&mut self, starts: &[State], words: &[String]) -> Result<Followed, RuntimeError> {
+        let (mut current, mut broken) = (Vec::new(), None);
+        for start in starts {
+            let path = || ActionPath::new(start.clone());
+            match self.interpreter.broken_constraint(start) {
+                Ok(None) => current.push(self.add(start.clone(), 0, None)),
+                Ok(Some(rejection)) => broken = broken.or(Some((path(), rejection))),
+                Err(fault) => {
+                    return Err(RuntimeError::of_fault(&fault, self.instance, path(), None));
+                }
+            }
+        }
+        if let Some((path, rejection)) = broken.filter(|_| current.is_empty()) {
+            let ending = SequenceEnd::BrokenStart(rejection);
+            return Ok(Err(Verification { path, ending }));
+        }
+        // Among other words, `13` is more likely a mistaken move than two.
+        let boundary = match words.len() {
+            1 => Boundary::Anywhere,
+            _ => Boundary::NotInNumber,
+        };
+        for word in words {
+            current = match self.follow(&current, word, starts.len())? {
+                next if !next.is_empty() => next,
+                _ => match self.follow_several(&current, word, boundary, starts.len())? {
+                    Ok(next) => next,
+                    refusal => return Ok(refusal),
+                },
+            };
+        }
+        Ok(Ok(current))
+    }
+
+    /// For a word that is no legal label. It is taken for one that is mistaken, unless it splits
+    /// into legal ones, or begins with at least two labels.
+    fn follow_several(
+        &mut self,
+        current: &[usize],
+        word: &str,
+        boundary: Boundary,
+        starts: usize,
+    ) -> Result<Followed, RuntimeError> {
+        let as_one = self.refuse(current, word);
+        if matches!(&as_one, Ok(it) if matches!(it.ending, SequenceEnd::Illegal { .. })) {
+            return as_one.map(Err);
+        }
+        let Spelled { labels, rest } =
+            split(word, &self.states(current), boundary, &mut self.interpreter)?;
+        let mut next = current.to_vec();
+        for label in &labels {
+            next = self.follow(&next, label, starts)?;
+        }
+        if rest.is_empty() && !labels.is_empty() {
+            return Ok(Ok(next));
+        }
+        let ends = rest.char_indices().map(|(at, ch)| at + ch.len_utf8());
+        for label in ends.take(LONGEST_GUESS).map(|end| &rest[..end]) {
+            let refusal = self.refuse(&next, label)?;
+            let is_spaced = rest[label.len()..].starts_with(is_separator);
+            if matches!(refusal.ending, SequenceEnd::Illegal { .. })
+                && (!labels.is_empty() || is_spaced || label.chars().count() == 1)
+            {
+                return Ok(Err(refusal));
+            }
+        }
+        let is_spaced = word[..word.len() - rest.len()].ends_with(is_separator);
+        match labels.len() + usize::from(is_spaced) {
+            0 | 1 => as_one.map(Err),
+            _ => self
+                .refuse(&next, rest.split_whitespace().next().unwrap_or(rest))
+                .map(Err),
+        }
+    }
+
+    fn states(&self, readings: &[usize]) -> Vec<State> {
+        readings
+            .iter()
+            .map(|&it| self.readings[it].state.clone())
+            .collect()
+    }
+
     fn add(&mut self, state: State, cost: u64, parent: Option<(usize, Action)>) -> usize {
         self.readings.push(LabelReading {
             state,
@@ -154,7 +232,12 @@ impl Verifier<'_> {
     }
 
     /// The readings after one more label: for each state that it can lead to, the cheapest.
-    fn follow(&mut self, current: &[usize], wanted: &str) -> Vec<usize> {
+    fn follow(
+        &mut self,
+        current: &[usize],
+        wanted: &str,
+        starts: usize,
+    ) -> Result<Vec<usize>, Diagnostic> {
         let (mut next, mut by_state) = (Vec::new(), FxHashMap::<State, usize>::default());
         for &from in current {
             let mut legal = self.legal_moves(from);
@@ -176,20 +259,18 @@ impl Verifier<'_> {
                 }
             }
         }
-        next
+        if next.len() > MOST_READINGS + starts {
+            let message = format!(
+                "so many moves share a label that these can be read in more than {MOST_READINGS} ways"
+            );
+            return Err(Diagnostic::error(codes::SAME_LABEL, message)
+                .with_help("`wend check` shows two of them"));
+        }
+        Ok(next)
     }
 
-    /// Those that have a label.
     fn legal_moves(&mut self, reading: usize) -> Vec<(String, Action, Successor)> {
-        let state = &self.readings[reading].state;
-        let legal = LegalMoves::of(state, &mut self.interpreter).moves;
-        let labelled = |(action, next): (Action, Successor)| {
-            let described = self
-                .interpreter
-                .describe(state, action.move_index, &action.arguments);
-            Some((described.label.ok()?, action, next))
-        };
-        legal.into_iter().filter_map(labelled).collect()
+        LegalMoves::labelled(&self.readings[reading].state, &mut self.interpreter)
     }
 
     /// Says why a label leads nowhere, in the first reading where it names a move at all.

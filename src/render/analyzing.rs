@@ -204,7 +204,7 @@ impl Reporter<'_> {
         };
         let mut text = String::from("Without each constraint:\n");
         for (constraint, answer) in self.instance.program.constraints.iter().zip(answers) {
-            let line = format!("line {}", self.sources.line(constraint.span));
+            let line = self.line(constraint.span);
             let rule = self.quote_rule(constraint.span);
             text += &indented(
                 2,

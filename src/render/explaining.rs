@@ -81,7 +81,7 @@ impl Reporter<'_> {
 
     /// The line to look at, and what it did.
     fn cause(&self, span: Span, obstacle: Obstacle) -> (String, String) {
-        let line = |span| format!("line {}", self.sources.line(span));
+        let line = |span| self.line(span);
         match obstacle {
             Obstacle::Require | Obstacle::Constraint(_) => (line(span), self.quote_rule(span)),
             Obstacle::Edge => (line(span), format!("off the board: {}", self.quote(span))),

@@ -279,6 +279,15 @@ pub struct Check<'a> {
     extent: ExtentJson,
     notes: &'a [String],
     fix: Option<FixJson<'a>>,
+    labels: Vec<LabelJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct LabelJson<'a> {
+    file: &'a str,
+    text: &'a str,
+    #[serde(flatten)]
+    extent: ExtentJson,
 }
 
 #[derive(Serialize)]
@@ -316,6 +325,11 @@ impl<'a> Check<'a> {
                 replacement: &fix.replacement,
                 extent: ExtentJson::new(Some(fix.span), sources),
             }),
+            labels: Vec::from_iter(diagnostic.labels.iter().map(|label| LabelJson {
+                file: &sources.get(label.span.source).name,
+                text: &label.text,
+                extent: ExtentJson::new(Some(label.span), sources),
+            })),
         }
     }
 }

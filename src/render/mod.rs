@@ -49,6 +49,15 @@ pub struct Reporter<'a> {
 }
 
 impl Reporter<'_> {
+    /// `line 3`, and the file if that is not the main one.
+    pub fn line(&self, span: Span) -> String {
+        let (line, name) = (self.sources.line(span), &self.sources.get(span.source).name);
+        match span.is_in_main_file() {
+            true => format!("line {line}"),
+            false => format!("line {line} of {}", clean(name)),
+        }
+    }
+
     /// `file:line`
     fn place(&self, span: Span) -> String {
         let name = clean(&self.sources.get(span.source).name);

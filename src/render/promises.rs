@@ -47,7 +47,7 @@ impl Reporter<'_> {
     }
 
     fn promise(&self, promise: &Promise) -> String {
-        let line = self.sources.line(promise.span);
-        format!("the `{}` on line {line}", promise.kind.keyword())
+        let line = self.line(promise.span);
+        format!("the `{}` on {line}", promise.kind.keyword())
     }
 }

@@ -15,11 +15,11 @@ const MOST_VALUES: usize = 8;
 impl Reporter<'_> {
     /// In a few words, and in the author's own where there are any. It is not yet clean.
     pub fn reason(&self, rejection: &Rejection) -> String {
-        let line = self.sources.line(rejection.span);
+        let line = self.line(rejection.span);
         match (&rejection.because, rejection.obstacle) {
             (Some(because), _) => because.clone(),
-            (_, Obstacle::Require) => format!("the `require` on line {line} does not hold"),
-            (_, Obstacle::Constraint(_)) => format!("the constraint on line {line} is broken"),
+            (_, Obstacle::Require) => format!("the `require` on {line} does not hold"),
+            (_, Obstacle::Constraint(_)) => format!("the constraint on {line} is broken"),
             (_, Obstacle::Edge) => "it goes off the board".into(),
             (_, Obstacle::Domain(variable)) => {
                 format!("it ends outside {}", self.domain_of(variable.0))
@@ -32,8 +32,8 @@ impl Reporter<'_> {
     pub fn reason_or_rule(&self, rejection: &Rejection) -> String {
         match (&rejection.because, rejection.obstacle) {
             (None, Obstacle::Require | Obstacle::Constraint(_)) => {
-                let line = self.sources.line(rejection.span);
-                format!("`{}` on line {line}", self.quote_rule(rejection.span))
+                let line = self.line(rejection.span);
+                format!("`{}` on {line}", self.quote_rule(rejection.span))
             }
             _ => self.reason(rejection),
         }
@@ -106,13 +106,7 @@ impl Reporter<'_> {
     /// "the domain of `x`", with the domain as it is written.
     pub(super) fn domain_of(&self, variable: usize) -> String {
         let variable = &self.instance.program.variables[variable];
-        let written = |span| {
-            format!(
-                ", `{}` on line {}",
-                self.quote(span),
-                self.sources.line(span)
-            )
-        };
+        let written = |span| format!(", `{}` on {}", self.quote(span), self.line(span));
         format!(
             "the domain of `{}`{}",
             clean(&variable.name),

@@ -47,6 +47,7 @@ impl Reporter<'_> {
         self.no_solution(&match &solving.evidence.proof {
             Proof::Reasons(reasons) => self.reasons(reasons),
             Proof::Exhaustion => self.exhaustion(solving.visited),
+            &Proof::Beyond(most) => format!("The goal cannot be reached within {}.", counted(most, "move")),
             Proof::Pruning => "Every reachable state was visited or shown to lead to no goal, and none is one.".into(),
             Proof::Dominance => "Every reachable state was visited or is no better than one that was, and none is a goal.".into(),
             Proof::NoMeeting => "Searches on from the start and back from the goal never met, and one of them ran out of states.".into(),

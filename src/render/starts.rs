@@ -6,7 +6,7 @@ use crate::lang::model::{Board, Instance, Type, Value};
 /// One line for each variable, with the domain that it has now.
 pub fn declarations(instance: &Instance, sources: &Sources, state: &[Value]) -> String {
     let mut lines = String::new();
-    for (variable, value) in instance.program.variables.iter().zip(state) {
+    for (variable, value) in instance.program.declared_variables().iter().zip(state) {
         let ty = &variable.ty;
         let domain = match variable.domain_span {
             Some(span) => Some(sources.text(span).to_owned()),

@@ -51,7 +51,7 @@ impl Answer {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Solution {
     pub path: ActionPath,
     /// The value of the objective.
@@ -71,8 +71,11 @@ pub struct Wanted<'a> {
 }
 
 impl Run<'_> {
-    pub fn solve(&mut self, wanted: Wanted) -> Result<Solving, RuntimeError> {
+    pub fn solve(&mut self, mut wanted: Wanted) -> Result<Solving, RuntimeError> {
         if let Some(solving) = self.presolved(&wanted) {
+            return Ok(solving);
+        }
+        if let Some(solving) = self.solve_within_bound(&mut wanted)? {
             return Ok(solving);
         }
         let solver = &mut Solver::new(wanted);

@@ -37,6 +37,8 @@ pub enum Proof {
     Dominance,
     /// The states that the starts lead to are not among those that lead to a goal.
     NoMeeting,
+    /// Any would take more moves than these, which are all that `within` allows.
+    Beyond(u64),
     /// Without a reason, no values that the variables can take make a goal.
     Reasons(Vec<Reason>),
 }

@@ -14,6 +14,7 @@ mod evidence;
 mod explore;
 mod goal_table;
 mod large;
+mod move_bound;
 mod network;
 mod outcome;
 mod path;
@@ -29,6 +30,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod visit;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
@@ -46,6 +48,7 @@ pub use evidence::{Evidence, Optimality, Proof};
 pub use explore::{Exploration, Gather};
 use goal_table::GoalTableCache;
 pub use large::{Demand, Large, Storage};
+use move_bound::UnboundedProgram;
 pub use network::{Network, NetworkNode};
 pub use outcome::{Halt, Limit, RuntimeError};
 pub use path::{Action, ActionPath, LegalMoves};
@@ -134,6 +137,7 @@ pub struct Planner<'a> {
     pub cache: CodeCache,
     kept: HeuristicCache,
     goal_table: Option<GoalTableCache>,
+    unbounded: UnboundedProgram,
     plain_solves: usize,
 }
 
@@ -156,6 +160,7 @@ pub struct Run<'a> {
     cache: &'a mut CodeCache,
     kept: &'a mut HeuristicCache,
     goal_table: &'a mut Option<GoalTableCache>,
+    unbounded: &'a mut UnboundedProgram,
     /// In states, for the plain search that `auto` begins with.
     first_node_budget: u64,
     control: Control,
@@ -214,6 +219,7 @@ impl<'a> Planner<'a> {
             cache: CodeCache::new(backend),
             kept: HeuristicCache::default(),
             goal_table: None,
+            unbounded: None,
             plain_solves: 0,
         }
     }
@@ -232,6 +238,7 @@ impl<'a> Planner<'a> {
             cache: &mut self.cache,
             kept: &mut self.kept,
             goal_table: &mut self.goal_table,
+            unbounded: &mut self.unbounded,
             presolved: None,
             plain_solves: &mut self.plain_solves,
             first_node_budget: FIRST_NODE_BUDGET,
@@ -249,7 +256,7 @@ impl<'a> Planner<'a> {
 }
 
 impl Run<'_> {
-    /// Does a part of this run on an instance that has other domains.
+    /// Does a part of this run on a variation of its instance.
     fn on_instance<T>(&mut self, instance: &Instance, work: impl FnOnce(&mut Run) -> T) -> T {
         let mut run = Run {
             instance,
@@ -260,6 +267,7 @@ impl Run<'_> {
             cache: self.cache,
             kept: self.kept,
             goal_table: self.goal_table,
+            unbounded: self.unbounded,
             presolved: None,
             plain_solves: self.plain_solves,
             control: self.control.clone(),

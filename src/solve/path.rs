@@ -53,6 +53,19 @@ impl LegalMoves {
         let failure = stopped.break_value().or(failure);
         Self { moves, failure }
     }
+
+    /// Those whose labels can be worked out.
+    pub fn labelled(
+        state: &[Value],
+        interpreter: &mut Interpreter,
+    ) -> Vec<(String, Action, Successor)> {
+        let legal = Self::of(state, interpreter).moves;
+        let labelled = |(action, next): (Action, Successor)| {
+            let described = interpreter.describe(state, action.move_index, &action.arguments);
+            Some((described.label.ok()?, action, next))
+        };
+        legal.into_iter().filter_map(labelled).collect()
+    }
 }
 
 impl Action {

@@ -55,10 +55,21 @@ impl Question {
     }
 
     pub fn needs_solving(&self) -> bool {
-        (self.0.keys()).any(|&name| !is_of_the_space(name) && !is_of_the_terrain(name))
+        use ResultName::{Best, Cost, Moves, Path, Shown, Solutions, Solvable};
+        (self.0.keys()).any(|it| {
+            matches!(
+                it,
+                Solvable | Solutions | Moves | Cost | Best | Path | Shown
+            )
+        })
     }
 
-    pub fn needs_terrain(&self) -> bool {
+    /// Whether the layers of the space are all that it needs.
+    pub fn only_explores(&self) -> bool {
+        (self.0.keys()).all(|&name| is_of_the_space(name) || name == ResultName::Instance)
+    }
+
+    fn needs_terrain(&self) -> bool {
         self.0.keys().any(|&name| is_of_the_terrain(name))
     }
 
@@ -112,13 +123,24 @@ impl Run<'_> {
             }
             results = Results::of_space(exploration);
         }
+        if question.mentions(ResultName::ReachedStates) {
+            results
+                .values
+                .push((ResultName::ReachedStates, self.reached_states()?));
+        }
+        if question.mentions(ResultName::OptimalStates) {
+            match self.optimal_states()? {
+                states if states.len() == 0 => results.unsolvable = true,
+                states => results.values.push((ResultName::OptimalStates, states)),
+            }
+        }
         if question.needs_terrain() {
             let terrain = self.terrain()?;
             let dead_ends = Value::Int(terrain.dead_ends as i64);
             results.values.push((ResultName::DeadEnds, dead_ends));
             match terrain.hardest.map(|it| Value::Int(it.cost as i64)) {
                 Some(hardest) => results.values.push((ResultName::Hardest, hardest)),
-                None => results.unsolvable = question.mentions(ResultName::Hardest),
+                None => results.unsolvable |= question.mentions(ResultName::Hardest),
             }
         }
         Ok(results)
@@ -212,7 +234,9 @@ impl Results {
                 .with_label(span, format!("this is {count}"))
                 .with_help("`--count` and a bare `--print solutions` give it in full"));
         }
-        let mut evaluator = Evaluator::of(instance).with_results(self.values.clone());
+        let number = (ResultName::Instance, Value::Int(instance.number as i64));
+        let mut evaluator =
+            Evaluator::of(instance).with_results([&self.values[..], &[number]].concat());
         let evaluated = match is_traced {
             true => evaluator.evaluate_traced(expr, &[]),
             false => (evaluator.evaluate(expr, &[]), Vec::new()),

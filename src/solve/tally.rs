@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::analyze::varied;
-use super::explore::unshowable;
-use super::replay::Stage;
-use super::{Exploration, Halt, Method, Run, RuntimeError};
-use crate::lang::model::{Expr, Instance, Value};
-use crate::search::graph::GraphScope;
-use crate::search::{self, Abandoned, Control, ExploreOptions, Space};
+use super::visit::StateVisitor;
+use super::{Exploration, Halt, Run, RuntimeError};
+use crate::lang::eval::{Fault, Interpreter};
+use crate::lang::model::{Expr, State, Value};
+use crate::search::ExploreOptions;
+use crate::search::graph::Distance;
 
 /// About what an entry of a tally takes besides its value.
 const BYTES_PER_ENTRY: u64 = 64;
@@ -23,17 +22,6 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// The instance to search. An expression may tell apart states that `unordered` counts as one,
-    /// so a promise about what it reads is set aside.
-    pub fn instance_for(expr: &Expr, instance: &Instance) -> Instance {
-        let read = expr.variables_read();
-        let promises = &instance.program.unordered;
-        match promises.iter().any(|it| read.contains(&it.variable)) {
-            true => varied(instance, |program| program.unordered.clear()),
-            false => instance.clone(),
-        }
-    }
-
     pub fn states(&self) -> u64 {
         self.counts.values().sum::<u64>() + self.undefined
     }
@@ -57,77 +45,66 @@ impl Tally {
     }
 }
 
+struct Tallying<'e> {
+    expr: &'e Expr,
+    whole: Tally,
+    layer: Tally,
+}
+
+impl<'e> Tallying<'e> {
+    fn new(expr: &'e Expr) -> Self {
+        let (whole, layer) = Default::default();
+        Self { expr, whole, layer }
+    }
+}
+
+impl<'e> StateVisitor<'e> for Tallying<'e> {
+    fn visit<'i>(
+        &mut self,
+        state: &State,
+        _: Distance,
+        interpreter: &mut Interpreter<'i>,
+    ) -> Result<(), Fault>
+    where
+        'e: 'i,
+    {
+        self.layer.add(interpreter.evaluate(self.expr, state)?, 1);
+        Ok(())
+    }
+
+    fn end_layer(&mut self, is_whole: bool) {
+        let layer = std::mem::take(&mut self.layer);
+        if is_whole {
+            self.whole.absorb(layer);
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        self.whole.bytes + self.layer.bytes
+    }
+}
+
 impl Run<'_> {
     /// Over the states of all the optimal solutions. Without a solution there are none.
     pub fn tally_solutions(&mut self, expr: &Expr) -> Result<Tally, Halt> {
-        let reach = match self.instance.program.objective {
-            Some(_) => GraphScope::Whole,
-            None => GraphScope::NearestGoals,
-        };
-        self.with_state_graph(reach, |state_graph| {
-            let (mut tally, mut interpreter) = (Tally::default(), state_graph.stage.interpreter());
-            for node in (state_graph.graph.nodes())
-                .filter(|&it| state_graph.goal_distances.is_on_optimal_path(it))
-            {
-                let value = interpreter.evaluate(expr, &state_graph.state(node));
-                tally.add(value.map_err(|fault| state_graph.blame(&fault, node))?, 1);
-                state_graph.stage.afford(2 * tally.bytes)?;
-            }
-            Ok(tally)
-        })
+        Ok(self
+            .reading(expr, |run| run.visit_optimal(|| Tallying::new(expr)))?
+            .whole)
     }
 
     /// Over the states of the finished layers.
     pub fn tally_space(&mut self, expr: &Expr) -> Result<(Tally, Exploration), RuntimeError> {
-        let searched = (self.finish_survey()).and_then(|()| {
-            self.on_some_engine(Method::EXPLORING, |stage| tally_layers(expr, stage))
-        });
-        searched
-            .unwrap_or_else(|halt| Ok((Tally::default(), Exploration::stopped(halt.into_limit()?))))
+        let visit =
+            |run: &mut Run| run.visit_layers(ExploreOptions::default(), || Tallying::new(expr));
+        self.reading(expr, visit)
+            .map(|(tallying, extent)| (tallying.whole, extent))
     }
-}
 
-/// The search and the tally get half of the memory each.
-fn tally_layers(
-    expr: &Expr,
-    stage: &Stage,
-) -> (Result<(Tally, Exploration), RuntimeError>, search::Stats) {
-    let control = Control {
-        max_memory: stage.control.max_memory.map(|bytes| bytes / 2),
-        ..stage.control.clone()
-    };
-    let (mut whole, mut layer, mut finished) = (Tally::default(), Tally::default(), 0);
-    let (mut interpreter, mut halt) = (stage.interpreter(), None);
-    let mut see = |depth: u64, words: &[u64]| {
-        if depth > finished {
-            whole.absorb(std::mem::take(&mut layer));
-            finished = depth;
+    fn reading<T>(&mut self, expr: &Expr, work: impl FnOnce(&mut Run) -> T) -> T {
+        let (read, promises) = (expr.variables_read(), &self.instance.program.unordered);
+        match promises.iter().any(|it| read.contains(&it.variable)) {
+            true => self.telling_all_apart(work),
+            false => work(self),
         }
-        let state = stage.engine.decode(words);
-        match interpreter.evaluate(expr, &state) {
-            Ok(value) => layer.add(value, 1),
-            Err(fault) if fault.is_interruption() => return Err(stage.interruption()),
-            Err(fault) => return Err(unshowable(&fault, &state, depth, stage.instance)),
-        }
-        stage.afford(2 * (whole.bytes + layer.bytes))
-    };
-    let options = ExploreOptions::default();
-    let mut found = search::explore_with(stage.engine, options, &control, &mut |depth, states| {
-        let seen = (states.chunks(stage.engine.width())).try_for_each(|words| see(depth, words));
-        halt = seen.err();
-        halt.as_ref().map_or(Ok(()), |_| Err(Abandoned))
-    });
-    // A limit may strike while a finished layer is being looked at.
-    if found.layers.get(finished as usize) == Some(&layer.states()) {
-        whole.absorb(layer);
-        finished += 1;
     }
-    found.layers.truncate(finished as usize);
-    let halt = (found.ending.err()).map(|it| halt.unwrap_or_else(|| stage.halt(it)));
-    let exploration = (halt.map(Halt::into_limit).transpose()).map(|limit| Exploration {
-        layers: found.layers,
-        limit,
-        ..Exploration::default()
-    });
-    (exploration.map(|it| (whole, it)), found.stats)
 }

@@ -3,9 +3,13 @@
 mod algorithms;
 mod analyze;
 mod check;
+mod contests;
 mod explanations;
 mod flags;
 mod gallery;
+#[expect(dead_code, reason = "the library's own tests use the rest")]
+#[path = "../generators/mod.rs"]
+mod generators;
 mod good;
 mod limits;
 mod mistakes;
@@ -14,10 +18,9 @@ mod pictures;
 #[cfg(unix)]
 mod play;
 mod promises;
-#[path = "../generators/promising.rs"]
-mod promising;
 mod slowness;
 mod support;
+mod uses;
 mod verify;
 #[cfg(unix)]
 mod watch;

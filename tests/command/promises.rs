@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::promising;
+use crate::generators::promising;
 use crate::support::{puzzle, wend};
 
 /// The jugs differ, so the promise on line 3 is false.

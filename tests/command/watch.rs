@@ -107,3 +107,18 @@ fn standard_input_cannot_be_watched() {
         .exits(2))
     .complains("cannot-watch");
 }
+
+#[test]
+fn a_used_file_is_watched_from_when_it_is_named() {
+    let folder = puzzle(COUNTER).with("rules.puzzle", COUNTER.replace("n = 2", "n = 5"));
+    let watcher = Watcher::new(&folder, "solve test.puzzle --watch");
+    watcher.sees("Solved in 2 moves");
+    fs::write(folder.path().join("test.puzzle"), "use \"rules.puzzle\"").unwrap();
+    watcher.sees("Solved in 5 moves");
+    fs::write(
+        folder.path().join("rules.puzzle"),
+        COUNTER.replace("n = 2", "n = 7"),
+    )
+    .unwrap();
+    watcher.sees("Solved in 7 moves");
+}

@@ -348,3 +348,45 @@ fn the_server_ends_with_its_editor() {
         .exits(2)
         .complains("malformed header");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_used_file_is_read_and_read_again_when_it_is_saved() {
+    let folder = puzzle("").with("my rules.puzzle", "\n# How far.\nconst top = 9\n");
+    let path = folder.path().join("my rules.puzzle");
+    let uri = format!("file://{}", path.display()).replace(' ', "%20");
+    let mut editor = Editor::opening(&format!(
+        "use {path:?}\nstate x: 0..top = 0\nmove up {{ x += 1 }}\ngoal x == 3\n"
+    ));
+    assert_eq!(editor.diagnostics(0), Vec::<Value>::new());
+    assert_eq!(
+        editor.ask_at("definition", 1, 13),
+        json!({"uri": uri, "range": range(2, 6, 9)})
+    );
+    let hover = editor.ask_at("hover", 1, 13).to_string();
+    assert!(
+        hover.contains("How far.") && hover.contains("`9`"),
+        "{hover}"
+    );
+    let rename = json!({"position": {"line": 1, "character": 13}, "newName": "most"});
+    assert!(editor.ask("rename", rename).is_err());
+    assert!(
+        !column(&editor.ask("documentSymbol", json!({})).unwrap(), "name").contains(&&json!("top"))
+    );
+
+    std::fs::write(&path, "const top = nine").unwrap();
+    editor.published = Value::Null;
+    editor.notify(
+        "textDocument/didSave",
+        json!({"textDocument": {"uri": uri}}),
+    );
+    let found = &editor.diagnostics(0)[0];
+    assert_eq!(found["range"]["start"]["line"], 0);
+    assert!(
+        found["message"]
+            .as_str()
+            .unwrap()
+            .contains("my rules.puzzle:1"),
+        "{found}"
+    );
+}

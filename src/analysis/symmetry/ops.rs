@@ -163,7 +163,11 @@ impl Executor<'_, '_> {
         }
         let term = self.terms.call(Functor::Apply(op.clone()), operands);
         let may_be_missing = matches!(op, Index | Gather | First | Last | Min | Max | Find);
-        if may_be_missing || matches!(op, Divide | Remainder | ShiftLeft | ShiftRight | Pow) {
+        let may_refuse = matches!(op, ParseInt | Ints | Split | DistancesFrom(_));
+        if may_be_missing
+            || may_refuse
+            || matches!(op, Divide | Remainder | ShiftLeft | ShiftRight | Pow)
+        {
             let fails = self.terms.call(Functor::Fails, [term]);
             self.fail_if(fails);
         }

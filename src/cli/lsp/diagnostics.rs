@@ -38,8 +38,11 @@ fn find(document: &OpenFile) -> Vec<Diagnostic> {
     if document.version.is_none() {
         return Vec::new();
     }
-    let name = document.uri.0.rsplit('/').next().unwrap_or_default();
-    check_text(name, &document.text, Arc::clone(&document.is_outdated))
+    check_text(
+        &document.path(),
+        &document.text,
+        Arc::clone(&document.is_outdated),
+    )
 }
 
 fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {

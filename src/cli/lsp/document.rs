@@ -1,5 +1,6 @@
 //! One version of an open file, and its places as the protocol counts them: in UTF-16 code units.
 
+use std::path::MAIN_SEPARATOR;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
@@ -7,8 +8,17 @@ use std::sync::{Arc, OnceLock};
 use gen_lsp_types::TextDocumentContentChangeEvent as Change;
 use gen_lsp_types::{Location, Position, Range, TextEdit, Uri, WorkspaceEdit};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::driver::find_used;
 use crate::ide::Draft;
 use crate::lang::diagnostic::{Diagnostic, Span};
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub struct OpenFile {
     pub uri: Uri,
@@ -62,7 +72,18 @@ impl OpenFile {
     }
 
     pub fn draft(&self) -> &Draft {
-        self.draft.get_or_init(|| Draft::new(&self.text))
+        self.draft
+            .get_or_init(|| Draft::new(&self.path(), &self.text, find_used))
+    }
+
+    /// Where it is, or what the editor calls it if it is nowhere.
+    pub fn path(&self) -> String {
+        let path = self.uri.0.strip_prefix("file://").unwrap_or(&self.uri.0);
+        let path = path
+            .strip_prefix('/')
+            .filter(|_| cfg!(windows))
+            .unwrap_or(path);
+        percent_decode_str(path).decode_utf8_lossy().into()
     }
 
     /// A place past the end of its line, or of the file, is that end.
@@ -90,7 +111,14 @@ impl OpenFile {
     }
 
     pub fn location(&self, span: Span) -> Location {
-        Location::new(self.uri.clone(), self.range(span.bytes()))
+        if span.is_in_main_file() {
+            return Location::new(self.uri.clone(), self.range(span.bytes()));
+        }
+        let used = self.draft().source_of(span);
+        let path = used.name.replace(MAIN_SEPARATOR, "/");
+        let path = utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS);
+        let file = Self::new(Uri(format!("file:///{path}")), None, &used.text);
+        Location::new(file.uri.clone(), file.range(span.bytes()))
     }
 
     pub fn edit(&self, bytes: std::ops::Range<usize>, text: &str) -> TextEdit {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use gen_lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, Uri,
 };
 use lsp_server::Notification;
 use rustc_hash::FxHashMap;
@@ -37,6 +38,17 @@ impl Documents {
                 if let Some(old) = self.by_uri.get(&it.text_document_identifier.uri) {
                     self.replace(old.changed(it.version, change.content_changes));
                 }
+            }
+            // Any of the others may use the file that was saved.
+            "textDocument/didSave" => {
+                let saved = from_value::<DidSaveTextDocumentParams>(params)?
+                    .text_document
+                    .uri;
+                let others = self.by_uri.values().filter(|it| it.uri != saved);
+                let renewed = others.filter_map(|it| Some(it.changed(it.version?, Vec::new())));
+                Vec::from_iter(renewed)
+                    .into_iter()
+                    .for_each(|it| self.replace(it));
             }
             "textDocument/didClose" => {
                 let uri = from_value::<DidCloseTextDocumentParams>(params)?

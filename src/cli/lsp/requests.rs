@@ -26,7 +26,7 @@ pub fn capabilities(client: Client) -> Value {
     let either = |can, options, otherwise: bool| if can { options } else { json!(otherwise) };
     json!({
         "positionEncoding": "utf-16",
-        "textDocumentSync": {"openClose": true, "change": INCREMENTAL},
+        "textDocumentSync": {"openClose": true, "change": INCREMENTAL, "save": true},
         "hoverProvider": true,
         "completionProvider": {"triggerCharacters": ["."]},
         "definitionProvider": true,
@@ -150,7 +150,11 @@ fn definition(document: &OpenFile, offset: usize) -> Option<Location> {
 }
 
 fn highlights(document: &OpenFile, offset: usize) -> Vec<DocumentHighlight> {
-    let mentions = document.draft().mentions(offset).into_iter();
+    let mentions = document
+        .draft()
+        .mentions(offset)
+        .into_iter()
+        .filter(|it| it.is_in_main_file());
     (mentions.map(|it| DocumentHighlight::new(document.range(it.bytes()), None))).collect()
 }
 

@@ -121,9 +121,7 @@ impl Choice {
             Outcome::Illegal(rejection) => reporter.reason_or_rule(rejection),
             Outcome::Failed(fault) => {
                 let error = fault.to_diagnostic(instance.printer());
-                let line = error
-                    .span()
-                    .map(|it| format!(" on line {}", reporter.sources.line(it)));
+                let line = error.span().map(|it| format!(" on {}", reporter.line(it)));
                 format!("an error{}: {}", line.unwrap_or_default(), error.message)
             }
         }))

@@ -4,10 +4,12 @@ use super::advice::{clash, mismatch, suggest};
 use super::checker::{Checker, Typed};
 use super::codes;
 use super::expressions::apply;
-use super::typing::{is_collection, is_ordered, is_sequence, join, refine, retype, with_element};
+use super::typing::{
+    coerce, fits, is_collection, is_ordered, is_sequence, join, refine, retype, with_element,
+};
 use crate::lang::data::{a_value_of, plural};
 use crate::lang::diagnostic::{Diagnostic, Span};
-use crate::lang::model::{Collector, Expr, ExprKind, Op, Type};
+use crate::lang::model::{Collector, Edges, Expr, ExprKind, Op, Type};
 use crate::lang::reference::{BuiltIn, ReferenceEntry};
 use crate::lang::syntax::ast::{self, Name, Yield};
 
@@ -20,33 +22,46 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed {
         let mut arguments: Vec<_> = match function.meaning {
-            BuiltIn::Function(_) => self.exprs(written),
-            _ => written
+            BuiltIn::Defined => written
                 .iter()
                 .map(|argument| self.guarded(argument))
                 .collect(),
+            _ => self.exprs(written),
         };
         check_count(function.usage, name, arguments.len())?;
-        let BuiltIn::Function(op) = function.meaning else {
-            return Ok(Expr::new(
-                ExprKind::Defined(Box::new(arguments.remove(0))),
-                Type::Bool,
-                span,
-            ));
-        };
-        let ty = Call {
+        let mut call = Call {
             checker: self,
             name: &name.text,
             usage: function.usage,
             arguments: &mut arguments,
-        }
-        .result(op)?;
+        };
+        let counted = "the arguments were counted";
+        let (op, ty) = match function.meaning {
+            BuiltIn::Function(Op::DistancesFrom(_)) => call.distances_from()?,
+            BuiltIn::Function(Op::Int) if call.arguments[0].ty.is_text() => {
+                (Op::ParseInt, Type::Int)
+            }
+            BuiltIn::Function(op) => (op.clone(), call.result(op)?),
+            BuiltIn::Places => {
+                call.list_and_part()?;
+                return Ok(self.places(arguments.try_into().expect(counted), span));
+            }
+            BuiltIn::Splice => {
+                call.list_and_part()?;
+                call.takes(&[Type::Unknown, Type::Int, Type::Int], Type::Unknown)?;
+                return Ok(self.splice(arguments.try_into().expect(counted), span));
+            }
+            _ => {
+                let operand = Box::new(arguments.remove(0));
+                return Ok(Expr::new(ExprKind::Defined(operand), Type::Bool, span));
+            }
+        };
         for argument in &arguments {
             self.admit(&argument.ty, argument.span)?;
         }
         let is_bare = matches!(&written[0].kind, ast::ExprKind::Comprehension(it) if matches!(it.yields, Yield::Bare(_)));
         if is_bare
-            && let Some(collector) = collector_of(op)
+            && let Some(collector) = collector_of(&op)
             && matches!(arguments[0].kind, ExprKind::Comprehension(_))
             && let ExprKind::Comprehension(mut comprehension) = arguments.remove(0).kind
         {
@@ -56,7 +71,7 @@ impl Checker<'_> {
         let op = match op {
             Op::Text(_) => Op::Text(arguments[0].ty.clone()),
             Op::Join(_) => Op::Join(arguments[0].ty.element().clone()),
-            other => other.clone(),
+            other => other,
         };
         Ok(apply(op, arguments, ty, span))
     }
@@ -100,7 +115,12 @@ impl Call<'_, '_> {
             Op::Upper | Op::Lower if matches!(first, Char | Unknown) => first,
             Op::Upper | Op::Lower => self.takes(&[Type::text()], Type::text())?,
             Op::Int if matches!(first, Bool | Char | Int | Type::Enum(_) | Unknown) => Int,
-            Op::Int => return Err(self.wrong(0, "a bool, a digit char or a member")),
+            Op::Int => return Err(self.wrong(0, "a bool, a digit char, a text or a member")),
+            Op::Ints => self.takes(&[Type::text()], Type::list(Int))?,
+            Op::Split => {
+                self.listed(1, &Char);
+                self.takes(&[Type::text(), Type::text()], Type::list(Type::text()))?
+            }
             Op::Text(_) => Type::text(),
 
             Op::Number | Op::Sum => self.sequence_of(0, &Int).map(|_| Int)?,
@@ -166,6 +186,100 @@ impl Call<'_, '_> {
             }
             _ => unreachable!("{op:?} has no name"),
         })
+    }
+
+    /// Makes a list of an argument that is one such element.
+    fn listed(&mut self, index: usize, element: &Type) {
+        if let Some(argument) = self
+            .arguments
+            .get_mut(index)
+            .filter(|it| it.ty != Type::Unknown)
+            && let Some(ty) = refine(element, &argument.ty)
+        {
+            *argument = apply(
+                Op::MakeList,
+                vec![coerce(argument.clone(), &ty)],
+                Type::list(ty),
+                argument.span,
+            );
+        }
+    }
+
+    /// The first argument and the last become lists of one type.
+    fn list_and_part(&mut self) -> Typed<()> {
+        let (last, element) = (self.arguments.len() - 1, self.sequence(0)?);
+        if element != Type::Unknown {
+            self.listed(last, &element);
+        }
+        let element = join(&element, &self.sequence(last)?).ok_or_else(|| {
+            let message = format!("`{}` needs two lists of one type", self.name);
+            clash(message, &self.arguments[last], &self.arguments[0])
+        })?;
+        for index in [0, last] {
+            let argument = &mut self.arguments[index];
+            if !matches!(argument.ty, Type::List(_)) {
+                let ty = Type::list(argument.ty.element().clone());
+                *argument = apply(Op::List, vec![argument.clone()], ty, argument.span);
+            }
+            retype(argument, &Type::list(element.clone()));
+        }
+        Ok(())
+    }
+
+    fn distances_from(&mut self) -> Typed<(Op, Type)> {
+        let over = self.arguments[1].ty.clone();
+        let is_on_board = match &over {
+            Type::Map(_, item) => **item == Type::Int,
+            other => !is_collection(other.element()) || *other.element() == Type::Unknown,
+        };
+        let (node, edges) = match is_on_board {
+            true => (Type::Cell, self.board_edges()?),
+            false => self.graph_edges(&over)?,
+        };
+        self.listed(0, &node);
+        self.sequence_of(0, &node)?;
+        Ok((Op::DistancesFrom(edges), Type::map(node, Type::Int)))
+    }
+
+    fn board_edges(&mut self) -> Typed<Edges> {
+        let wanted = with_element(&self.arguments[1].ty, Type::Cell);
+        if !is_collection(&wanted) || !fits(&self.arguments[1].ty, &wanted) {
+            return Err(self.wrong(1, "some cells, a grid of costs or a graph"));
+        }
+        retype(&mut self.arguments[1], &wanted);
+        if self.arguments.len() > 2 {
+            self.sequence_of(2, &Type::Offset)?;
+        }
+        Ok(Edges::Steps)
+    }
+
+    /// With the type of the nodes.
+    fn graph_edges(&mut self, graph: &Type) -> Typed<(Type, Edges)> {
+        let node = match graph {
+            Type::Map(key, _) => Type::clone(key),
+            _ => Type::Int,
+        };
+        let is_node = |ty: &Type| *ty == node || *ty == Type::Unknown;
+        let edges = match graph.item() {
+            _ if matches!(graph, Type::Set(_)) => None,
+            Type::Map(target, cost) => (is_node(target) && fits(cost, &Type::Int)).then_some(Edges::Weighted),
+            out if !is_sequence(out) => None,
+            out if is_node(out.element()) => Some(Edges::Targets),
+            out => matches!(out.element(), Type::Tuple(parts) if matches!(&parts[..], [target, Type::Int] if is_node(target)))
+                .then_some(Edges::Weighted),
+        };
+        let edges = edges.ok_or_else(|| {
+            self.wrong(1, "a graph").with_help(
+                "for each of its keys, a graph has the keys that it leads to, or pairs of such a key and a cost",
+            )
+        })?;
+        match self.arguments.get(2) {
+            Some(offsets) => Err(mismatch(
+                "offsets are for a board, and this call has a graph",
+                offsets,
+            )),
+            None => Ok((node, edges)),
+        }
     }
 
     fn wrong(&self, index: usize, wanted: &str) -> Diagnostic {

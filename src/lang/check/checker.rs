@@ -15,11 +15,13 @@ use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{ConstantId, Expr, Program};
 use crate::lang::resolve::Symbols;
 use crate::lang::syntax::ast::{self, DeclarationKind};
+use crate::lang::syntax::{Linked, UsedFile};
 
 pub type Typed<T = Expr> = Result<T, Diagnostic>;
 
 pub struct Checker<'a> {
     source: &'a Source,
+    used: &'a [UsedFile],
     pub file: &'a ast::File,
     pub flags: &'a Flags,
     pub symbols: Symbols,
@@ -41,16 +43,13 @@ pub struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(
-        source: &'a Source,
-        file: &'a ast::File,
-        flags: &'a Flags,
-        mut diagnostics: Vec<Diagnostic>,
-    ) -> Self {
+    pub fn new(source: &'a Source, linked: &'a Linked, flags: &'a Flags) -> Self {
+        let (file, mut diagnostics) = (&linked.file, linked.mistakes.clone());
         let symbols = Symbols::of(file, &diagnostics);
         let names = Names::of(file, &mut diagnostics);
         Self {
             source,
+            used: &linked.used,
             file,
             flags,
             symbols,
@@ -86,6 +85,7 @@ impl<'a> Checker<'a> {
             }
         }
         let [print, eval, expect] = self.flags();
+        self.count_moves();
         self.uncalled_defs();
         self.report_missing_board();
         // A name's only use may be in what has a mistake.
@@ -102,6 +102,7 @@ impl<'a> Checker<'a> {
             self.finish_recipe(print.iter().chain(&eval).chain(&expect));
             Puzzle {
                 program: Arc::new(self.program),
+                used: self.used.to_vec(),
                 cases,
                 print,
                 eval,
@@ -149,6 +150,11 @@ impl<'a> Checker<'a> {
                     .with_help("declare one, as in `board 3 by 3`, or `board like maze` for the size of a picture"),
             );
         }
+    }
+
+    /// What such a file declares may well be meant for another that uses it.
+    pub fn is_in_used_file(&self, span: Span) -> bool {
+        self.used.iter().any(|it| it.source.id == span.source)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
@@ -223,7 +229,8 @@ impl<'a> Checker<'a> {
         let others = [&flags.goal, &flags.print, &flags.eval, &flags.expect]
             .into_iter()
             .flatten()
-            .chain(flags.sets.iter().map(|set| &set.value));
+            .chain(flags.sets.iter().map(|set| &set.value))
+            .chain(self.used.iter().map(|it| &it.source));
         let mut sources = std::iter::once(self.source).chain(others.map(|source| &**source));
         sources
             .find(|source| source.id == span.source)

@@ -10,6 +10,7 @@ use super::domains::sketch;
 use super::names::Meaning;
 use super::recipe::{Constant, Formula, Given, Start, Target};
 use super::scope::Role;
+use super::shorthands::part_of;
 use super::typing::{fits, is_collection, is_sequence, is_vague, mistaken};
 use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::{Diagnostic, Span};
@@ -19,14 +20,17 @@ use crate::lang::syntax::ast::{self, DeclarationKind};
 impl Checker<'_> {
     /// Gives every constant and state variable its place, to be filled in when its turn comes.
     pub fn reserve_variables(&mut self) {
-        for declaration in &self.file.declarations {
-            let (DeclarationKind::Param(variable)
-            | DeclarationKind::Const(variable)
-            | DeclarationKind::State { variable, .. }) = &declaration.kind
-            else {
-                continue;
-            };
-            let ast::Name { text, span } = &variable.name;
+        let is_variable = |it: &&ast::Declaration| {
+            !matches!(
+                it.kind,
+                DeclarationKind::Def(_) | DeclarationKind::Enum { .. }
+            )
+        };
+        let declarations = self.file.declarations.iter().filter(is_variable);
+        for (declaration, name) in
+            declarations.flat_map(|it| it.kind.names().into_iter().map(move |name| (it, name)))
+        {
+            let ast::Name { text, span } = name;
             let target = Target {
                 name: text.clone(),
                 name_span: *span,
@@ -63,6 +67,19 @@ impl Checker<'_> {
     }
 
     pub fn variable(&mut self, kind: &DeclarationKind) {
+        if let DeclarationKind::ConstParts { pattern, whole } = kind
+            && !pattern
+                .names()
+                .iter()
+                .any(|it| self.names.is_in_doubt(&it.text))
+        {
+            return self.body(Role::Value, |checker| {
+                let (target, given) = checker.typed_value(whole, false);
+                checker.require_constant(&given, &format!("`{}`", target.name));
+                let value = checker.hoist(target, given);
+                checker.define_parts(pattern, value);
+            });
+        }
         let (DeclarationKind::Param(variable)
         | DeclarationKind::Const(variable)
         | DeclarationKind::State { variable, .. }) = kind
@@ -119,6 +136,28 @@ impl Checker<'_> {
         }
         let constant = &mut self.recipe.constants[id.0];
         (constant.target, constant.default) = (target, default);
+    }
+
+    fn define_parts(&mut self, pattern: &ast::Pattern, value: Expr) {
+        match pattern {
+            ast::Pattern::Name(name) => {
+                if let Some(&Meaning::Const(id)) = self.names.get(&name.text).map(|it| &it.meaning)
+                {
+                    let (ty, formula) = (value.ty.clone(), self.formula(value));
+                    let constant = &mut self.recipe.constants[id.0];
+                    (constant.target.ty, constant.default) =
+                        (ty, Given::Formula(formula, Conversion::Same));
+                }
+            }
+            ast::Pattern::Tuple(parts, span)
+                if self.takes_apart(parts.len(), *span, &value.ty, value.span) =>
+            {
+                for (index, part) in parts.iter().enumerate() {
+                    self.define_parts(part, part_of(&value, index, value.span));
+                }
+            }
+            ast::Pattern::Tuple(..) => {}
+        }
     }
 
     fn define_state(&mut self, id: VariableId, variable: &ast::Variable) {

@@ -105,11 +105,26 @@ impl Checker<'_> {
             }
             ResultName::Solvable => Type::Bool,
             ResultName::Path | ResultName::Shown | ResultName::Reached => Type::list(Type::text()),
+            ResultName::ReachedStates | ResultName::OptimalStates => Type::list(self.state_type()),
             ResultName::Layers => Type::list(Type::Int),
             ResultName::Distances => Type::map(Type::Cell, Type::Int),
             _ => Type::Int,
         };
         Ok(Expr::new(ExprKind::Result(result), ty, span))
+    }
+
+    /// The names and types of the parts of a state as a value.
+    fn state_parts(&self) -> impl Iterator<Item = (&str, Type)> {
+        let variables = self
+            .recipe
+            .starts
+            .iter()
+            .map(|it| (&*it.target.name, it.target.ty.clone()));
+        variables.chain([("moves", Type::Int), ("cost", Type::Int)])
+    }
+
+    fn state_type(&self) -> Type {
+        Type::Tuple(self.state_parts().map(|it| it.1).collect())
     }
 
     fn built_in_value(&self, name: &str, span: Span) -> Option<Expr> {
@@ -244,6 +259,12 @@ impl Checker<'_> {
             {
                 index
             }
+            (_, ty, _)
+                if let Some(index) = self.state_parts().position(|it| it.0 == name)
+                    && self.may_be_state(ty) =>
+            {
+                index
+            }
             _ => return Err(self.no_such_field(&owner, name, span)),
         };
         let ty = owner.ty.part(index).clone();
@@ -254,10 +275,19 @@ impl Checker<'_> {
         ))
     }
 
+    /// A `def` may be handed one, but no rule can.
+    fn may_be_state(&self, ty: &Type) -> bool {
+        self.frame.role != Role::Action && *ty == self.state_type()
+    }
+
     fn no_such_field(&self, owner: &Expr, name: &str, span: Span) -> Diagnostic {
         let mistake = mismatch(format!("{} has no `.{name}`", a_value_of(&owner.ty)), owner);
         match (&owner.ty, name) {
             (Type::Cell | Type::Offset, _) => mistake.with_help("it has `.row` and `.col`"),
+            (ty, _) if self.frame.role == Role::Results && self.may_be_state(ty) => {
+                let names = Vec::from_iter(self.state_parts().map(|it| format!("`.{}`", it.0)));
+                mistake.with_help(format!("a state has {}", names.join(", ")))
+            }
             (Type::Tuple(_), "row" | "col") => {
                 mistake.with_help("a pair stays a tuple, with `.0` and `.1`, unless it is declared `: cell` or written `cell(r, c)`")
             }

@@ -19,6 +19,7 @@ mod instance;
 mod limits;
 mod lints;
 mod lookup;
+mod move_bound;
 mod name_types;
 mod names;
 mod operators;
@@ -30,6 +31,7 @@ mod recipe;
 mod rules;
 mod scope;
 mod settings;
+mod shorthands;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -40,7 +42,7 @@ use std::sync::Arc;
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{Expr, Instance, Program};
 use crate::lang::resolve::Symbols;
-use crate::lang::syntax;
+use crate::lang::syntax::{self, Linked, UsedFile};
 use checker::Checker;
 use recipe::{Needs, Recipe, Setting};
 
@@ -86,6 +88,7 @@ pub struct Checked {
 #[derive(Debug)]
 pub struct Puzzle {
     pub program: Arc<Program>,
+    pub used: Vec<UsedFile>,
     pub cases: Vec<Case>,
     pub print: Option<Expr>,
     pub eval: Option<Expr>,
@@ -106,18 +109,25 @@ pub struct Case {
     needs: Needs,
 }
 
-/// Parses and checks a file together with its flags.
+/// Parses and checks a text that uses no other, together with its flags.
 pub fn check(source: &Source, flags: &Flags) -> Checked {
-    let (file, mistakes) = syntax::parse_file(source);
-    if file.declarations.is_empty() && !mistakes.is_empty() {
+    check_linked(
+        source,
+        &syntax::link(source, &mut syntax::find_no_file),
+        flags,
+    )
+}
+
+pub fn check_linked(source: &Source, linked: &Linked, flags: &Flags) -> Checked {
+    if linked.file.declarations.is_empty() && !linked.mistakes.is_empty() || linked.is_incomplete {
         return Checked {
             puzzle: None,
-            diagnostics: mistakes,
+            diagnostics: linked.mistakes.clone(),
             types: NameTypes::default(),
             symbols: Symbols::default(),
         };
     }
-    Checker::new(source, &file, flags, mistakes).run()
+    Checker::new(source, linked, flags).run()
 }
 
 impl Puzzle {

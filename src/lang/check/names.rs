@@ -63,7 +63,7 @@ impl<'a> Names<'a> {
                         format!("case named \"{it}\"")
                     })
                 }
-                kind => single(kind)
+                kind => (kind.single())
                     .and_then(|what| once(&mut singles, what, declaration.span, str::to_owned)),
             });
             diagnostics.extend(
@@ -87,10 +87,16 @@ impl<'a> Names<'a> {
                 &it.name,
                 Meaning::Param(ConstantId(next(&mut self.constant_count))),
             )],
-            DeclarationKind::Const(it) => vec![(
-                &it.name,
-                Meaning::Const(ConstantId(next(&mut self.constant_count))),
-            )],
+            DeclarationKind::Const(_) | DeclarationKind::ConstParts { .. } => {
+                (kind.names().into_iter())
+                    .map(|name| {
+                        (
+                            name,
+                            Meaning::Const(ConstantId(next(&mut self.constant_count))),
+                        )
+                    })
+                    .collect()
+            }
             DeclarationKind::State { variable, .. } => {
                 vec![(
                     &variable.name,
@@ -219,21 +225,6 @@ impl Meaning<'_> {
     }
 }
 
-/// What to call a declaration of which a file may have only one.
-fn single(kind: &DeclarationKind) -> Option<&'static str> {
-    Some(match kind {
-        DeclarationKind::Puzzle(_) => "title",
-        DeclarationKind::Board(_) => "board",
-        DeclarationKind::Maximize(_) | DeclarationKind::Minimize(_) => "`maximize` or `minimize`",
-        DeclarationKind::Estimate(_) => "`estimate`",
-        DeclarationKind::Prefer(_) => "`prefer`",
-        DeclarationKind::Show(_) => "`show`",
-        DeclarationKind::Draw { .. } => "`draw`",
-        DeclarationKind::Input(_) => "`input`",
-        _ => return None,
-    })
-}
-
 /// Notes a key in `seen`, and gives the mistake if it was there already.
 pub fn once<'k>(
     seen: &mut FxHashMap<&'k str, Span>,
@@ -257,7 +248,7 @@ impl Checker<'_> {
         let mut unused: Vec<_> = self
             .names
             .all()
-            .filter(|it| self.names.is_unused(it))
+            .filter(|it| self.names.is_unused(it) && !self.is_in_used_file(it.name.span))
             .map(|it| (it.name, it.meaning.noun()))
             .collect();
         unused.sort_by_key(|(name, _)| name.span);

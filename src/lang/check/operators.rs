@@ -4,6 +4,7 @@ use super::advice::{mismatch, suggest, this_is};
 use super::checker::{Checker, Typed};
 use super::codes;
 use super::expressions::apply;
+use super::shorthands::dimensions;
 use super::typing::{coerce, fits, is_pair, join};
 use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::{Diagnostic, Span};
@@ -94,6 +95,17 @@ fn overload(op: &Op, left: &Type, right: &Type) -> Option<[Type; 3]> {
     }
 }
 
+/// The number of parts, if `op` adds, subtracts or scales tuples of ints.
+fn tuple_overload(op: &Op, left: &Type, right: &Type) -> Option<usize> {
+    match (op, left, right) {
+        (Op::Add | Op::Subtract, ..) => {
+            dimensions(left).filter(|&it| Some(it) == dimensions(right))
+        }
+        (Op::Multiply, Type::Int, tuple) | (Op::Multiply, tuple, Type::Int) => dimensions(tuple),
+        _ => None,
+    }
+}
+
 impl Checker<'_> {
     pub fn negation(&mut self, operand: &ast::Expr, span: Span) -> Typed {
         let operand = self.expr(operand);
@@ -101,13 +113,18 @@ impl Checker<'_> {
         if matches!(ty, Type::Int | Type::Offset | Type::Unknown) {
             return Ok(apply(Op::Negate, vec![operand], ty, span));
         }
+        if let Some(count) = dimensions(&ty) {
+            return Ok(self.part_by_part(Some(Op::Negate), [operand], count, span));
+        }
         let mistake = mismatch(
-            format!("`-` negates an int or an offset, not {}", a_value_of(&ty)),
+            format!(
+                "`-` negates an int, an offset or a tuple of ints, not {}",
+                a_value_of(&ty)
+            ),
             &operand,
         );
         Err(match ty {
             Type::Bool => suggest(mistake, span, format!("not {}", self.text(operand.span))),
-            _ if is_pair(&ty) => mistake.with_help(PAIR_HELP),
             _ => mistake,
         })
     }
@@ -135,7 +152,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn arithmetic(&self, operator: Operator, left: Expr, right: Expr, span: Span) -> Typed {
+    pub fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Typed {
         let op = op_of(operator.kind);
         if left.ty == Type::Unknown || right.ty == Type::Unknown {
             return Ok(apply(op, vec![left, right], Type::Unknown, span));
@@ -147,7 +164,10 @@ impl Checker<'_> {
                 result,
                 span,
             )),
-            None => Err(self.no_meaning(operator, &left, &right)),
+            None => match tuple_overload(&op, &left.ty, &right.ty) {
+                Some(count) => Ok(self.part_by_part(Some(op), [left, right], count, span)),
+                None => Err(self.no_meaning(operator, &left, &right)),
+            },
         }
     }
 

@@ -75,13 +75,8 @@ pub fn dependencies_first<'a>(
 }
 
 fn name_of(kind: &DeclarationKind) -> Option<&Name> {
-    match kind {
-        DeclarationKind::Param(variable)
-        | DeclarationKind::Const(variable)
-        | DeclarationKind::State { variable, .. } => Some(&variable.name),
-        DeclarationKind::Def(def) => Some(&def.name),
-        _ => None,
-    }
+    let has_value = !matches!(kind, DeclarationKind::Enum { .. });
+    kind.names().first().copied().filter(|_| has_value)
 }
 
 fn break_cycle(cycle: &[Dependency], names: &mut Names, diagnostics: &mut Vec<Diagnostic>) {

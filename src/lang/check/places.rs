@@ -4,7 +4,7 @@ use super::advice::{mismatch, this_is};
 use super::checker::{Checker, Typed};
 use super::codes;
 use super::names::Meaning;
-use super::typing::{coerce, fits, is_sequence, retype, with_element};
+use super::typing::{coerce, fits, is_pair, is_sequence, retype, with_element};
 use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::{Assignment, Expr, ExprKind, Place, Root, Scatter, StatementKind, Type};
@@ -181,6 +181,11 @@ impl Checker<'_> {
             let is_one = !is_sequence(&value.ty) || *item != Type::Unknown && fits(&value.ty, item);
             if is_one { Scatter::Fill } else { Scatter::Each }
         });
+        // Scaling a pair makes it an offset.
+        if value.ty == Type::Offset && is_pair(item) {
+            let span = value.span;
+            value = self.part_by_part(None, [value], 2, span);
+        }
         if path.is_empty()
             && !fits(&value.ty, item)
             && let Some(converted) = self.convert_for_variable(&read, &value)

@@ -14,6 +14,8 @@ pub struct Recipe {
     pub constants: Vec<Constant>,
     pub board: Option<BoardRecipe>,
     pub starts: Vec<Start>,
+    /// Of `within`, until it becomes the last of `starts`.
+    pub move_bound: Option<(Formula, Span)>,
     pub input: Option<Input>,
     pub format: Arc<Format>,
     /// From `--set`.

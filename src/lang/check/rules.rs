@@ -45,6 +45,7 @@ impl Checker<'_> {
             DeclarationKind::Prefer(value) => {
                 self.program.preference = Some(self.lone(value, &Type::Int, "`prefer`"))
             }
+            DeclarationKind::Within(most) => self.attempt(|checker| checker.move_bound(most, span)),
             DeclarationKind::Show(text) => {
                 self.program.show = Some(self.lone(text, &Type::Unknown, "`show`"))
             }

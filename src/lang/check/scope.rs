@@ -228,6 +228,24 @@ impl Checker<'_> {
         (id, ty)
     }
 
+    /// Whether a pattern of so many parts fits the value. If not, that is reported.
+    pub fn takes_apart(&mut self, count: usize, pattern: Span, ty: &Type, value: Span) -> bool {
+        let parts = match ty {
+            Type::Tuple(parts) => parts.len(),
+            Type::Cell | Type::Offset => 2,
+            Type::Unknown => count,
+            _ => 0,
+        };
+        if parts != count {
+            let mistake = Diagnostic::error(codes::TYPE_MISMATCH, format!("this pattern does not fit {}", a_value_of(ty)))
+                .with_label(pattern, format!("takes {count} parts"))
+                .with_label(value, format!("gives {}", a_value_of(ty)))
+                .with_help("a pattern takes a tuple, cell or offset apart; going through a map gives only its keys");
+            self.report(mistake);
+        }
+        parts == count
+    }
+
     /// Declares a pattern's names, and gives the type that the value must be coerced to.
     pub fn bind(&mut self, pattern: &ast::Pattern, ty: &Type, value: Span) -> (Pattern, Type) {
         let (patterns, span) = match pattern {
@@ -238,18 +256,7 @@ impl Checker<'_> {
             }
             ast::Pattern::Tuple(patterns, span) => (patterns, *span),
         };
-        let parts = match ty {
-            Type::Tuple(parts) => parts.len(),
-            Type::Cell | Type::Offset => 2,
-            Type::Unknown => patterns.len(),
-            _ => 0,
-        };
-        if parts != patterns.len() {
-            let mistake = Diagnostic::error(codes::TYPE_MISMATCH, format!("this pattern does not fit {}", a_value_of(ty)))
-                .with_label(span, format!("takes {} parts", patterns.len()))
-                .with_label(value, format!("gives {}", a_value_of(ty)))
-                .with_help("a pattern takes a tuple, cell or offset apart; going through a map gives only its keys");
-            self.report(mistake);
+        if !self.takes_apart(patterns.len(), span, ty, value) {
             return (self.bind(pattern, &Type::Unknown, value).0, ty.clone());
         }
         let bound = patterns

@@ -125,7 +125,7 @@ impl Checker<'_> {
                     span,
                     format!("this reads `{}`", self.recipe.variable(variable).name),
                 )
-                .with_help("put the value in `show`, and read the last state as `last(shown)`"),
+                .with_help("go through `optimal_states` or `reached_states`, or put the value in `show` and read `last(shown)`"),
             );
         }
         expr

@@ -109,6 +109,14 @@ impl Diagnostic {
         self.labels.first().map(|label| label.span)
     }
 
+    /// Without the labels and the fix that are elsewhere.
+    #[must_use]
+    pub fn keeping_places(mut self, is_kept: impl Fn(Span) -> bool) -> Self {
+        self.0.labels.retain(|it| is_kept(it.span));
+        self.0.fix.take_if(|it| !is_kept(it.span));
+        self
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

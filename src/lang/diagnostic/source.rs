@@ -36,6 +36,11 @@ impl Span {
         }
     }
 
+    /// The puzzle is the first source that is read.
+    pub fn is_in_main_file(self) -> bool {
+        self.source == SourceId(0)
+    }
+
     pub fn bytes(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -101,6 +106,10 @@ impl Sources {
 
     pub fn get(&self, id: SourceId) -> &Source {
         &self.0[id.0 as usize]
+    }
+
+    pub fn find(&self, is_wanted: impl Fn(&Source) -> bool) -> Option<Arc<Source>> {
+        self.0.iter().find(|it| is_wanted(it)).cloned()
     }
 
     /// In the order in which they were added.

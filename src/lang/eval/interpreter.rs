@@ -230,7 +230,7 @@ impl<'a> Interpreter<'a> {
             return self.evaluator.printed(show);
         }
         let printer = self.instance.printer();
-        let parts: Vec<String> = std::iter::zip(&self.program.variables, state)
+        let parts: Vec<String> = std::iter::zip(self.program.declared_variables(), state)
             .map(|(variable, value)| {
                 format!("{}={}", variable.name, printer.bare(value, &variable.ty))
             })

@@ -64,6 +64,19 @@ pub enum ResultName {
     Distances,
     DeadEnds,
     Hardest,
+    ReachedStates,
+    OptimalStates,
+    Instance,
+}
+
+impl ResultName {
+    /// The others give way to a declaration of their name, which a file is free to have.
+    pub fn hides_declarations(self) -> bool {
+        !matches!(
+            self,
+            Self::ReachedStates | Self::OptimalStates | Self::Instance
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

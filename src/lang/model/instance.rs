@@ -19,9 +19,17 @@ pub struct Instance {
     pub domains: Vec<Option<Domain>>,
     /// Every start once, in order and within its domains. Constraints are not yet applied.
     pub starts: Vec<State>,
+    /// Its place in the data, from 1.
+    pub number: usize,
 }
 
 impl Instance {
+    /// At the start, if `within` bounds them.
+    pub fn moves_left(&self) -> Option<u64> {
+        self.program.move_bound?;
+        Some(self.starts.first()?.last()?.int() as u64)
+    }
+
     pub fn printer(&self) -> Printer<'_> {
         Printer {
             board: self.board.as_deref(),

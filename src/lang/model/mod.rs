@@ -25,7 +25,7 @@ pub use expr::{
 };
 pub use instance::{Instance, State};
 pub use map::Map;
-pub use op::Op;
+pub use op::{Edges, Op};
 pub use print::Printer;
 pub use program::*;
 pub use set::Set;

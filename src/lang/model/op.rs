@@ -86,6 +86,10 @@ pub enum Op {
     Code,
     Char,
     Int,
+    /// `int` of a text.
+    ParseInt,
+    Ints,
+    Split,
 
     Cell,
     Offset,
@@ -97,6 +101,19 @@ pub enum Op {
     Manhattan,
     Clockwise,
     Counterclockwise,
+
+    /// The sources are always a collection.
+    DistancesFrom(Edges),
+}
+
+/// What leads from a node to others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Edges {
+    /// Offsets on the board.
+    Steps,
+    Targets,
+    /// Pairs of a target and a cost, or a map from one to the other.
+    Weighted,
 }
 
 impl Op {

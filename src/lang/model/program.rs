@@ -28,6 +28,9 @@ pub struct Program {
     /// Whether those are not the file's own.
     pub has_replaced_goal: bool,
     pub objective: Option<Objective>,
+    /// The line `within … moves`. The last variable is then the moves that are left, and the first
+    /// two statements of each move count it down.
+    pub move_bound: Option<Span>,
     pub estimate: Option<Expr>,
     /// The value of `prefer`.
     pub preference: Option<Expr>,
@@ -119,6 +122,23 @@ impl Program {
             .chain(objective)
             .for_each(|it| read.expr(it));
         read.constants
+    }
+
+    pub fn declared_variables(&self) -> &[Variable] {
+        &self.variables[..self.variables.len() - usize::from(self.move_bound.is_some())]
+    }
+
+    #[must_use]
+    pub fn without_move_bound(&self) -> Self {
+        let mut program = self.clone();
+        if program.move_bound.take().is_some() {
+            program.variables.pop();
+            program
+                .moves
+                .iter_mut()
+                .for_each(|it| drop(it.body.drain(..2)));
+        }
+        program
     }
 
     pub fn has_costs(&self) -> bool {

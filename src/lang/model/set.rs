@@ -139,7 +139,7 @@ impl Set {
     }
 
     #[inline]
-    pub(super) fn as_board(&self) -> Option<&Board> {
+    pub fn as_board(&self) -> Option<&Board> {
         match &*self.0 {
             Members::Board(board) => Some(board),
             _ => None,

@@ -14,8 +14,10 @@ pub enum BuiltIn {
     /// What stands before `of` in a domain.
     Container,
     Function(Op),
-    /// The one function that is no operation.
+    /// These three are functions that are no operations.
     Defined,
+    Places,
+    Splice,
     Value,
     BoardField(BoardProperty),
     /// Of a cell or an offset.
@@ -48,7 +50,7 @@ impl BuiltIn {
         match self {
             Self::Keyword => Topic::Keyword,
             Self::TypeWord | Self::Container => Topic::Domain,
-            Self::Function(_) | Self::Defined => Topic::Function,
+            Self::Function(_) | Self::Defined | Self::Places | Self::Splice => Topic::Function,
             Self::Value => Topic::Value,
             Self::BoardField(_) | Self::Part => Topic::Field,
             Self::Result(_) => Topic::Result,

@@ -1,7 +1,7 @@
 //! The tables of `docs/language.md`, which `UPDATE_DOCS=1 cargo test reference` writes there.
 
 use super::BuiltIn::{self, *};
-use crate::lang::model::{BoardProperty, Op, ResultName, Type};
+use crate::lang::model::{BoardProperty, Edges, Op, ResultName, Type};
 
 /// The first cell, what each piece of code in it stands for, and the other cells.
 type Row = (&'static str, &'static [BuiltIn], &'static [&'static str]);
@@ -11,7 +11,8 @@ type Row = (&'static str, &'static [BuiltIn], &'static [&'static str]);
 pub static TABLES: &[(&[&str], &[Row])] = &[
     (&["Declaration", "Declares"], &[
         (r#"`puzzle "Title"`"#, &[Keyword], &["a title for the output"]),
-        ("`const name [: D] = value`", &[Keyword], &["a [constant](#constants-and-params)"]),
+        (r#"`use "rules.puzzle"`"#, &[Keyword], &["all that [another file](#use) does"]),
+        ("`const name [: D] = value`", &[Keyword], &["a [constant](#constants-and-params), or with a pattern such as `(a, b)` several"]),
         ("`param name [: D] = value`", &[Keyword], &["a [constant that can be replaced](#constants-and-params)"]),
         ("`enum Name { a, b }`", &[Keyword], &["a type with these members. As a value, `Name` is the set of them"]),
         ("`board …`", &[Keyword], &["the [board](#boards)"]),
@@ -21,6 +22,7 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`always …`, `never …`", &[Keyword, Keyword], &["a [constraint](#constraints)"]),
         ("`goal condition`", &[Keyword], &["the [goal](#goals-and-objectives)"]),
         ("`maximize value`, `minimize value`", &[Keyword, Keyword], &["an [objective](#goals-and-objectives)"]),
+        ("`within n moves`", &[Keyword], &["that [no longer solution](#within) counts"]),
         ("`estimate value`", &[Keyword], &["a [lower bound](#estimate) on the cost that remains"]),
         ("`prefer value`", &[Keyword], &["[what looks closer](good-solutions.md#prefer) to the goal: the lower, the closer"]),
         ("`unordered name [by groups]`", &[Keyword], &["a [symmetry](#unordered)"]),
@@ -67,9 +69,11 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`layers`", &[Result(ResultName::Layers)], &["the list of how many states lie at each distance, in moves"]),
         ("`depth`", &[Result(ResultName::Depth)], &["the greatest distance"]),
         ("`reached`", &[Result(ResultName::Reached)], &["every state's `show` text, in the order of a breadth-first queue"]),
+        ("`reached_states`, `optimal_states`", &[Result(ResultName::ReachedStates), Result(ResultName::OptimalStates)], &["the list of every reachable [state as a value](#states-as-values), or of those on an optimal solution"]),
         ("`distances`", &[Result(ResultName::Distances)], &["a grid with the fewest moves that bring the first state variable of type cell to each cell, and `-1` where none do"]),
         ("`dead_ends`", &[Result(ResultName::DeadEnds)], &["how many reachable states have [no way to a goal](designing.md#the-report)"]),
         ("`hardest`", &[Result(ResultName::Hardest)], &["the greatest cost of an optimal solution from any reachable state"]),
+        ("`instance`", &[Result(ResultName::Instance)], &["the instance's place in the data, from 1"]),
     ]),
     (&["Domain", "Allows"], &[
         ("a constant set, list or text, such as `0..8`, `Thing`, `orthogonal` or `\"#. \"`", &[], &["its members"]),
@@ -137,15 +141,19 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`union(sets)`", &[Function(Op::Union)], &["their union", "`union([{1}, {2, 3}])` → `{1, 2, 3}`"]),
         ("`flatten(lists)`", &[Function(Op::Flatten)], &["the lists end to end", "`flatten([[1], [2, 3]])` → `[1, 2, 3]`"]),
         ("`find(xs, value, …)`", &[Function(Op::Find)], &["the first index or key whose value is one of those given", r#"`find("abc", 'c', 'b')` → `1`"#]),
+        ("`places(xs, part)`", &[Places], &["the set of indices at which the list `part` begins", r#"`places("banana", "ana")` → `{1, 3}`"#]),
+        ("`splice(xs, at, count, part)`", &[Splice], &["`xs` with `part` in the place of up to `count` elements, from the index `at` on", r#"`splice("banana", 1, 3, "o")` → `bona`"#]),
         ("`subsets(xs, sizes)`", &[Function(Op::Subsets)], &["the list of subsets with that size, or with a size in that set; smaller ones first", "`subsets({1, 2}, 1..2)` → `[{1}, {2}, {1, 2}]`"]),
         ("`group(pairs)`", &[Function(Op::Group)], &["a map from each first part to the second parts that it has", "`group([(1, 5), (2, 6), (1, 7)])` → `{1: [5, 7], 2: [6]}`"]),
     ]),
     (&["Function", "Gives", "Example"], &[
         ("`text(value)`", &[Function(Op::Text(Type::Unknown))], &["the value as printed", r#"`text(12) + "th"` → `12th`"#]),
         ("`join(values [, separator])`", &[Function(Op::Join(Type::Unknown))], &["the values as printed, in one text", r#"`join(1..3, "-")` → `1-2-3`"#]),
+        ("`split(text [, separator])`", &[Function(Op::Split)], &["the list of its words, or of what lies between the separators", r#"`split(" a  b")` → `["a", "b"]`, `split("a,,b", ",")` → `["a", "", "b"]`"#]),
+        ("`ints(text)`", &[Function(Op::Ints)], &["the list of the ints in it. A `-` is a sign unless it follows a letter or a digit", r#"`ints("x=-3, 2-40")` → `[-3, 2, 40]`"#]),
         ("`upper(text)`, `lower(text)`", &[Function(Op::Upper), Function(Op::Lower)], &["a char or a text in that case", r#"`upper("a1")` → `A1`"#]),
         ("`code(char)`, `char(code)`", &[Function(Op::Code), Function(Op::Char)], &["a char's Unicode number, and the reverse", "`char(code('a') + 1)` → `b`"]),
-        ("`int(value)`", &[Function(Op::Int)], &["0 or 1 for a bool, a digit char's value, or a member's position in its enum", "`[int(true), int('7')]` → `[1, 7]`"]),
+        ("`int(value)`", &[Function(Op::Int)], &["0 or 1 for a bool, the number that a digit char or a text spells, or a member's position in its enum", r#"`[int(true), int('7'), int("-12")]` → `[1, 7, -12]`"#]),
     ]),
     (&["Function", "Gives", "Example"], &[
         ("`cell(row, col)`", &[Function(Op::Cell)], &["that cell; undefined if there is none", "`cell(5, 0)` → `?`"]),
@@ -155,6 +163,7 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`ray(cell, offset)`", &[Function(Op::Ray)], &["the list of cells met by repeating the step, until an edge, a hole or `cell` itself", "`ray((0, 0), right)` → `[(0,1), (0,2)]`"]),
         ("`between(a, b)`", &[Function(Op::Between)], &["the list of cells on the way from `a` to `b`, without the ends. Undefined unless they share a row, column or diagonal with no hole between them", "`between((0, 0), (0, 2))` → `[(0,1)]`"]),
         ("`flood(cell, through [, offsets])`", &[Function(Op::Flood)], &["the set of `cell` and every cell that steps from it can reach within `through`. By default they are `orthogonal`", "`flood(me, cells(maze, '.'))` → `{(0,0), (0,1), (1,0), (1,1)}`"]),
+        ("`distances_from(sources, through [, offsets])`", &[Function(Op::DistancesFrom(Edges::Steps))], &["a map from all that can be reached to its [distance](#distances), over the board or a graph", "`distances_from(me, cells(maze, '.'))[1, 1]` → `2`"]),
         ("`manhattan(a [, b])`", &[Function(Op::Manhattan)], &["rows plus columns between two cells, or along one offset", "`manhattan((0, 0), (1, 2))` → `3`"]),
         ("`clockwise(offset)`, `counterclockwise(offset)`", &[Function(Op::Clockwise), Function(Op::Counterclockwise)], &["the offset after a quarter turn", "`clockwise(up)` → `right`"]),
     ]),

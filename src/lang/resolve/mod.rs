@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::reference::Topic;
+use super::reference::{BuiltIn, Topic};
 use crate::lang::diagnostic::Span;
 use crate::lang::syntax::ast::Name;
 
@@ -92,6 +92,16 @@ impl Symbols {
         or_built_in(self.declared.get(name).copied(), Topic::Value)
     }
 
+    /// Whether a name that is no local one stands for a result, where results can be read.
+    pub fn is_result(&self, name: &str) -> bool {
+        match Topic::Result.meaning(name) {
+            Some(BuiltIn::Result(result)) => {
+                result.hides_declarations() || !self.declared.contains_key(name)
+            }
+            _ => false,
+        }
+    }
+
     pub fn function(&self, name: &str) -> Referent {
         or_built_in(self.find(name, NameKind::Def), Topic::Function)
     }
@@ -100,7 +110,12 @@ impl Symbols {
         let member = self
             .find(owner, NameKind::Enum)
             .and(self.find(name, NameKind::Member));
-        or_built_in(member, Topic::Field)
+        // Of a state as a value.
+        let variable = || {
+            self.find(name, NameKind::State)
+                .filter(|_| Topic::Field.find(name).is_none())
+        };
+        or_built_in(member.or_else(variable), Topic::Field)
     }
 
     pub fn mention_at(&self, word: Span) -> Option<Referent> {
@@ -130,10 +145,15 @@ impl Symbols {
         mentions.filter_map(move |(&span, &it)| (it == Referent::Symbol(id)).then_some(span))
     }
 
-    /// The local names in scope, innermost first.
+    /// The local names in scope at a place of the main file, innermost first.
     pub fn locals_at(&self, offset: usize) -> impl Iterator<Item = usize> {
         (0..self.all.len()).rev().filter(move |&id| {
-            self.all[id].kind == NameKind::Local && self.all[id].scope.contains(&(offset as u32))
+            let Symbol {
+                name, kind, scope, ..
+            } = &self.all[id];
+            *kind == NameKind::Local
+                && name.span.is_in_main_file()
+                && scope.contains(&(offset as u32))
         })
     }
 }

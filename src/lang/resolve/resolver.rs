@@ -24,7 +24,7 @@ impl Symbols {
             resolver.scoped(|resolver| resolver.declaration(declaration));
             // The broken lines of a case leave no trace in the tree.
             let is_within = |mistake: &Diagnostic| {
-                (mistake.span()).is_some_and(|it| declaration.span.to(it) == declaration.span)
+                (mistake.span()).is_some_and(|it| it.to(declaration.span) == declaration.span)
             };
             if matches!(declaration.kind, DeclarationKind::Case(_))
                 && mistakes.iter().any(is_within)
@@ -68,6 +68,12 @@ impl<'a> Resolver<'a> {
             DeclarationKind::Param(it) => (&it.name, NameKind::Param, &[][..]),
             DeclarationKind::Const(it) => (&it.name, NameKind::Const, &[][..]),
             DeclarationKind::State { variable, .. } => (&variable.name, NameKind::State, &[][..]),
+            DeclarationKind::ConstParts { pattern, .. } => {
+                for name in pattern.names() {
+                    self.add(name, NameKind::Const, declaration.span);
+                }
+                return;
+            }
             DeclarationKind::Def(it) => (&it.name, NameKind::Def, &[][..]),
             DeclarationKind::Move(it) => (&it.name, NameKind::Move, &[][..]),
             DeclarationKind::Enum { name, members } => (name, NameKind::Enum, &members[..]),
@@ -103,9 +109,13 @@ impl<'a> Resolver<'a> {
     fn declaration(&mut self, declaration: &Declaration) {
         let span = declaration.span;
         match &declaration.kind {
-            DeclarationKind::Puzzle(_) | DeclarationKind::Enum { .. } => {}
+            DeclarationKind::Puzzle(_) | DeclarationKind::Use(_) | DeclarationKind::Enum { .. } => {
+            }
             DeclarationKind::Param(variable)
             | DeclarationKind::Const(variable)
+            | DeclarationKind::ConstParts {
+                whole: variable, ..
+            }
             | DeclarationKind::State { variable, .. } => {
                 if let Some(domain) = &variable.domain {
                     self.domain(domain, &variable.name);
@@ -142,6 +152,7 @@ impl<'a> Resolver<'a> {
             | DeclarationKind::Minimize(value)
             | DeclarationKind::Estimate(value)
             | DeclarationKind::Prefer(value)
+            | DeclarationKind::Within(value)
             | DeclarationKind::Show(value) => self.expr(value),
             DeclarationKind::Unordered { variable, by } => {
                 self.name(&variable.text, variable.span);
@@ -346,7 +357,7 @@ impl<'a> Resolver<'a> {
     fn look_up(&self, name: &str) -> Referent {
         match self.local_named(name) {
             Some(local) => Referent::Symbol(local),
-            None if self.reads_results && Topic::Result.find(name).is_some() => {
+            None if self.reads_results && self.symbols.is_result(name) => {
                 Referent::BuiltIn(Topic::Result)
             }
             None => self.symbols.value(name),

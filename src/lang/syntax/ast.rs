@@ -24,8 +24,14 @@ pub struct Declaration {
 #[derive(Clone, Debug)]
 pub enum DeclarationKind {
     Puzzle(Name),
+    Use(Name),
     Param(Variable),
     Const(Variable),
+    /// `const (a, b) = …`. The name of `whole` lists the others, for messages.
+    ConstParts {
+        pattern: Pattern,
+        whole: Variable,
+    },
     State {
         variable: Variable,
         one_of: bool,
@@ -43,6 +49,7 @@ pub enum DeclarationKind {
     Minimize(Expr),
     Estimate(Expr),
     Prefer(Expr),
+    Within(Expr),
     Unordered {
         variable: Name,
         by: Option<Expr>,
@@ -56,6 +63,37 @@ pub enum DeclarationKind {
     Case(Case),
     /// Already reported. It holds the words that it may have meant to declare, its keyword first.
     Broken(Vec<Name>),
+}
+
+impl DeclarationKind {
+    /// Those that it declares, but for a move's.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Param(variable) | Self::Const(variable) | Self::State { variable, .. } => {
+                vec![&variable.name]
+            }
+            Self::ConstParts { pattern, .. } => pattern.names(),
+            Self::Def(def) => vec![&def.name],
+            Self::Enum { name, .. } => vec![name],
+            _ => Vec::new(),
+        }
+    }
+
+    /// What to call it, if a puzzle may have only one.
+    pub fn single(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Puzzle(_) => "title",
+            Self::Board(_) => "board",
+            Self::Maximize(_) | Self::Minimize(_) => "`maximize` or `minimize`",
+            Self::Estimate(_) => "`estimate`",
+            Self::Prefer(_) => "`prefer`",
+            Self::Within(_) => "`within`",
+            Self::Show(_) => "`show`",
+            Self::Draw { .. } => "`draw`",
+            Self::Input(_) => "`input`",
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -343,6 +381,14 @@ impl Expr {
 }
 
 impl Pattern {
+    /// All but `_`.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Name(name) => Vec::from_iter((name.text != "_").then_some(name)),
+            Self::Tuple(parts, _) => parts.iter().flat_map(Self::names).collect(),
+        }
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Self::Name(name) => name.span,

@@ -9,6 +9,7 @@ crate::lang::diagnostic::codes! {
     LOOKALIKE_CHARACTER = "lookalike-character",
     BAD_NUMBER = "bad-number",
     BAD_TEXT = "bad-text",
+    BAD_USE = "bad-use",
     FILE_TOO_LARGE = "file-too-large",
     NESTED_TOO_DEEPLY = "nested-too-deeply",
 }

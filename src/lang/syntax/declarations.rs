@@ -29,7 +29,12 @@ impl TreeBuilder<'_> {
         Ok(match keyword {
             Rule::PUZZLE => DeclarationKind::Puzzle(self.title(&parts.any())?),
             Rule::PARAM => DeclarationKind::Param(self.variable(parts)?.0),
-            Rule::CONST => DeclarationKind::Const(self.variable(parts)?.0),
+            Rule::CONST => match parts.accept(Rule::tuple_pattern) {
+                Some(pair) => self.const_parts(pair, parts)?,
+                None => DeclarationKind::Const(self.variable(parts)?.0),
+            },
+            Rule::USE => DeclarationKind::Use(self.title(&parts.any())?),
+            Rule::WITHIN => DeclarationKind::Within(self.expr(parts.any())?),
             Rule::STATE => {
                 let (variable, one_of) = self.variable(parts)?;
                 DeclarationKind::State { variable, one_of }
@@ -101,7 +106,21 @@ impl TreeBuilder<'_> {
 
     /// A variable, and whether its value is `one of` several.
     fn variable(&mut self, parts: &mut Parts) -> Parsed<(Variable, bool)> {
-        let name = self.name(&parts.any());
+        self.named_variable(self.name(&parts.any()), parts)
+    }
+
+    fn const_parts(&mut self, pair: Pair, parts: &mut Parts) -> Parsed<DeclarationKind> {
+        let pattern = self.pattern(pair)?;
+        let names = Vec::from_iter(pattern.names().iter().map(|it| it.text.as_str()));
+        let name = Name {
+            text: format!("({})", names.join(", ")),
+            span: pattern.span(),
+        };
+        let (whole, _) = self.named_variable(name, parts)?;
+        Ok(DeclarationKind::ConstParts { pattern, whole })
+    }
+
+    fn named_variable(&mut self, name: Name, parts: &mut Parts) -> Parsed<(Variable, bool)> {
         let domain = self.optional(parts, Rule::domain, Self::domain)?;
         let one_of = parts.accept(Rule::ONE).is_some();
         let value = self.expr(parts.expect(Rule::expr))?;

@@ -21,6 +21,8 @@ pub const DECLARATION_WORDS: &[&str] = &[
     "draw",
     "input",
     "case",
+    "use",
+    "within",
 ];
 
 /// These start a line of a block, as `expect` does one of a case.
@@ -45,6 +47,6 @@ pub const EXPRESSION_WORDS: &[&str] = &[
 
 /// These carry a declaration or a statement on.
 pub const LINKING_WORDS: &[&str] = &[
-    "above", "as", "because", "below", "by", "chess", "each", "like", "of", "one", "origin",
-    "until", "without", "wrap",
+    "above", "as", "because", "below", "by", "chess", "each", "like", "moves", "of", "one",
+    "origin", "until", "without", "wrap",
 ];

@@ -48,6 +48,7 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::no_colon => "`:`",
         Rule::no_comma => "`,`",
         Rule::no_by => "`by`",
+        Rule::no_moves => "`moves`",
         Rule::no_in => "`in`",
         Rule::no_then => "`then`",
         Rule::no_else => "`else`",
@@ -75,6 +76,8 @@ fn form(snag: &Snag) -> Option<&'static str> {
             "only `require`, `always` and `never` take a reason"
         }
         Rule::state => "a state variable needs a start value, as in `state x: 0..5 = 0`",
+        Rule::using => "write it as in `use \"rules.puzzle\"`",
+        Rule::move_bound => "write it as in `within 10 moves`",
         Rule::constant => "write it as in `const size = 3` or `param size: 1..9 = 3`",
         Rule::enumeration | Rule::members => "write it as in `enum Thing { wolf, goat }`",
         Rule::board | Rule::like | Rule::origin => {

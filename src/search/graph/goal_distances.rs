@@ -80,6 +80,20 @@ impl GoalDistances {
     }
 }
 
+/// For each node, the best way to it by the moves that the graph holds.
+pub fn distances_from_starts(
+    graph: &ExplicitGraph,
+    control: &Control,
+) -> Result<List<Distance>, Stop> {
+    let turned = |node| graph.edges(node).map(move |it| (it.target, node, it.cost));
+    let (edges, budget) = (|| graph.nodes().flat_map(turned), &graph.budget);
+    ReverseAdjacency::new(graph.nodes.len(), edges, graph.has_costs, budget, control)?.distances_to(
+        graph.starts.iter().copied(),
+        budget,
+        control,
+    )
+}
+
 /// For a small graph, whose edges are each a source, a target and a cost: the least cost from each
 /// node to a goal. There is no answer if one does not fit in an int.
 pub fn costs_to<Edges: Iterator<Item = (usize, usize, u64)>>(

@@ -11,7 +11,7 @@ use super::Path;
 use super::batch::nth;
 use super::memory::{Budget, List};
 pub use builder::chart;
-pub use goal_distances::{GoalDistances, costs_to};
+pub use goal_distances::{GoalDistances, costs_to, distances_from_starts};
 pub use policy::Policy;
 
 pub use super::nodes::PathLength as Distance;

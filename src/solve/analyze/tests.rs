@@ -3,7 +3,7 @@
 use super::{Analysis, Detail, MoveUsage, varied};
 use crate::lang::check::Flags;
 use crate::lang::model::{Expr, Instance};
-use crate::solve::{Answer, EngineChoice, Planner, Settings, Tally};
+use crate::solve::{Answer, EngineChoice, Planner, Settings};
 use crate::tests::brute::Brute;
 use crate::tests::generators::small;
 use crate::tests::walk::Worth;
@@ -158,7 +158,6 @@ fn compare_constraints(analysis: &Analysis, instance: &Instance, coverage: &mut 
 }
 
 fn compare_tallies(planner: &mut Planner, expr: &Expr, brute: &Brute, instance: &Instance) {
-    let instance = &Tally::instance_for(expr, instance);
     let on_solutions = planner.run(instance).tally_solutions(expr).unwrap();
     assert_eq!(
         on_solutions.counts,

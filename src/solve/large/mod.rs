@@ -76,6 +76,8 @@ impl Storage {
         let results = [
             (ResultName::Solutions, "solutions"),
             (ResultName::Reached, "reached"),
+            (ResultName::ReachedStates, "reached_states"),
+            (ResultName::OptimalStates, "optimal_states"),
             (ResultName::Distances, "distances"),
             (ResultName::DeadEnds, "dead_ends"),
             (ResultName::Hardest, "hardest"),

@@ -44,6 +44,9 @@ const TEMPLATES: &[(&str, &str)] = &[
         number(@int % 10 @for) ; !number(@~int) ; sum(@~int) ; sum(@int @for) ; count(@~bool)
         count(@bool @for) ; len(@~T) ; len(@{T:U}) ; len(@int..@int) ; ?find(@~T, @T)
         ?find(@[T], @T, @T) ; code(@char) ; int(@bool) ; int(@colour) ; !int(@char)
+        int(text(@int % 100)) ; !int(@[char]) ; ((@int, @int, 1) + @small * (1, @int, 0)).1
+        (-(@int, @small) - (@int, 2)).0 ; ?distances_from(@small, {1: [@small], 2: [@small, 1]})[@small]
+        !distances_from(0, {0: [(1, @int), (2, 3)], 1: [(2, @small)]})[2]
         @cell.row ; @cell.col ; @offset.row ; @offset.col ; manhattan(@cell, @cell)
         manhattan(@offset) ; board.rows - @cell.row",
     ),
@@ -85,10 +88,11 @@ const TEMPLATES: &[(&str, &str)] = &[
         take(@~T, @int % 4) ; drop(@~T, @int % 4) ; take_last(@~T, @int % 4) ; drop_last(@~T, @int % 4)
         take(@[T], 2) ; drop(@[T], 1) ; drop_last(@[T], 1) ; !take(@[T], @int) ; !drop_last(@[T], @int)
         flatten(@[[T]]) ; flatten(@~T @for) ; ?@[T][@~int] ; ?@[T][@small..@small] ; ?@[T][[@small, 0]]
-        ?@{U:T}[@~U]",
+        ?@{U:T}[@~U] ; splice(@[T], @int % 3, @int % 3, @[T]) ; !splice(@[T], @int, @int, @[T])",
     ),
     ("[(T,U)]", "zip(@~T, @~U) ; zip(@[T], @[U])"),
-    ("[int]", "digits(abs(@int)) ; !digits(@int) ; list(@small..@small)"),
+    ("[int]", "digits(abs(@int)) ; !digits(@int) ; list(@small..@small) ; ints(@[char])"),
+    ("[[char]]", "split(@[char]) ; split(@[char], \"a\") ; !split(@[char], @[char])"),
     (
         "[char]",
         "text(@T) ; \"a{@name}{{{@name}\" ; join(@~T) ; join(@~T, @[char]) ; upper(@[char])
@@ -113,7 +117,8 @@ const TEMPLATES: &[(&str, &str)] = &[
     (
         "{int}",
         "@small..@small ; @small..<@small ; 0..@small ; n..n + 2 ; keys(@~T) ; (@int..@int) & (-2..5)
-        @{int} & (@int..@int) ; @{int} - (@int..<@int) ; (@{int} | (out..out + 1))",
+        @{int} & (@int..@int) ; @{int} - (@int..<@int) ; (@{int} | (out..out + 1))
+        places(@[T], @[T])",
     ),
     ("{char}", "'a'..char(96 + @int % 5) ; char(97 + @int % 5)..<'d'"),
     ("{colour}", "Colour - @{colour}"),
@@ -122,7 +127,8 @@ const TEMPLATES: &[(&str, &str)] = &[
         "neighbours(@cell) ; neighbours(@cell, @~offset) ; neighbors(@cell, knight_moves)
         flood(@cell, @~cell) ; flood(@cell, board - @{cell}) ; flood(@cell, @{cell}, @~offset)
         cells(@{cell:T}, @T) ; cells(@{cell:T}, @=T, @T) ; board - @{cell} ; @{cell} + @offset
-        @{cell} - @offset ; @{cell} + @=offset ; @cell + @{offset} ; @cell + @={offset}",
+        @{cell} - @offset ; @{cell} + @=offset ; @cell + @{offset} ; @cell + @={offset}
+        keys(distances_from(@cell, @{cell})) ; keys(distances_from(@{cell}, board, @~offset))",
     ),
     ("{offset}", "@{cell} - @cell"),
     (

@@ -4,7 +4,7 @@ use crate::compile::lower::Lowerer;
 use crate::compile::lower::graph::{Binary, FALSE, Interval, NodeId, TRUE, ZERO};
 use crate::compile::lower::site::CallKind;
 use crate::compile::lower::symbolic::{Class, Compound, ScalarKind, Symbolic, parts_of};
-use crate::lang::model::{Set, Type, Value};
+use crate::lang::model::{Cell, Set, Type, Value};
 
 const MOST_COMPARED: u64 = 64;
 const MOST_CODES: u64 = 1 << 62;
@@ -74,6 +74,14 @@ impl Lowerer<'_> {
 
     /// Numbers each part among the values that it has in the set, and looks the whole up.
     fn position_by_parts(&mut self, set: &Set, value: &Symbolic) -> Option<(NodeId, NodeId)> {
+        if self.class(value) == Class::Parts(Compound::Cell) {
+            let ([row, col], cols) = (self.coordinates(value), i64::from(self.the_board().cols));
+            let square = |it: Cell| i64::from(it.row) * cols + i64::from(it.col);
+            let squares = Vec::from_iter(set.iter().map(|it| square(it.cell())));
+            let above = self.graph.with(Binary::Multiply, row, cols);
+            let square = self.graph.add(above, col);
+            return Some(self.graph.position_among(&squares, square));
+        }
         let members: Vec<Vec<Value>> = set.iter().map(|member| parts_of(&member)).collect();
         let (mut found, mut code, mut size) = (TRUE, ZERO, 1u64);
         let mut codes = vec![0; members.len()];

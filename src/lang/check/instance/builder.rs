@@ -95,6 +95,7 @@ impl<'a> InstanceBuilder<'a> {
             constants: self.values.clone(),
             domains,
             starts,
+            number: 1,
         })
     }
 

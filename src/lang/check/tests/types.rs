@@ -72,7 +72,7 @@ fn type_mistakes_say_what_to_write() {
         ("for i in 3 { xs[0] = i }", "0 ..< 3"),
         ("me.row += 1", "store the whole"),
         ("let p = (0, 0); p = me", "a pair stays a tuple"),
-        ("me = (0, 1) + (1, 0)", "say what the pair is"),
+        ("me = (0, 1) * (1, 0)", "say what the pair is"),
         ("me = (1, 1) - me", "does not work"),
         ("if false { me = (2, 0) }", "no-such-cell"),
         ("let (a, b, c) = me", "takes 3 parts"),

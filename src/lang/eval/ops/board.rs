@@ -69,8 +69,8 @@ impl Operations<'_, '_> {
         })
     }
 
-    /// The optional last argument of `neighbours` and `flood`.
-    fn steps(&mut self, offsets: &[Value]) -> Result<Vec<Offset>, Problem> {
+    /// The optional last argument of `neighbours`, `flood` and `distances_from`.
+    pub(super) fn steps(&mut self, offsets: &[Value]) -> Result<Vec<Offset>, Problem> {
         Ok(match offsets.first() {
             Some(given) => self
                 .fuel

@@ -169,7 +169,7 @@ fn group(pairs: impl Iterator<Item = Value>) -> Value {
     Map::new(Set::ascending(keys), lists).into()
 }
 
-fn index(collection: &Value, key: &Value) -> Computed {
+pub(super) fn index(collection: &Value, key: &Value) -> Computed {
     if let Value::Map(map) = collection {
         return map.get(key).cloned().ok_or(Problem::MissingKey);
     }

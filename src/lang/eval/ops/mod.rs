@@ -2,6 +2,7 @@
 
 mod board;
 mod collections;
+mod distances;
 pub(super) mod numbers;
 mod sets;
 mod text;
@@ -55,7 +56,10 @@ impl<'a, 'm> Operations<'a, 'm> {
             (Op::Number, [digits]) => numbers::number(self.fuel.walk(digits.elements())?),
 
             (Op::Text(_) | Op::Join(_) | Op::Upper | Op::Lower, _)
-            | (Op::Code | Op::Char | Op::Int, _) => self.on_text(op, operands),
+            | (Op::Code | Op::Char | Op::Int | Op::ParseInt | Op::Ints | Op::Split, _) => {
+                self.on_text(op, operands)
+            }
+            (&Op::DistancesFrom(edges), _) => self.distances_from(edges, operands),
             (Op::Cells | Op::Neighbours | Op::Ray | Op::Between | Op::Flood, _)
             | (Op::Manhattan | Op::Clockwise | Op::Counterclockwise, _) => {
                 self.on_board(op, operands)

@@ -1,5 +1,10 @@
 //! Texts, chars, and conversions to and from ints.
 
+use std::num::IntErrorKind;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Computed, Operations, Problem, mistyped};
 use crate::lang::model::{Op, Type, Value};
 
@@ -29,8 +34,33 @@ impl Operations<'_, '_> {
                 .ok_or(Problem::BadArgument(
                     "`int` takes a char from '0' to '9'; `code` takes any",
                 )),
+            (Op::ParseInt, [text]) => parse_int(self.string(text)?.trim()),
+            (Op::Ints, [text]) => {
+                let ints: Result<Vec<_>, _> =
+                    numerals(&self.string(text)?).map(parse_int).collect();
+                Ok(Value::list(ints?))
+            }
+            (Op::Split, [text]) => {
+                self.weighed_texts(text, |it| it.split_whitespace().map(Value::text).collect())
+            }
+            (Op::Split, [text, separator]) => match &*self.string(separator)? {
+                "" => Err(Problem::BadArgument("a separator may not be empty")),
+                separator => {
+                    self.weighed_texts(text, |it| it.split(separator).map(Value::text).collect())
+                }
+            },
             _ => mistyped(op, operands),
         }
+    }
+
+    fn string(&mut self, text: &Value) -> Result<String, Problem> {
+        self.fuel.charge(text.len())?;
+        Ok(self.printer().bare(text, &Type::text()))
+    }
+
+    fn weighed_texts(&mut self, text: &Value, split: impl Fn(&str) -> Vec<Value>) -> Computed {
+        let pieces = split(&self.string(text)?);
+        self.weighed(Value::list(pieces))
     }
 
     fn text(&mut self, text: &str) -> Computed {
@@ -51,6 +81,25 @@ impl Operations<'_, '_> {
         }
         self.text(&joined)
     }
+}
+
+fn parse_int(numeral: &str) -> Computed {
+    numeral
+        .parse()
+        .map(Value::Int)
+        .map_err(|error| match error.kind() {
+            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => Problem::Overflow,
+            _ => Problem::BadArgument(
+                "`int` takes a text that is one whole number; `ints` finds those in any",
+            ),
+        })
+}
+
+/// A hyphen after a letter or a digit is no sign, as in `2-4` or `room-7`.
+fn numerals(text: &str) -> impl Iterator<Item = &str> {
+    static NUMERAL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:\B-)?[0-9]+").expect("it is valid"));
+    NUMERAL.find_iter(text).map(|it| it.as_str())
 }
 
 /// A char whose other case is several chars stays as it is.
