@@ -77,7 +77,7 @@ pub const THE_SIX: [(Classic, Deepest); 6] = [
         Classic {
             name: "cube-2x2x2",
             puzzle: "puzzles/pocket-cube.puzzle",
-            settings: &[],
+            settings: &["corners=0..6"],
             states: 3_674_160,
             depth: 11,
         },

@@ -86,8 +86,8 @@ impl<'a> PictureFiles<'a> {
         }
     }
 
-    pub fn draw_solution(&self, solving: &Solving) -> Result<(), RuntimeError> {
-        self.subject.animate(solving, &self.title, |animation| {
+    pub fn draw_solution(&self, solving: &Solving, search: &Search) -> Result<(), RuntimeError> {
+        search.animate(solving, &self.title, |animation| {
             self.write(PictureFormat::Html, || Ok(animation.page()))?;
             self.write(PictureFormat::Svg, || Ok(animation.strip()))
         })

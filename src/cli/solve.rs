@@ -245,7 +245,7 @@ fn draw(
     let mut status = Status::of_solving(&solving);
     pictures
         .sum_up(&(reporter.verdict(&solving) + &reporter.broken_starts(search.broken_starts())));
-    pictures.draw_solution(&solving)?;
+    pictures.draw_solution(&solving, search)?;
     if let Some(expr) = &subject.puzzle.print {
         status = status.max(print(search.value(expr)?, expr, subject, &args.output));
     } else if args.output.json {

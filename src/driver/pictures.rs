@@ -21,7 +21,7 @@ pub struct DrawnSpace<'a> {
     network: Result<Network, Limit>,
 }
 
-impl Task<'_> {
+impl<'a> Search<'a> {
     /// Without a solution, the pictures show the start and say why.
     pub fn animate<T>(
         &self,
@@ -29,7 +29,13 @@ impl Task<'_> {
         title: &str,
         draw: impl FnOnce(&Animation) -> Result<T, RuntimeError>,
     ) -> Result<T, RuntimeError> {
-        let start = self.instance.starts.first().cloned().map(ActionPath::new);
+        let start = self
+            .task
+            .instance
+            .starts
+            .first()
+            .cloned()
+            .map(ActionPath::new);
         let path = solving
             .answer
             .solution()
@@ -44,12 +50,19 @@ impl Task<'_> {
                 help,
             ));
         }
-        let verdict = self.reporter_in(Theme::PLAIN).verdict(solving);
-        draw(&Animation::new(self.instance, path, title, &verdict)?)
+        let reporter = self.task.reporter_in(Theme::PLAIN);
+        let verdict = reporter.verdict(solving);
+        let mut animation = Animation::new(self.task.instance, path, title, &verdict)?;
+        animation.briefing = reporter.briefing();
+        animation.is_solved = solving.answer.solution().is_some();
+        animation.reasons = reporter.broken_starts(self.broken_starts());
+        animation.reasons.extend(
+            self.explanation(solving, false)?
+                .map(|it| reporter.explanation(&it, false)),
+        );
+        draw(&animation)
     }
-}
 
-impl<'a> Search<'a> {
     pub fn drawn_space<'d>(
         &mut self,
         exploration: &'d Exploration,
@@ -108,6 +121,7 @@ impl DrawnSpace<'_> {
             instance: self.task.instance,
             title: self.title,
             summary: &self.summary,
+            briefing: self.task.reporter_in(Theme::PLAIN).briefing(),
             exploration: self.exploration,
             network: self.network.as_ref().ok(),
         }

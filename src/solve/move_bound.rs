@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    ActionPath, Algorithm, Answer, Exploration, Halt, Limit, Optimality, Proof, Run, RuntimeError,
-    Solution, Solving, Wanted,
+    ActionPath, Algorithm, Answer, Exploration, Halt, Limit, Network, Optimality, Proof, Run,
+    RuntimeError, Solution, Solving, Wanted,
 };
 use crate::lang::model::{Instance, Program, Value};
 
@@ -74,6 +74,21 @@ impl Run<'_> {
         let (found, mut extent) = self.unbounded(most, work)?;
         extent.limit.take_if(|it| *it == Limit::Moves(most));
         Ok((found, extent))
+    }
+
+    /// Each state once, with the most moves that can be left in it.
+    pub(super) fn network_within_bound(&mut self, depth: u64, most: u64) -> Result<Network, Halt> {
+        let chart = |run: &mut Run| match run.network(Some(depth)) {
+            Err(Halt::Mistake(mistake)) => Err(mistake),
+            other => Ok(other),
+        };
+        let mut network = self.unbounded(most, chart)??;
+        for place in &mut network.places {
+            place
+                .state
+                .push(Value::Int(most as i64 - place.depth as i64));
+        }
+        Ok(network)
     }
 
     fn unbounded<T>(

@@ -40,6 +40,9 @@ pub struct NetworkEdge {
 impl Run<'_> {
     /// The whole space, or else the states within so many moves.
     pub fn network(&mut self, within: Option<u64>) -> Result<Network, Halt> {
+        if let Some(most) = self.instance.moves_left() {
+            return self.network_within_bound(within.unwrap_or(most), most);
+        }
         let (program, is_whole) = (&self.instance.program, within.is_none());
         let has_aim = !program.goals.is_empty() || program.objective.is_some();
         // In part of a space, the best value that was met need not be the best.

@@ -76,12 +76,14 @@ pageTest("ten thousand steps play, pause and seek", async ({ page, show, count }
 });
 
 pageTest("pages fit a phone and follow dark mode", async ({ page, show }) => {
-  await page.setViewportSize({ width: 360, height: 700 });
+  await page.setViewportSize({ width: 320, height: 700 });
   await page.emulateMedia({ colorScheme: "dark" });
   for (const line of ["solve knight", "solve jealous-husbands", "explore knight"]) {
     const [command, name] = line.split(" ");
     await show(command, gallery(name));
     ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), line);
+    const overflows = (all) => all.some((it) => it.scrollWidth > it.clientWidth);
+    equal(await page.$$eval(".controls, .card", overflows), false, line);
     const background = await page.$eval("body", (it) => getComputedStyle(it).backgroundColor);
     ok(Number(background.match(/\d+/)[0]) < 64, line);
   }
@@ -89,7 +91,7 @@ pageTest("pages fit a phone and follow dark mode", async ({ page, show }) => {
 
 pageTest("a space shows its layers, heat and graph", async ({ page, show, count, run }) => {
   const { layers } = await show("explore", gallery("knight"));
-  equal(await count(".bar"), layers.length);
+  equal(await count("#chart .bar"), layers.length);
   const sizes = (rings) => rings.map((it) => it.querySelectorAll("text").length);
   deepEqual(await page.$$eval("#heat .ring", sizes), layers);
   await page.click("#radius");
@@ -106,6 +108,70 @@ pageTest("a space shows its layers, heat and graph", async ({ page, show, count,
   equal(await count("#graph .dead"), JSON.parse(run("analyze test.puzzle --json")).dead_ends);
   await page.click("#graph .dead");
   assert.match(await page.textContent("#about"), /A dead end\./);
+});
+
+pageTest("a page says what the goal is, and marks it", async ({ page, show, count }) => {
+  await show("solve", gallery("jugs"));
+  assert.match(await page.textContent("#rules"), /^The jugs start empty .* any jug\.$/);
+  equal(await page.textContent("#aim"), "Goal: wanted in values(water), where wanted is 4");
+  const heights = await page.$$eval("#scene rect.floor", (all) => all.map((it) => it.height.baseVal.value));
+  ok(heights[0] < 0.7 * heights[1], `${heights}`);
+  equal(await count("#ending"), 1);
+
+  const boxOf = (selector) => page.locator(selector).boundingBox();
+  for (const [name, piece] of [["rush-hour", "A"], ["klotski", "B"]]) {
+    await show("solve", gallery(name));
+    await page.keyboard.press("End");
+    equal(await page.textContent("#low > g:has(.star)"), piece);
+    const [wanted, arrived] = [await boxOf(".wanted"), await boxOf("#low > g:has(.star) .piece")];
+    for (const side of ["x", "y", "width", "height"]) ok(Math.abs(wanted[side] - arrived[side]) < 20, side);
+  }
+});
+
+pageTest("pictures do not mislead", async ({ page, show, count }) => {
+  await show("solve", gallery("sokoban").replace(/"""[^]*?"""/, '["#@$.*#"]'));
+  equal(await count("#scene .target"), 2);
+
+  const { path } = await show("solve", gallery("lights-out"));
+  for (const label of path.slice(0, 4)) {
+    await page.keyboard.press("ArrowRight");
+    const place = await page.$eval("#top > g:not(.gone):has(.pressed)", (it) => it.style.transform);
+    const [col, row] = place.match(/\d+/g).map((it) => Math.floor(it / 40));
+    equal(`press((${row},${col}))`, label);
+  }
+
+  await show("solve --case four", gallery("missionaries"));
+  equal(await count("#scene .water"), 1);
+  assert.doesNotMatch(await page.textContent("#scene"), /true|false/);
+  assert.match(await page.textContent("#reasons"), /never outnumbered[^]*nearest the goal/);
+});
+
+pageTest("clicks, Space and the address work together", async ({ page, show }) => {
+  await show("solve", gallery("klotski"));
+  await page.click("#next");
+  await page.keyboard.press(" ");
+  equal(await page.getAttribute("#play", "aria-label"), "Pause");
+  await page.click("#rows button:has(.number:text-is('9'))", { delay: 700 });
+  equal(await page.textContent("#count"), "9 / 116");
+  await page.waitForURL(/#9$/);
+  await page.evaluate(() => location.assign("#40"));
+  await page.waitForFunction(() => slider.value === "40");
+});
+
+pageTest("a graph suits fingers and keys", async ({ page, show, count }) => {
+  await page.setViewportSize({ width: 320, height: 700 });
+  await show("explore", gallery("knight"));
+  ok((await page.locator("#graph .reach").first().boundingBox()).width >= 32);
+  await page.waitForSelector("#more");
+  await page.focus("#graph [tabindex='0']");
+  for (const key of ["ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
+  equal(await page.getAttribute(".node.chosen:focus", "data-node"), "2");
+  equal(await count(".edge.chosen"), await count("#exits button"));
+});
+
+pageTest("a bound on moves draws each state once", async ({ show, count }) => {
+  await show("explore", "state x: 0..2 = 0\nmove turn { x = (x + 1) % 3 }\nwithin 1000000 moves");
+  equal(await count("#graph .node"), 3);
 });
 
 pageTest("pages with nothing to show are sound", async ({ page, show }) => {

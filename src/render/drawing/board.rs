@@ -7,9 +7,9 @@ use super::film::{Camera, Film, Item, Sliding, Sprite};
 use super::floor::{Floor, FloorTile};
 use super::looks::{Looks, SpriteRole};
 use super::markup::{Point, circle, group};
-use super::sprites;
+use super::{goal, sprites};
 use crate::lang::eval::Fault;
-use crate::lang::model::{Instance, State, Type};
+use crate::lang::model::{Instance, State, Type, Value, Variable};
 use crate::render::painter::{Painter, PieceCell};
 use crate::render::picture::Picture;
 
@@ -82,6 +82,19 @@ pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
         film.backdrop += &stage.ends_of_route(&film, script.states, walker);
         film.enlarge_walker();
     }
+    if let Some(last) = script.states.last().filter(|_| script.is_path) {
+        let shape_of =
+            |sprite| match &stage.roles[of_looks.iter().position(|&it| it == Some(sprite))?] {
+                SpriteRole::Block(shape) => Some(&shape[..]),
+                _ => None,
+            };
+        goal::mark(
+            &mut film,
+            floor,
+            &goal::destinations(script.instance, last),
+            shape_of,
+        );
+    }
     Ok(Some(film))
 }
 
@@ -113,6 +126,7 @@ impl<'a> BoardView<'a> {
         let roles = looks.roles(instance.program.draw.is_some());
         if painter.has_changing_ground() {
             lay_evidence(&mut floor, &looks, &roles);
+            lay_covered_marks(&mut floor, &looks, &roles, &mut painter, instance, start);
         }
         Ok(Some(Self {
             floor,
@@ -254,5 +268,40 @@ fn lay_evidence(floor: &mut Floor, looks: &Looks, roles: &[SpriteRole]) {
         let cell = floor.board.nth(place);
         floor.squares[(cell.row * floor.board.cols + cell.col) as usize] =
             ground.unwrap_or(FloorTile::Plain);
+    }
+}
+
+/// A `draw` can say what lies under a piece that never leaves, if it is asked of an emptier board.
+fn lay_covered_marks(
+    floor: &mut Floor,
+    looks: &Looks,
+    roles: &[SpriteRole],
+    painter: &mut Painter,
+    instance: &Instance,
+    start: &State,
+) {
+    let is_ground = |look: &u32| matches!(roles[*look as usize], SpriteRole::Ground(_));
+    let histories = (0..).zip(looks.histories());
+    let covered = histories.filter(|it| !it.1.iter().any(is_ground));
+    let covered = Vec::from_iter(covered.map(|it| floor.board.nth(it.0)));
+    if covered.is_empty() || instance.program.draw.is_none() {
+        return;
+    }
+    for aside in [0, floor.board.cell_count() - 1].map(|it| Value::Cell(floor.board.nth(it))) {
+        let cleared = |(variable, value): (&Variable, &Value)| match &variable.ty {
+            Type::Cell => aside.clone(),
+            Type::Set(member) if **member == Type::Cell => Value::set([]),
+            _ => value.clone(),
+        };
+        let bare =
+            State::from_iter(std::iter::zip(&instance.program.variables, start).map(cleared));
+        let Ok(mut picture) = painter.paint_ground(&bare) else {
+            continue;
+        };
+        for &cell in &covered {
+            if let Some(mark) = looks.mark(&picture.at(cell).text, roles) {
+                floor.squares[(cell.row * floor.board.cols + cell.col) as usize] = mark;
+            }
+        }
     }
 }

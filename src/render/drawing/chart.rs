@@ -5,21 +5,25 @@ use std::fmt::Write;
 use super::markup::{Point, path, text, text_width};
 use crate::render::words::{counted, number};
 
-const WIDTH: i32 = 720;
 const HEIGHT: i32 = 240;
 const TOP: i32 = 26;
 const BOTTOM: i32 = HEIGHT - 40;
 /// Of more layers than this, a bar shows the largest of several.
 const MOST_BARS: usize = 300;
 
+/// Twice, so that a narrow screen has all of it with letters that can be read.
 pub fn chart(layers: &[u64]) -> String {
+    drawn(layers, "chart", 720) + &drawn(layers, "narrow-chart", 320)
+}
+
+fn drawn(layers: &[u64], id: &str, whole: i32) -> String {
     let largest = layers.iter().copied().max().unwrap_or(1);
     let left = 12 + text_width(&number(largest), 12);
     let y_of =
         |states: u64| BOTTOM - (states as f64 / largest as f64 * f64::from(BOTTOM - TOP)) as i32;
     let mut markup = text("note start", Point::new(0, 8), 12, "states");
     for states in (0..=largest).step_by(round_step(largest, 5) as usize) {
-        markup += &path("rule", &format!("M{left} {}H{WIDTH}", y_of(states)));
+        markup += &path("rule", &format!("M{left} {}H{whole}", y_of(states)));
         markup += &text(
             "note end",
             Point::new(left - 6, y_of(states)),
@@ -28,7 +32,7 @@ pub fn chart(layers: &[u64]) -> String {
         );
     }
     let per_bar = layers.len().div_ceil(MOST_BARS).max(1);
-    let pitch = f64::from(WIDTH - left - 12) / layers.len().div_ceil(per_bar) as f64;
+    let pitch = f64::from(whole - left - 12) / layers.len().div_ceil(per_bar) as f64;
     let x_of = |bar: f64| f64::from(left) + (bar + 0.5) * pitch;
     for (bar, sizes) in layers.chunks(per_bar).enumerate() {
         let (first, states) = (bar * per_bar, sizes.iter().copied().max().unwrap_or(0));
@@ -60,19 +64,19 @@ pub fn chart(layers: &[u64]) -> String {
             );
         }
     }
-    let most_labels = if layers.len() <= 100 { 20 } else { 8 };
+    let most_labels = whole as u64 / if layers.len() <= 100 { 36 } else { 90 };
     for depth in (0..layers.len()).step_by(round_step(layers.len() as u64, most_labels) as usize) {
         let x = x_of((depth / per_bar) as f64) as i32;
         markup += &text("note", Point::new(x, BOTTOM + 12), 12, &number(depth));
     }
     markup += &text(
         "note",
-        Point::new((left + WIDTH) / 2, HEIGHT - 8),
+        Point::new((left + whole) / 2, HEIGHT - 8),
         12,
         "moves from the start",
     );
     format!(
-        r#"<svg id="chart" class="scene" role="img" aria-label="States in each layer" viewBox="0 0 {WIDTH} {HEIGHT}">{markup}</svg>"#
+        r#"<svg id="{id}" class="scene" role="img" aria-label="States in each layer" viewBox="0 0 {whole} {HEIGHT}">{markup}</svg>"#
     )
 }
 

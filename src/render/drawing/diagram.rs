@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Script;
 use super::film::{Camera, Film, Sliding, Sprite};
 use super::markup::{Point, fitting_size, group, rect, text, text_width};
+use super::nearby::Nearby;
 use super::river::Banks;
 use super::sprites::{self, CHIP_FONT, CHIP_HEIGHT, Colour};
 use crate::lang::model::{Domain, Type, Value};
@@ -34,13 +35,14 @@ pub fn film(script: &Script) -> Film {
     if script.states.is_empty() {
         return Film::default();
     }
-    let banks = Banks::new(script);
+    let nearby = &Nearby::new(script.instance, &script.states[0]);
+    let banks = Banks::new(script, nearby);
     let mut drawn: BTreeSet<usize> = banks.iter().flat_map(Banks::variables).collect();
     let mut panels: Vec<Box<dyn Panel>> = banks.into_iter().map(|it| Box::new(it) as _).collect();
     for variable in 0..script.instance.program.variables.len() {
         if panels.len() < MOST_PANELS
             && !drawn.contains(&variable)
-            && let Some(panel) = CollectionPanel::new(script, variable)
+            && let Some(panel) = CollectionPanel::new(script, nearby, variable)
         {
             drawn.insert(variable);
             panels.push(Box::new(panel));
@@ -108,19 +110,19 @@ enum CollectionLook {
     Stacks,
     /// A map to a few places. Each has its keys piled in it, the last lowest.
     Piles(Vec<Value>),
-    /// A map to amounts, of which this is the greatest.
-    Gauges(i64),
+    /// A map to amounts, with the greatest that each is seen to hold.
+    Gauges(Vec<i64>),
 }
 
 impl CollectionPanel {
-    fn new(script: &Script, variable: usize) -> Option<Self> {
+    fn new(script: &Script, nearby: &Nearby, variable: usize) -> Option<Self> {
         let ty = &script.instance.program.variables[variable].ty;
         let values = || script.states.iter().map(|state| &state[variable]);
         let (start, longest) = (
             values().next()?,
             values().map(|it| it.elements().len()).max()?,
         );
-        let kind = CollectionLook::of(script, variable, longest)?;
+        let kind = CollectionLook::of(script, nearby, variable, longest)?;
         let inner = || values().flat_map(|it| it.items().iter());
         let key_type = if let Type::Map(key, _) = ty {
             key
@@ -219,7 +221,7 @@ impl CollectionPanel {
 }
 
 impl CollectionLook {
-    fn of(script: &Script, variable: usize, longest: u64) -> Option<Self> {
+    fn of(script: &Script, nearby: &Nearby, variable: usize, longest: u64) -> Option<Self> {
         let is_small = |ty: &Type| !matches!(ty, Type::List(_) | Type::Set(_) | Type::Map(..));
         let ty = &script.instance.program.variables[variable].ty;
         let places = match &script.instance.domains[variable] {
@@ -251,7 +253,12 @@ impl CollectionLook {
                 Some(Self::Stacks)
             }
             (Type::Map(..), Type::Int) if items().all(|it| it.int() >= 0) => {
-                Some(Self::Gauges(items().map(|it| it.int()).max()?.max(1)))
+                let states = || script.states.iter().chain(&nearby.states);
+                let most = |key| states().map(|it| it[variable].items().nth(key).int()).max();
+                (0..longest)
+                    .map(most)
+                    .collect::<Option<_>>()
+                    .map(Self::Gauges)
             }
             _ => None,
         }
@@ -280,13 +287,12 @@ impl Panel for CollectionPanel {
         }
         for (column, foot) in (0..).zip(&self.feet) {
             let (x, width) = (self.middle_of_column(column), self.chip + 12);
-            markup += &rect(
-                "floor",
-                Point::new(x - width / 2, HEADING),
-                width,
-                self.height,
-                10,
-            );
+            let height = match &self.kind {
+                CollectionLook::Gauges(most) => gauge_height(most[column as usize], most) + 12,
+                _ => self.height,
+            };
+            let corner = Point::new(x - width / 2, HEADING + self.height - height);
+            markup += &rect("floor", corner, width, height, 10);
             let at = Point::new(x, HEADING + self.height + HEADING / 2 + 1);
             markup += &text("note", at, fitting_size(foot, 12, width), foot);
         }
@@ -328,8 +334,7 @@ impl Panel for CollectionPanel {
                 }
             }
             CollectionLook::Gauges(most) => placed.extend(items.map(|(column, amount)| {
-                let height =
-                    (amount.int() as f64 / *most as f64 * f64::from(GAUGE_HEIGHT - 4)) as i32;
+                let height = gauge_height(amount.int(), most);
                 let foot = Point::new(self.middle_of_column(column), HEADING + self.height - 6);
                 (
                     sprites::level(&amount.int().to_string(), self.chip, height),
@@ -338,4 +343,10 @@ impl Panel for CollectionPanel {
             })),
         }
     }
+}
+
+/// All the gauges of a panel have one scale.
+fn gauge_height(amount: i64, most: &[i64]) -> i32 {
+    let scale = most.iter().copied().fold(1, i64::max);
+    (amount as f64 / scale as f64 * f64::from(GAUGE_HEIGHT - 4)) as i32
 }

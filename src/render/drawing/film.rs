@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::markup::{Point, group};
+use super::sprites;
 
 /// More sprites of one kind than this, moving at once, are paired in order and not by distance.
 const MOST_PAIRED_BY_DISTANCE: usize = 64;
@@ -13,6 +14,8 @@ const MOST_PAIRED_BY_DISTANCE: usize = 64;
 pub struct Film {
     pub size: Point,
     pub backdrop: String,
+    /// What no sprite may hide.
+    pub overlay: String,
     pub sprites: Vec<Sprite>,
     /// Those that are drawn on top come last.
     pub tracks: Vec<Track>,
@@ -93,12 +96,12 @@ impl Camera {
         self.last = items;
     }
 
-    pub fn develop(self, size: Point, backdrop: String, sliding: Sliding) -> Film {
+    pub fn develop(mut self, size: Point, backdrop: String, sliding: Sliding) -> Film {
         let mut slides = vec![true; self.sprites.len()];
         for (&sprite, sides) in self.cuts.iter().skip(1).flat_map(|cut| &cut.changes) {
             slides[sprite] &= sliding == Sliding::Always || !sides.iter().any(Vec::is_empty);
         }
-        let mut tracks: Vec<Track> = Vec::new();
+        let mut tracks = self.presses(&slides);
         let mut standing = FxHashMap::<Item, Vec<usize>>::default();
         for (frame, Cut { changes, named }) in self.cuts.into_iter().enumerate() {
             for (sprite, [mut gone, come]) in changes {
@@ -130,6 +133,25 @@ impl Camera {
             tracks,
             ..Film::default()
         }
+    }
+
+    /// Where things are switched on and off, the square that a move names is outlined, and not they.
+    fn presses(&mut self, slides: &[bool]) -> Vec<Track> {
+        if slides.iter().all(|&it| it) || self.cuts.iter().all(|it| it.named.is_empty()) {
+            return Vec::new();
+        }
+        for (sprite, _) in self.sprites.iter_mut().zip(slides).filter(|it| !it.1) {
+            sprite.markup = group("switched", Point::ORIGIN, &sprite.markup);
+        }
+        let sprite = self.number(sprites::press());
+        let presses = self.cuts.iter().enumerate().flat_map(|(frame, cut)| {
+            (cut.named.iter()).map(move |&at| Track {
+                sprite,
+                stops: vec![(frame, at)],
+                end: Some(frame + 1),
+            })
+        });
+        presses.collect()
     }
 }
 
@@ -169,7 +191,7 @@ impl Film {
     }
 
     /// The route so far and the sprites of one frame, without the backdrop.
-    pub fn still(&self, frame: usize) -> String {
+    pub fn still(&self, frame: usize, marks_moved: bool) -> String {
         let mut markup = String::new();
         if frame > 0 && !self.route.is_empty() {
             let points: Vec<_> = (self.route[..=frame].iter())
@@ -181,7 +203,7 @@ impl Film {
         }
         for track in &self.tracks {
             if let Some((since, at)) = track.stop_at(frame) {
-                let class = if since == frame && frame > 0 {
+                let class = if since == frame && marks_moved {
                     "moved"
                 } else {
                     ""
@@ -189,7 +211,7 @@ impl Film {
                 markup += &group(class, at, &self.sprites[track.sprite].markup);
             }
         }
-        markup
+        markup + &self.overlay
     }
 }
 
@@ -243,7 +265,11 @@ mod tests {
             let frames: Vec<Vec<i32>> = (0..5).map(frame).collect();
             let film = film(&frames, &[1]);
             for (number, mut expected) in frames.into_iter().enumerate() {
-                let stops = film.tracks.iter().filter_map(|it| it.stop_at(number));
+                let stops = film
+                    .tracks
+                    .iter()
+                    .filter(|it| it.sprite == 0)
+                    .filter_map(|it| it.stop_at(number));
                 let mut shown: Vec<i32> = stops.map(|(_, at)| at.x).collect();
                 shown.sort_unstable();
                 expected.sort_unstable();

@@ -93,6 +93,18 @@ impl<'a> Looks<'a> {
             .collect()
     }
 
+    /// The mark on the ground that a text stands for, whether or not a frame has it.
+    pub fn mark(&self, text: &str, roles: &[SpriteRole]) -> Option<FloorTile> {
+        let mark = FloorTile::Mark(text.into());
+        let has_floor = || roles.contains(&SpriteRole::Ground(FloorTile::Plain));
+        match self.numbers.get(text) {
+            Some(&look) => {
+                (roles[look as usize] == SpriteRole::Ground(mark.clone())).then_some(mark)
+            }
+            None => (is_a_mark(text) && has_floor()).then_some(mark),
+        }
+    }
+
     /// For each cell, the looks that it ever has.
     pub fn histories(&self) -> Vec<BTreeSet<u32>> {
         let mut histories = vec![BTreeSet::new(); self.board.cell_count() as usize];

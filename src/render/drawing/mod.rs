@@ -4,14 +4,17 @@
 //! The still strip and the pages all draw from that, so the scripts know nothing of puzzles.
 
 mod board;
+mod briefing;
 mod chart;
 mod diagram;
 mod dot;
 mod film;
 mod floor;
+mod goal;
 mod heat;
 mod looks;
 mod markup;
+mod nearby;
 mod network;
 mod page;
 mod player;
@@ -39,6 +42,12 @@ pub struct Animation<'a> {
     instance: &'a Instance,
     title: &'a str,
     verdict: &'a str,
+    /// HTML.
+    pub briefing: String,
+    /// Why there is no solution, as the terminal gives it.
+    pub reasons: String,
+    /// Whether the last state is a goal.
+    pub is_solved: bool,
     states: Vec<State>,
     labels: Vec<String>,
     /// Of each move, where moves have costs.
@@ -71,6 +80,9 @@ impl<'a> Animation<'a> {
             instance,
             title,
             verdict,
+            briefing: String::new(),
+            reasons: String::new(),
+            is_solved: false,
             states: Vec::new(),
             labels: Vec::new(),
             costs: None,

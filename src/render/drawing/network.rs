@@ -8,6 +8,10 @@ use crate::solve::{Network, NetworkNode};
 
 const MARGIN: i32 = 26;
 const TOP: i32 = 44;
+/// The radius within which a click chooses a state.
+const REACH: i32 = 14;
+/// In pixels: what a state measures at least where it is touched.
+const FINGER: i32 = 32;
 
 pub const LEGEND: [(&str, &str); 5] = [
     ("start", "a start"),
@@ -19,7 +23,9 @@ pub const LEGEND: [(&str, &str); 5] = [
 
 struct GraphLayout {
     size: Point,
+    /// Between layers, and between the states of one.
     pitch: i32,
+    spacing: i32,
     points: Vec<Point>,
 }
 
@@ -43,13 +49,17 @@ pub fn graph(network: &Network) -> String {
         let (class, shape) = (kinds.join(" "), shape(&kinds));
         let tip = escape(&brief(&place.shown, 200));
         markup += &format!(
-            r#"<g class="node {class}" data-node="{number}" transform="translate({x} {y})">{shape}<title>{tip}</title></g>"#
+            r#"<g class="node {class}" data-node="{number}" role="button" tabindex="-1" transform="translate({x} {y})">{shape}<title>{tip}</title></g>"#
         );
     }
     let Point { x, y } = layout.size;
-    let (least, most) = (x * 3 / 4, x * 5 / 4);
+    let (least, most, touched) = (
+        x * 3 / 4,
+        x * 5 / 4,
+        x * FINGER / layout.spacing.min(2 * REACH),
+    );
     format!(
-        r#"<svg id="graph" class="scene" role="img" aria-label="The states and the moves between them" viewBox="0 0 {x} {y}" style="min-width:{least}px;max-width:{most}px">{markup}</svg>"#
+        r#"<svg id="graph" class="scene" role="group" aria-label="The states and the moves between them" viewBox="0 0 {x} {y}" style="--least:{least}px;--touched:{touched}px;max-width:{most}px">{markup}</svg>"#
     )
 }
 
@@ -77,7 +87,7 @@ pub fn shape(kinds: &[&str]) -> String {
         () => circle("body", Point::ORIGIN, if is("optimal") { 7 } else { 5 }),
     };
     let ring = is("start").then(|| circle("ring", Point::ORIGIN, 12));
-    circle("reach", Point::ORIGIN, 11) + &body + &ring.unwrap_or_default()
+    circle("reach", Point::ORIGIN, REACH) + &body + &ring.unwrap_or_default()
 }
 
 /// One line for each pair of states, with an arrowhead if it cannot be gone back along.
@@ -106,6 +116,7 @@ fn edges(network: &Network, layout: &GraphLayout) -> String {
             "edge",
             if is_optimal { " optimal" } else { "" },
             if back.is_none() { " one-way" } else { "" },
+            &format!(" of-{from} of-{to}"),
         ];
         layers[usize::from(is_optimal)] += &path(
             &class.concat(),
@@ -137,6 +148,7 @@ impl GraphLayout {
                 TOP + (widest - 1) * spacing + MARGIN,
             ),
             pitch,
+            spacing,
             points,
         }
     }

@@ -17,7 +17,8 @@ pub struct Page<'a> {
     pub title: &'a str,
     /// Plain text, a sentence to a line.
     pub summary: &'a str,
-    /// HTML.
+    /// These two are HTML.
+    pub briefing: &'a str,
     pub body: &'a str,
     pub script: &'static str,
 }
@@ -34,7 +35,7 @@ pub struct Reel<'a> {
 impl Page<'_> {
     /// The script finds `data` as JSON in the element `#data`.
     pub fn write(&self, data: &impl Serialize) -> String {
-        let body = self.body;
+        let (briefing, body) = (self.briefing, self.body);
         let (_import, script) =
             (self.script.split_once('\n')).expect("a script begins by importing the scene's");
         let title = escape(self.title);
@@ -55,7 +56,7 @@ impl Page<'_> {
 {SCENE_STYLE}{PAGE_STYLE}</style>
 </head>
 <body>
-<header><h1>{title}</h1><p id="summary">{summary}</p></header>
+<header><h1>{title}</h1>{briefing}<p id="summary">{summary}</p></header>
 {body}
 <script type="application/json" id="data">{data}</script>
 <script type="module">
@@ -93,11 +94,28 @@ impl Film {
         if self.is_blank() {
             return String::new();
         }
-        let (backdrop, width) = (&self.backdrop, self.route_width());
+        let (backdrop, overlay, width) = (&self.backdrop, &self.overlay, self.route_width());
         let layers = format!(
-            r#"{backdrop}<polyline id="route" class="route" stroke-width="{width}"/><g id="low"/><g id="top"/>"#
+            r#"{backdrop}<polyline id="route" class="route" stroke-width="{width}"/><g id="low"/><g id="top"/>{overlay}"#
         );
         picture("scene", "The state", self.size, &layers)
+    }
+
+    /// A small picture of the last frame, unless the board shows where things must go.
+    pub fn ending(&self, frame: usize) -> Option<String> {
+        const MOST_BYTES: usize = 50_000;
+        let is_wanted =
+            !self.is_blank() && self.route.is_empty() && self.overlay.is_empty() && frame > 0;
+        let still = is_wanted.then(|| self.backdrop.clone() + &self.still(frame, false));
+        let still = picture(
+            "ending",
+            "The last state",
+            self.size,
+            &still.filter(|it| it.len() <= MOST_BYTES)?,
+        );
+        Some(format!(
+            r#"<figure class="card">{still}<figcaption>The end</figcaption></figure>"#
+        ))
     }
 }
 

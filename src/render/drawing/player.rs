@@ -37,16 +37,31 @@ impl Animation<'_> {
                 ""
             },
         );
+        let last = self.states.len().saturating_sub(1);
+        let ending = self
+            .film
+            .ending(last)
+            .filter(|_| self.is_solved)
+            .unwrap_or_default();
+        let reasons = match self.reasons.trim() {
+            "" => String::new(),
+            reasons => format!(
+                r#"<section class="card"><h2>Why</h2><pre id="reasons" tabindex="0">{}</pre></section>"#,
+                escape_lines(reasons)
+            ),
+        };
+        let still = if last == 0 { " still" } else { "" };
         let body = format!(
-            r#"<main class="player"{hidden}>
+            r#"<main><div class="player{still}"{hidden}>
 <section class="card stage"><div class="view">{screen}{table}</div>
 {CONTROLS}</section>
-<section class="card" id="moves" aria-label="Moves"><div id="rows"></div></section>
-</main>"#
+<div class="side">{ending}<section class="card" id="moves" aria-label="Moves" tabindex="0"><div id="rows"></div></section></div>
+</div>{reasons}</main>"#
         );
         let page = Page {
             title: self.title,
             summary: self.verdict,
+            briefing: &self.briefing,
             body: &body,
             script: SCRIPT,
         };

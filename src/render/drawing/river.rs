@@ -4,6 +4,7 @@
 use super::Script;
 use super::diagram::{Panel, PlacedSprites, chip_width, name_of};
 use super::markup::{Point, path, rect, text, text_width};
+use super::nearby::Nearby;
 use super::sprites::{self, CHIP_HEIGHT};
 use crate::lang::model::{Domain, Type, Value};
 
@@ -45,12 +46,12 @@ pub struct Banks {
 }
 
 impl Banks {
-    pub fn new(script: &Script) -> Option<Self> {
+    pub fn new(script: &Script, nearby: &Nearby) -> Option<Self> {
         let variables = 0..script.instance.program.variables.len();
         let mut kinds: Vec<_> = variables.clone().map(|it| things(script, it)).collect();
         let is_river = (variables.clone().zip(&kinds)).any(|(variable, kind)| {
             kind.as_ref()
-                .is_some_and(|it| it.has_ferry(script, variable))
+                .is_some_and(|it| it.has_ferry(script, nearby, variable))
         });
         for variable in variables.filter(|_| is_river) {
             kinds[variable] = kinds[variable].take().or_else(|| beads(script, variable));
@@ -137,12 +138,10 @@ impl Panel for Banks {
             );
             for row in &self.rows {
                 let name = &script.instance.program.variables[row.variable].name;
-                if let RowKind::Things { left, things, .. } = &row.kind {
-                    let heading = &match (*left == is_left, &things[..]) {
-                        // A bool's name is on its chip.
-                        (holds, [Value::Undefined]) => holds.to_string(),
-                        (true, _) => name.clone(),
-                        (false, _) => format!("not {name}"),
+                if let RowKind::Things { left, .. } = &row.kind {
+                    let heading = &match *left == is_left {
+                        true => name.clone(),
+                        false => format!("not {name}"),
                     };
                     markup += &text(
                         "note start",
@@ -214,16 +213,27 @@ impl RowKind {
         }
     }
 
-    fn has_ferry(&self, script: &Script, variable: usize) -> bool {
+    /// Where the frames have too few moves to tell, it goes by those near the start.
+    fn has_ferry(&self, script: &Script, nearby: &Nearby, variable: usize) -> bool {
         let Self::Things { things, .. } = self else {
             return false;
         };
-        let moves = || (1..script.states.len()).filter_map(|it| Some([(script.before)(it)?, it]));
+        let frames = (1..script.states.len()).filter_map(|it| Some([(script.before)(it)?, it]));
+        let mut moves = Vec::from_iter(frames.map(|it| it.map(|frame| &script.states[frame])));
+        if moves.len() < 2 {
+            moves = Vec::from_iter(
+                nearby
+                    .moves
+                    .iter()
+                    .map(|it| it.map(|place| &nearby.states[place])),
+            );
+        }
         let always_crosses = |thing: &Value| {
-            let side = |frame: usize| holds(&script.states[frame][variable], thing);
-            moves().all(|[before, after]| side(before) != side(after))
+            (moves.iter()).all(|[before, after]| {
+                holds(&before[variable], thing) != holds(&after[variable], thing)
+            })
         };
-        moves().nth(1).is_some() && things.iter().any(always_crosses)
+        moves.len() >= 2 && things.iter().any(always_crosses)
     }
 }
 
@@ -261,7 +271,8 @@ fn things(script: &Script, variable: usize) -> Option<RowKind> {
         _ => return None,
     };
     let label = |thing: &Value| match thing {
-        Value::Undefined => declared.name.clone(),
+        // A bool is a marker, under its name or the opposite.
+        Value::Undefined => "◆".into(),
         _ => name_of(script, thing, declared.ty.element()),
     };
     let labels: Vec<String> = things.iter().map(label).collect();

@@ -26,6 +26,8 @@ pub struct SpaceSummary<'a> {
     pub instance: &'a Instance,
     pub title: &'a str,
     pub summary: &'a str,
+    /// HTML.
+    pub briefing: String,
     pub exploration: &'a Exploration,
     /// All the states that were explored, or only the first layers of them.
     pub network: Option<&'a Network>,
@@ -41,6 +43,7 @@ struct SpaceData<'a> {
 struct DrawnNode {
     shown: String,
     about: String,
+    depth: usize,
     /// Each move's label, where it leads, and whether it is on an optimal path.
     moves: Vec<(String, usize, bool)>,
 }
@@ -52,7 +55,7 @@ impl SpaceSummary<'_> {
         if !exploration.layers.is_empty() {
             let chart = chart(&exploration.layers);
             body += &format!(
-                r#"<section class="card"><h2>States at each distance</h2><div class="scroller">{chart}</div></section>"#
+                r#"<section class="card"><h2>States at each distance</h2>{chart}</section>"#
             );
             body.extend(heat_map(self.instance, exploration, self.network));
         }
@@ -71,6 +74,7 @@ impl SpaceSummary<'_> {
         let page = Page {
             title: self.title,
             summary: self.summary,
+            briefing: &self.briefing,
             body: &(body + "</main>"),
             script: SCRIPT,
         };
@@ -156,6 +160,7 @@ impl SpaceSummary<'_> {
         DrawnNode {
             shown: clean_lines(&place.shown),
             about,
+            depth: place.depth,
             moves: moves.collect(),
         }
     }
@@ -185,9 +190,10 @@ fn graph_section(network: &Network, film: &Film) -> String {
     let (graph, screen) = (graph(network), film.screen());
     format!(
         r#"<section class="card wide"><h2>The state graph</h2>
-<p>A column for each distance from the start. An arrow is a move that cannot be taken straight back. Choose a state to see it.{partial}</p>
+<p>A column for each distance from the start. An arrow is a move that cannot be taken straight back. Choose a state to see it, with a click or the arrow keys.{partial}</p>
 <ul class="legend">{legend}</ul>
-<div class="explorer"><div class="scroller">{graph}</div>
+<p id="more" hidden>The graph goes on: scroll it to see the rest.</p>
+<div class="explorer"><div class="scroller" id="window">{graph}</div>
 <aside>{screen}<pre id="shown"></pre><p id="about" aria-live="polite"></p><div id="exits"></div></aside></div></section>"#
     )
 }

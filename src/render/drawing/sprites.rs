@@ -53,6 +53,21 @@ pub fn frame(colour: usize) -> Sprite {
     low(square(&format!("{} veil", class(Some(colour))), INSET))
 }
 
+/// Marks the square that a move names.
+pub fn press() -> Sprite {
+    Sprite {
+        markup: square("pressed", 1),
+        is_on_top: true,
+    }
+}
+
+pub fn star(Point { x, y }: Point) -> String {
+    path(
+        "star",
+        &format!("M{x} {y}m0-6l1.8 3.7 4 .5-2.9 2.8.7 4-3.6-1.9-3.6 1.9.7-4-2.9-2.8 4-.5z"),
+    )
+}
+
 /// The `number`th of the pieces that have a variable to themselves.
 pub fn walker(mark: &str, number: usize) -> Sprite {
     let disc = circle(&format!("piece w{}", number % 3), Point::ORIGIN, 16);

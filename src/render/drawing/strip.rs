@@ -148,7 +148,7 @@ impl Animation<'_> {
                     y: height,
                 },
             ) = (self.film.size, grid.size);
-            let (width, still) = (width.min(x), self.film.still(frame));
+            let (width, still) = (width.min(x), self.film.still(frame, frame > 0));
             markup += &format!(
                 r##"<svg y="{CAPTION}" width="{width}" height="{height}" viewBox="0 0 {x} {y}"><use href="#backdrop"/>{still}</svg>"##
             );

@@ -12,6 +12,7 @@ import { Scene, byId, grouped, latest, make, readData } from "./scene.js";
 const STEP_MS = 600;
 const GLIDE_MS = 280;
 const SHORTEST_TICK_MS = 30;
+const ADDRESS_MS = 150;
 const ROW_HEIGHT = 34;
 
 /** @type {Solution} */
@@ -25,6 +26,10 @@ const list = byId("moves");
 let step = 0;
 /** @type {number | undefined} */
 let timer;
+/** @type {number | undefined} */
+let addressTimer;
+/** @type {Map<number, HTMLElement>} */
+const rowsInView = new Map();
 
 /** @param {number} at */
 function labelOf(at) {
@@ -47,6 +52,18 @@ function show(wanted, glide) {
   const top = step * ROW_HEIGHT;
   list.scrollTop = Math.min(top - ROW_HEIGHT, Math.max(list.scrollTop, top + 3 * ROW_HEIGHT - list.clientHeight));
   showList();
+  // Browsers limit how often the address may change.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(showAddress, ADDRESS_MS);
+}
+
+// A link may end in a step, as in `#12`.
+function stepInAddress() {
+  return Number.parseInt(location.hash.slice(1), 10) || 0;
+}
+
+function showAddress() {
+  if (stepInAddress() !== step) history.replaceState(null, "", `#${step}`);
 }
 
 function showVariables() {
@@ -58,11 +75,21 @@ function showVariables() {
   });
 }
 
-// Only the rows in view exist, so that a long list costs no more than a short one.
+// Only the rows in view exist, so that a long list costs no more than a short one. One that stays
+// in view is kept, since a click on a row that is replaced would be lost.
 function showList() {
   const first = Math.max(0, Math.floor(list.scrollTop / ROW_HEIGHT) - 2);
   const count = Math.min(last + 1 - first, Math.ceil(list.clientHeight / ROW_HEIGHT) + 5);
-  byId("rows").replaceChildren(...Array.from({ length: count }, (_, index) => listRow(first + index)));
+  for (const [at, row] of rowsInView) {
+    if (at >= first && at < first + count) continue;
+    row.remove();
+    rowsInView.delete(at);
+  }
+  for (let at = first + count - 1; at >= first; at--) {
+    const row = rowsInView.get(at) ?? byId("rows").insertBefore(listRow(at), rowsInView.get(at + 1) ?? null);
+    rowsInView.set(at, row);
+    row.ariaCurrent = at === step ? "step" : null;
+  }
 }
 
 /** @param {number} at */
@@ -70,7 +97,6 @@ function listRow(at) {
   const row = make("button", "", "");
   row.append(make("span", "number", at === 0 ? "" : String(at)), make("span", "label", labelOf(at)));
   if (costs && at > 0) row.append(make("span", "cost", `cost ${costs[at - 1]}`));
-  if (at === step) row.ariaCurrent = "step";
   row.style.top = `${at * ROW_HEIGHT}px`;
   row.tabIndex = -1;
   row.onclick = () => go(at);
@@ -135,6 +161,12 @@ byId("next").onclick = keys.ArrowRight;
 byId("last").onclick = keys.End;
 slider.oninput = () => go(slider.valueAsNumber);
 list.onscroll = showList;
+list.onpointerdown = () => setPlaying(false);
+// A click leaves the focus where it was, so that Space still plays.
+document.addEventListener("mousedown", (event) => {
+  if (event.target instanceof Element && event.target.closest("button")) event.preventDefault();
+});
+window.onhashchange = () => go(stepInAddress());
 window.onresize = showList;
 
 slider.max = String(last);
@@ -142,5 +174,4 @@ speed.value = last > 2000 ? "100" : last > 300 ? "10" : last > 50 ? "3" : "1";
 byId("count").style.minWidth = `${2 * grouped(last).length + 2}ch`;
 byId("rows").style.height = `${(last + 1) * ROW_HEIGHT + 6}px`;
 list.style.setProperty("--digits", `${String(last).length}ch`);
-// A link may end in a step, as in `#12`.
-show(Number.parseInt(location.hash.slice(1), 10) || 0, 0);
+show(stepInAddress(), 0);
