@@ -41,7 +41,9 @@ impl<'a> Request<'a> {
     pub fn with_output(machine: &'a Machine<'a>, job: Job, output: &OutputFlags) -> Self {
         let print = output.print.clone();
         Self {
-            total: output.total.map(|it| Total::new(it).into()),
+            total: output
+                .total
+                .map(|it| Total::new(it, output.otherwise.clone()).into()),
             ..Self::new(machine, Job { print, ..job }, output.json)
         }
     }
@@ -73,8 +75,11 @@ impl<'a> Request<'a> {
             return status;
         };
         match total.borrow().value() {
-            Some(value) => self.console.print(&format!("{value}\n")),
-            None => return Status::No,
+            Ok(value) => self.console.print(&format!("{value}\n")),
+            Err(reason) => {
+                self.console.tell(reason);
+                return Status::No;
+            }
         }
         status
     }
@@ -97,8 +102,8 @@ impl<'a> Request<'a> {
         let (console, job) = (self.console, &self.job);
         let puzzle = &loader.puzzle(job, self.machine.patience())?;
         loader.note(session.admit(puzzle))?;
-        if let (Some(_), Some(printed)) = (&self.total, &puzzle.print) {
-            loader.note(Total::admit(printed))?;
+        if let (Some(total), Some(printed)) = (&self.total, &puzzle.print) {
+            loader.note(total.borrow().admit(printed))?;
         }
         let (batch, sources) = (loader.batch(puzzle, job)?, &loader.sources);
         console.diagnose(&loader.diagnostics, sources);

@@ -11,10 +11,7 @@ pub fn print(printout: Printout, expr: &Expr, subject: &Subject, output: &Output
     let (console, instance, aside) = (subject.console, subject.instance, subject.aside());
     let print = |reply| {
         let otherwise = output.otherwise.as_deref();
-        match subject
-            .total
-            .map(|it| it.borrow_mut().add(&reply, otherwise))
-        {
+        match subject.total.map(|it| it.borrow_mut().add(&reply)) {
             Some(Ok(())) => {}
             Some(Err(reason)) => subject.tell(reason),
             None => console.print(&value::for_print(&reply, &expr.ty, instance, otherwise)),

@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use num_bigint::BigInt;
 
 use super::codes;
+use crate::lang::data::a_value_of;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Expr, Type, Value};
 use crate::solve::Reply;
@@ -18,13 +19,15 @@ pub enum TotalKind {
 
 pub struct Total {
     kind: TotalKind,
+    /// Stands for an instance without a solution, and leaves it out if it is empty.
+    otherwise: Option<String>,
     so_far: Option<BigInt>,
     /// Whether an instance gave no value, so that there is no total.
     has_gap: bool,
 }
 
 impl Total {
-    pub fn new(kind: TotalKind) -> Self {
+    pub fn new(kind: TotalKind, otherwise: Option<String>) -> Self {
         let so_far = match kind {
             TotalKind::Sum => Some(0.into()),
             TotalKind::Product => Some(1.into()),
@@ -32,30 +35,37 @@ impl Total {
         };
         Self {
             kind,
+            otherwise,
             so_far,
             has_gap: false,
         }
     }
 
-    pub fn admit(printed: &Expr) -> Result<(), Diagnostic> {
-        let message = format!(
-            "`--total` needs an int from each instance, not {}",
-            crate::lang::data::a_value_of(&printed.ty)
-        );
-        match printed.ty {
-            Type::Int => Ok(()),
-            _ => Err(Diagnostic::error(codes::NO_TOTAL, message)
-                .with_label(printed.span, "this is printed")),
+    pub fn admit(&self, printed: &Expr) -> Result<(), Diagnostic> {
+        let refusal = |found| {
+            Diagnostic::error(
+                codes::NO_TOTAL,
+                format!("`--total` needs an int from each instance, not {found}"),
+            )
+        };
+        match &self.otherwise {
+            _ if printed.ty != Type::Int => {
+                Err(refusal(a_value_of(&printed.ty)).with_label(printed.span, "this is printed"))
+            }
+            Some(text) if !text.is_empty() && text.parse::<BigInt>().is_err() => {
+                Err(refusal(format!("`--else {text}`")))
+            }
+            _ => Ok(()),
         }
     }
 
-    /// `otherwise` stands for an instance without a solution, and leaves it out if it is empty.
-    pub fn add(&mut self, reply: &Reply, otherwise: Option<&str>) -> Result<(), &'static str> {
-        let number = match (reply, otherwise) {
+    /// An error is a sentence about the instance.
+    pub fn add(&mut self, reply: &Reply) -> Result<(), &'static str> {
+        let number = match (reply, self.otherwise.as_deref()) {
             (&Reply::Value(Value::Int(number)), _) => Ok(number.into()),
             (Reply::HugeCount(count), _) => Ok(count.clone().into()),
             (Reply::NoSolution, Some("")) => return Ok(()),
-            (Reply::NoSolution, _) => otherwise.and_then(|it| it.parse().ok()).ok_or(
+            (Reply::NoSolution, otherwise) => otherwise.and_then(|it| it.parse().ok()).ok_or(
                 "It has no solution, so there is no total. `--else 0` would count it as 0, and `--else ''` leave it out.\n",
             ),
             (Reply::Value(_), _) => Err("Its value is undefined, so there is no total.\n"),
@@ -71,7 +81,14 @@ impl Total {
         Ok(())
     }
 
-    pub fn value(&self) -> Option<&BigInt> {
-        self.so_far.as_ref().filter(|_| !self.has_gap)
+    /// An error is what remains to be said of why there is none.
+    pub fn value(&self) -> Result<&BigInt, &'static str> {
+        match self.has_gap {
+            true => Err(""),
+            false => self
+                .so_far
+                .as_ref()
+                .ok_or("No instance has a solution, so there is no total.\n"),
+        }
     }
 }

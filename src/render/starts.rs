@@ -26,6 +26,9 @@ pub fn declarations(instance: &Instance, sources: &Sources, state: &[Value]) -> 
             compact.unwrap_or_else(|| literal(value, ty, instance))
         );
     }
+    if let (Some(_), Some(left)) = (instance.program.move_bound, state.last()) {
+        lines += &format!("within {} moves\n", left.int());
+    }
     lines
 }
 

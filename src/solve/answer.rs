@@ -9,7 +9,7 @@ use super::engines::Requirement;
 use super::portfolio::{BudgetExceeded, FIRST_NODE_BUDGET, Portfolio};
 use super::replay::Stage;
 use super::{
-    ActionPath, Algorithm, Evidence, Halt, Limit, Method, PromiseKind, Run, RuntimeError,
+    ActionPath, Algorithm, Evidence, Halt, Limit, Method, PromiseKind, Proof, Run, RuntimeError,
     SearchTrace,
 };
 use crate::search::{self, Aim, Control, SearchResult, SolveOptions, Stop, Trace, Unfinished};
@@ -79,10 +79,16 @@ impl Run<'_> {
             return Ok(solving);
         }
         let solver = &mut Solver::new(wanted);
-        let solving = match self.settings.is_anytime && !solver.wants_others() {
+        let mut solving = match self.settings.is_anytime && !solver.wants_others() {
             true => self.search_anytime()?,
             false => self.search_optimally(solver)?,
         };
+        // Any other proof speaks of states, and would count one again for each number of moves left.
+        if let (Answer::Unsolvable, Some(most)) = (&solving.answer, self.instance.moves_left())
+            && self.broken_starts.is_empty()
+        {
+            solving.evidence.proof = Proof::Beyond(most);
+        }
         Ok(self.qualify(solving))
     }
 

@@ -37,7 +37,15 @@ impl Run<'_> {
             }
         });
         let each = each.as_mut().map(|it| it as _);
-        let mut solving = self.unbounded(most, |run| run.solve(Wanted { count, each }))?;
+        let mut solving = match self.unbounded(most, |run| run.solve(Wanted { count, each })) {
+            // Some searches try the moves of a state that lies at the limit.
+            Err(RuntimeError {
+                scene: Some(scene), ..
+            }) if (scene.path.moves.len() + usize::from(scene.attempt.is_some())) as u64 > most => {
+                return Ok(None);
+            }
+            solved => solved?,
+        };
         let is_too_long = |it: &Solution| it.path.moves.len() as u64 > most;
         let is_beyond = match &mut solving.answer {
             Answer::Unsolvable => false,
@@ -126,7 +134,6 @@ impl Run<'_> {
                 .scene
                 .iter_mut()
                 .for_each(|it| count_down(&mut it.path, most));
-            error.scene.take_if(|it| it.path.moves.len() as u64 > most);
             error
         })
     }

@@ -107,6 +107,33 @@ fn every_algorithm_keeps_to_a_bound() {
 }
 
 #[test]
+fn an_error_past_a_bound_is_not_met() {
+    for rule in [
+        "a { x = xs[x][0] }",
+        "a(t in xs[x]) { x = t }",
+        "a(t in xs[x]) { x = t; cost 1 }",
+    ] {
+        let text = format!(
+            "const xs = [[1], [2]]; state x: 0..9 = 0; move {rule}; goal x == 5; param n = 2; within n moves"
+        );
+        let folder = puzzle(&text);
+        for way in ["auto", "dijkstra", "astar", "ida", "dfs"] {
+            for engine in ["interpreter", "native"] {
+                let line = format!("solve test.puzzle --algorithm {way} --engine {engine}");
+                folder.wend(&line).exits(1).says("within 2 moves");
+                folder
+                    .wend(&format!("{line} --set n=3"))
+                    .exits(2)
+                    .complains("missing-value");
+            }
+        }
+        folder
+            .wend("solve test.puzzle --set n=-1")
+            .complains("may not be negative");
+    }
+}
+
+#[test]
 fn distances_are_those_of_a_search() {
     for seed in 0..12 {
         let random = &mut Rng::with_seed(seed);
@@ -218,6 +245,12 @@ fn a_total_is_given_only_when_it_is_whole() {
         .prints("30\n");
     total("min --input gap --else ``").exits(0).prints("3\n");
     total("sum --input all --max-moves 4").exits(3).prints("");
+    total("min --input gap --only 2 --else ``")
+        .exits(1)
+        .complains("No instance has a solution");
+    total("min --input gap --else none")
+        .exits(2)
+        .complains("`--else none`");
     total("sum --input bad").exits(2).prints("");
     let line = "solve test.puzzle --input all --print `moves << 60` --total product";
     folder

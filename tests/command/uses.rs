@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::generators::small::graph;
 use crate::support::{Folder, puzzle};
 
 const RULES: &str = "puzzle \"Rules\"
@@ -60,6 +61,31 @@ fn a_path_is_taken_from_the_file_that_names_it_and_each_file_comes_once() {
 }
 
 #[test]
+fn a_file_overrides_one_that_another_brought_in_first() {
+    let variant = "use \"rules.puzzle\"\nparam top = 6\nmove two { x += 3 }\ngoal x == top";
+    for names in [
+        ["rules", "variant"],
+        ["variant", "rules"],
+        ["other", "variant"],
+        ["variant", "other"],
+    ] {
+        let folder = using(&names.map(|it| format!("use \"{it}.puzzle\"\n")).concat())
+            .with("variant.puzzle", variant)
+            .with("other.puzzle", "use \"rules.puzzle\"\nnever x == 1");
+        folder
+            .wend("solve test.puzzle --print path")
+            .prints("two\ntwo\n");
+    }
+}
+
+#[test]
+fn one_name_of_a_pattern_can_be_replaced() {
+    let folder = puzzle("use \"pair.puzzle\"\nconst high = 8")
+        .with("pair.puzzle", "const (low, high) = (1, 17)");
+    folder.wend("eval test.puzzle low+high").prints("9\n");
+}
+
+#[test]
 fn a_mistake_is_shown_in_the_file_that_has_it() {
     let solve = |text: &str| {
         using(text)
@@ -93,4 +119,34 @@ fn a_saved_search_is_of_the_used_files_too() {
         .with("rules.puzzle", RULES.replace("+= 2", "+= 3"))
         .wend(line)
         .exits(2);
+}
+
+#[test]
+fn a_generated_puzzle_means_the_same_in_two_files() {
+    for seed in 0..12 {
+        let whole = graph(seed);
+        let starts = ["\nconst ", "\nmove ", "\nnever "].map(|it| whole.find(it).unwrap());
+        let (front, back) = whole.split_at(starts[seed as usize % 3]);
+        let folder = puzzle(&format!("use \"front.puzzle\"{back}"))
+            .with("front.puzzle", front)
+            .with("whole.puzzle", &whole);
+        let [parted, joined] =
+            ["test", "whole"].map(|it| folder.wend(&format!("solve {it}.puzzle --all --json")));
+        assert!(
+            parted.status < 2 && parted.out == joined.out,
+            "{whole}\n{}",
+            parted.err
+        );
+    }
+}
+
+#[test]
+fn the_formatter_lays_out_use_within_and_patterns() {
+    let folder = puzzle("use   \"a.puzzle\" ;const(a ,( b,_ ) )=x;within  a+1   moves");
+    folder.wend("fmt test.puzzle").exits(0);
+    let formatted = fs::read_to_string(folder.path().join("test.puzzle")).unwrap();
+    assert_eq!(
+        formatted,
+        "use \"a.puzzle\"\nconst (a, (b, _)) = x\nwithin a + 1 moves\n"
+    );
 }

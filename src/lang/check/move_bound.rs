@@ -62,8 +62,9 @@ impl Checker<'_> {
         });
         let left = || Expr::new(ExprKind::State(id), Type::Int, span);
         let has_any = ExprKind::Compare(Box::new(left()), vec![(Comparison::Greater, int(0))]);
+        let has_any = Expr::new(has_any, Type::Bool, span);
         let guard = StatementKind::Require {
-            condition: Expr::new(has_any, Type::Bool, span),
+            condition: has_any.clone(),
             because: Some(literal(
                 Value::text("no moves are left"),
                 Type::text(),
@@ -82,6 +83,16 @@ impl Checker<'_> {
         for rule in &mut self.program.moves {
             let counting = [guard.clone(), count.clone()].map(|kind| Statement { kind, span });
             rule.body.splice(0..0, counting);
+            // These come before the guard, and an error in one would be of a move that does not count.
+            for (_, values) in rule.parameters.iter_mut().filter(|it| it.1.reads_state()) {
+                let (ty, span) = (values.ty.clone(), values.span);
+                let branches = [
+                    has_any.clone(),
+                    values.clone(),
+                    literal(Value::Undefined, ty.clone(), span),
+                ];
+                *values = Expr::new(ExprKind::If(Box::new(branches)), ty, span);
+            }
         }
         self.program.move_bound = Some(span);
     }

@@ -84,12 +84,14 @@ impl Checker<'_> {
         self.by_value(operands, 2, span, |[list, at, count, part], _| {
             let (ty, front) = (list.ty.clone(), slice(Op::Take, list.clone(), at.clone()));
             let back = match count.kind {
-                ExprKind::Apply(Op::Len, _) | ExprKind::Literal(Value::Int(0..)) => slice(
-                    Op::Drop,
-                    list,
-                    apply(Op::Add, vec![at, count], Type::Int, span),
-                ),
-                // A sum would hide a count that is negative.
+                ExprKind::Apply(Op::Len, _) | ExprKind::Literal(Value::Int(0..=0xffff_ffff)) => {
+                    slice(
+                        Op::Drop,
+                        list,
+                        apply(Op::Add, vec![at, count], Type::Int, span),
+                    )
+                }
+                // A sum would hide a count that is negative, and overflow with a huge one.
                 _ => slice(Op::Drop, slice(Op::Drop, list, at), count),
             };
             let joined = |a, b| apply(Op::Add, vec![a, b], ty.clone(), span);

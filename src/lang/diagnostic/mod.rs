@@ -4,7 +4,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use source::{Source, Sources, Span};
+pub use source::{Source, SourceId, Sources, Span};
 
 /// The stable name of one kind of mistake, such as `unknown-name`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

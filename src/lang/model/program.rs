@@ -29,7 +29,8 @@ pub struct Program {
     pub has_replaced_goal: bool,
     pub objective: Option<Objective>,
     /// The line `within … moves`. The last variable is then the moves that are left, and the first
-    /// two statements of each move count it down.
+    /// two statements of each move count it down. A parameter's values that read the state are
+    /// inside an `if` that tests it.
     pub move_bound: Option<Span>,
     pub estimate: Option<Expr>,
     /// The value of `prefer`.
@@ -131,12 +132,15 @@ impl Program {
     #[must_use]
     pub fn without_move_bound(&self) -> Self {
         let mut program = self.clone();
-        if program.move_bound.take().is_some() {
-            program.variables.pop();
-            program
-                .moves
-                .iter_mut()
-                .for_each(|it| drop(it.body.drain(..2)));
+        if program.move_bound.take().is_none() {
+            return program;
+        }
+        program.variables.pop();
+        for rule in &mut program.moves {
+            rule.body.drain(..2);
+            for (_, values) in rule.parameters.iter_mut().filter(|it| it.1.reads_state()) {
+                *values = values.kind.children()[1].clone();
+            }
         }
         program
     }

@@ -1,12 +1,13 @@
 //! `use`: one tree from a file and those that it names.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ast::{Declaration, DeclarationKind, File, Name};
+use super::ast::{Declaration, DeclarationKind, File, Name, Pattern};
 use super::{codes, parse_file};
-use crate::lang::diagnostic::{Diagnostic, Source, Span};
+use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Span};
 
 const MOST_USED_FILES: usize = 100;
 
@@ -42,10 +43,17 @@ pub fn link(source: &Source, find: FindFile) -> Linked {
     let mut linker = Linker {
         find,
         open: Vec::new(),
+        uses: FxHashSet::default(),
         linked: Linked::default(),
     };
-    linker.linked.file.declarations = linker.declarations(source, None);
-    linker.linked
+    linker.read(source, None);
+    let Linker {
+        mut linked, uses, ..
+    } = linker;
+    if !uses.is_empty() {
+        linked.file.declarations = overridden(linked.file.declarations, &uses);
+    }
+    linked
 }
 
 /// For a text that is in no folder.
@@ -56,95 +64,131 @@ pub fn find_no_file(_: &Source, _: &str) -> Result<Arc<Source>, Diagnostic> {
     ))
 }
 
+/// Each file with each that it uses, directly or not.
+type Uses = FxHashSet<(SourceId, SourceId)>;
+
 struct Linker<'a> {
     find: FindFile<'a>,
-    /// A place in each file whose `use` is being followed.
-    open: Vec<Span>,
+    /// The files whose `use` is being followed.
+    open: Vec<SourceId>,
+    uses: Uses,
     linked: Linked,
 }
 
 impl Linker<'_> {
-    fn declarations(&mut self, source: &Source, through: Option<Span>) -> Vec<Declaration> {
+    fn read(&mut self, source: &Source, through: Option<Span>) {
         let (file, mistakes) = parse_file(source);
         self.linked.mistakes.extend(mistakes);
-        let mut all = Vec::new();
+        self.open.push(source.id);
         for declaration in file.declarations {
             match &declaration.kind {
                 DeclarationKind::Puzzle(_) | DeclarationKind::Case(_) if through.is_some() => {
                     continue;
                 }
                 DeclarationKind::Use(path) => {
-                    self.open.push(declaration.span);
-                    match self.used(source, path, through.unwrap_or(declaration.span)) {
-                        Ok(used) => all.extend(used),
-                        Err(mistake) => {
-                            self.linked
-                                .mistakes
-                                .push(mistake.with_label(path.span, "named here"));
-                            self.linked.is_incomplete = true;
-                        }
+                    if let Err(mistake) =
+                        self.follow(source, path, through.unwrap_or(declaration.span))
+                    {
+                        self.linked
+                            .mistakes
+                            .push(mistake.with_label(path.span, "named here"));
+                        self.linked.is_incomplete = true;
                     }
-                    self.open.pop();
                 }
                 _ => {}
             }
-            all.push(declaration);
+            self.linked.file.declarations.push(declaration);
         }
-        overridden(all, |it| it.span.source == source.id)
+        self.open.pop();
     }
 
-    fn used(
-        &mut self,
-        user: &Source,
-        path: &Name,
-        through: Span,
-    ) -> Result<Vec<Declaration>, Diagnostic> {
+    fn follow(&mut self, user: &Source, path: &Name, through: Span) -> Result<(), Diagnostic> {
         let refusal = |message: String| Err(Diagnostic::error(codes::BAD_USE, message));
         if !path.text.ends_with(".puzzle") {
             return refusal("`use` takes a file whose name ends in `.puzzle`".into());
         }
         let source = (self.find)(user, &path.text)?;
-        if self.open.iter().any(|it| it.source == source.id) {
+        if self.open.contains(&source.id) {
             return refusal(format!(
                 "`{}` uses itself, directly or through others",
                 source.name
             ));
         }
-        if self.linked.used.iter().any(|it| it.source.id == source.id) {
-            return Ok(Vec::new());
+        if self.linked.used.iter().all(|it| it.source.id != source.id) {
+            if self.linked.used.len() == MOST_USED_FILES {
+                return refusal(format!(
+                    "the puzzle is past the limit of {MOST_USED_FILES} used files"
+                ));
+            }
+            self.linked.used.push(UsedFile {
+                source: Arc::clone(&source),
+                through,
+            });
+            self.read(&source, Some(through));
         }
-        if self.linked.used.len() == MOST_USED_FILES {
-            return refusal(format!(
-                "the puzzle is past the limit of {MOST_USED_FILES} used files"
-            ));
-        }
-        self.linked.used.push(UsedFile {
-            source: Arc::clone(&source),
-            through,
-        });
-        Ok(self.declarations(&source, Some(through)))
+        let further = Vec::from_iter(
+            self.uses
+                .iter()
+                .filter(|it| it.0 == source.id)
+                .map(|it| it.1),
+        );
+        self.uses.extend(
+            further
+                .into_iter()
+                .chain([source.id])
+                .map(|it| (user.id, it)),
+        );
+        Ok(())
     }
 }
 
-/// A file's own declaration goes where the one that it replaces was, to keep the order of moves
-/// and of the state.
-fn overridden(all: Vec<Declaration>, is_own: impl Fn(&Declaration) -> bool) -> Vec<Declaration> {
-    if all.iter().all(&is_own) {
-        return all;
+/// A declaration goes where the one that it replaces was, to keep the order of moves and of the state.
+fn overridden(mut all: Vec<Declaration>, uses: &Uses) -> Vec<Declaration> {
+    // For each identity, its first declaration in each file.
+    let mut firsts = FxHashMap::<Identity, BTreeMap<SourceId, usize>>::default();
+    for (place, declaration) in all.iter().enumerate() {
+        for identity in identities(&declaration.kind) {
+            firsts
+                .entry(identity)
+                .or_default()
+                .entry(declaration.span.source)
+                .or_insert(place);
+        }
     }
-    let mut replacing = FxHashMap::default();
-    for (place, own) in all.iter().enumerate().rev().filter(|it| is_own(it.1)) {
-        replacing.extend(identities(&own.kind).into_iter().map(|it| (it, place)));
-    }
-    let replacement = |(place, it): (usize, &Declaration)| {
-        let own = identities(&it.kind)
-            .into_iter()
-            .find_map(|it| replacing.get(&it).copied());
-        own.filter(|_| !is_own(it)).unwrap_or(place)
+    let replacement = |identity: &Identity, file: SourceId| {
+        let rivals = || firsts[identity].iter();
+        let stands = |file| rivals().all(|it| !uses.contains(&(*it.0, file)));
+        rivals()
+            .find(|it| uses.contains(&(*it.0, file)) && stands(*it.0))
+            .map(|it| *it.1)
     };
-    let order = Vec::from_iter(all.iter().enumerate().map(replacement));
+    let mut order = Vec::new();
+    for (place, Declaration { kind, span }) in all.iter_mut().enumerate() {
+        order.push(match kind {
+            DeclarationKind::ConstParts { pattern, .. } => {
+                blank_out(pattern, &|it| {
+                    replacement(&Identity::Name(it.into()), span.source).is_some()
+                });
+                place
+            }
+            _ => (identities(kind)
+                .iter()
+                .find_map(|it| replacement(it, span.source)))
+            .unwrap_or(place),
+        });
+    }
     let mut all = Vec::from_iter(all.into_iter().map(Some));
     order.into_iter().filter_map(|it| all[it].take()).collect()
+}
+
+fn blank_out(pattern: &mut Pattern, is_replaced: &impl Fn(&str) -> bool) {
+    match pattern {
+        Pattern::Name(name) if name.text != "_" && is_replaced(&name.text) => {
+            name.text = "_".into()
+        }
+        Pattern::Name(_) => {}
+        Pattern::Tuple(parts, _) => parts.iter_mut().for_each(|it| blank_out(it, is_replaced)),
+    }
 }
 
 fn identities(kind: &DeclarationKind) -> Vec<Identity> {

@@ -37,7 +37,7 @@ pub fn of_folder(error: FolderError) -> Diagnostic {
             "`{}` holds a search of this puzzle with different settings",
             path.display()
         ))
-        .with_note("`--case`, `--set`, `--goal` and `--input` must be as they were")
+        .with_note("`--case`, `--set`, `--goal`, `--after` and `--input` must be as they were")
         .with_help(ANOTHER_FOLDER),
         FolderError::OtherFields(path) => unusable(format!(
             "the states in `{}` are not those that this version of Wend has for the puzzle",

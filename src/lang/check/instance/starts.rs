@@ -12,6 +12,7 @@ use crate::lang::model::{Domain, State, Type, Unordered, Value};
 
 impl InstanceBuilder<'_> {
     pub(super) fn starts(&mut self) -> Built<(Vec<Option<Domain>>, Vec<State>)> {
+        self.check_move_bound()?;
         let (mut domains, mut starts, mut weight) = (Vec::new(), vec![State::new()], 0);
         for (index, start) in self.recipe.starts.iter().enumerate() {
             let domain = self.domain(start.target.domain_expr())?;
@@ -53,6 +54,25 @@ impl InstanceBuilder<'_> {
             self.check_classes(unordered, &starts)?;
         }
         Ok((domains, starts))
+    }
+
+    fn check_move_bound(&mut self) -> Built<()> {
+        let counter = self
+            .puzzle
+            .program
+            .move_bound
+            .and(self.recipe.starts.last());
+        let Some(Given::Formula(most, _)) = counter.map(|it| &it.given) else {
+            return Ok(());
+        };
+        match self.evaluate(most, &[])?.int() {
+            0.. => Ok(()),
+            negative => Err(Diagnostic::error(
+                codes::OUTSIDE_DOMAIN,
+                "the bound of `within` may not be negative",
+            )
+            .with_label(most.expr.span, format!("this is {negative}"))),
+        }
     }
 
     /// The distinct values that a variable may start with, after those above it.
