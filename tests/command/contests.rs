@@ -107,6 +107,24 @@ fn every_algorithm_keeps_to_a_bound() {
 }
 
 #[test]
+fn a_saved_search_that_counts_moves_is_kept_apart_from_one_that_does_not() {
+    let text =
+        "state x: 0..9 = 0; move up { x += 1 }; move down { x -= 1 }; maximize x; within 4 moves";
+    let questions = [("explore", "states", "5\n"), ("solve", "best", "4\n")];
+    for order in [[0, 1, 0], [1, 0, 1]] {
+        let folder = puzzle(text);
+        for (command, result, answer) in order.map(|it| questions[it]) {
+            folder
+                .wend(&format!(
+                    "{command} test.puzzle --print {result} --work-dir saved"
+                ))
+                .exits(0)
+                .prints(answer);
+        }
+    }
+}
+
+#[test]
 fn an_error_past_a_bound_is_not_met() {
     for rule in [
         "a { x = xs[x][0] }",

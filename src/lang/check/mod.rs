@@ -13,6 +13,7 @@ mod conversion;
 mod declarations;
 mod domains;
 mod expressions;
+mod graphs;
 mod indexing;
 mod input;
 mod instance;

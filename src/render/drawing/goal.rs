@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::film::Film;
+use super::film::{Film, Track};
 use super::floor::Floor;
 use super::markup::{Point, group, path};
 use super::sprites::{self, SQUARE};
@@ -91,9 +91,8 @@ pub fn mark<'s>(
 ) {
     for GoalPiece { piece, places } in destinations {
         let at = floor.middle(*piece);
-        let stands_there = |it: &&super::film::Track| {
-            it.end.is_none() && it.stops.last().is_some_and(|it| it.1 == at)
-        };
+        let stands_there =
+            |it: &&Track| it.end.is_none() && it.stops.last().is_some_and(|it| it.1 == at);
         let sprite = film.tracks.iter().rfind(stands_there).map(|it| it.sprite);
         let outline = outline(sprite.and_then(&shape_of).unwrap_or(&[(0, 0)]));
         for &place in places {

@@ -147,13 +147,17 @@ impl Run<'_> {
 }
 
 /// Layers mean one thing only under one set of `unordered` lines, and a journal does not say which.
-/// So the folder itself is for a search that uses them all.
+/// So the folder itself is for a search that uses them all, and whose states do not count moves.
 fn place_in(folder: &std::path::Path, stage: &Stage) -> PathBuf {
+    let folder = &match stage.instance.program.move_bound {
+        Some(_) => folder.join("counting-moves"),
+        None => folder.into(),
+    };
     let unused =
         (0..stage.instance.program.unordered.len()).filter(|it| !stage.symmetries.contains(it));
     let numbers: String = unused.map(|it| format!("-{}", it + 1)).collect();
     match numbers.is_empty() {
-        true => folder.into(),
+        true => folder.clone(),
         false => folder.join(format!("without-unordered{numbers}")),
     }
 }
