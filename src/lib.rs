@@ -41,6 +41,9 @@ pub mod driver;
 pub mod ide;
 #[doc(hidden)]
 pub mod render;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub mod web;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -60,7 +60,8 @@ impl Puzzle {
         let (mut job, mut loader) = (Job::new(file), Loader::default());
         let puzzle = on_large_stack(|| loader.puzzle(&job, Patience::default()));
         let puzzle = Arc::new(puzzle.ok_or_else(|| refusal(&loader))?);
-        job.used = Vec::from_iter(puzzle.used.iter().map(|it| Arc::clone(&it.source)));
+        let used = Vec::from_iter(puzzle.used.iter().map(|it| Arc::clone(&it.source)));
+        job.find_used = Some(crate::driver::find_among(used));
         let Loader {
             sources,
             diagnostics,

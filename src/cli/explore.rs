@@ -15,7 +15,7 @@ use super::subject::Subject;
 use super::tally;
 use crate::driver::{Intent, Job, Search, Session};
 use crate::render::{drawing, json};
-use crate::solve::{Exploration, Gather, RuntimeError};
+use crate::solve::{Gather, RuntimeError};
 
 #[derive(Args)]
 pub struct ExploreArgs {
@@ -98,7 +98,7 @@ fn answer(
     })?;
     let mut status = Status::of_exploring(&exploration);
     if let Some(pictures) = &pictures {
-        pictures.sum_up(&summary(subject, &exploration, search));
+        pictures.sum_up(&search.summary(subject.reporter(), &exploration));
         pictures.draw_space(&exploration, search)?;
     }
     if let Some(expr) = &subject.puzzle.print {
@@ -110,14 +110,7 @@ fn answer(
         if !exploration.layers.is_empty() {
             console.paragraph(&subject.reporter().layers(&exploration.layers));
         }
-        console.paragraph(&summary(subject, &exploration, search));
+        console.paragraph(&search.summary(subject.reporter(), &exploration));
     }
     Ok(status)
-}
-
-fn summary(subject: &Subject, exploration: &Exploration, search: &Search) -> String {
-    let reporter = subject.reporter();
-    reporter.extent(exploration)
-        + &reporter.caveat(&search.trusted())
-        + &reporter.broken_starts(search.broken_starts())
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use crate::render::words::{counted, number};
+use crate::render::words;
 use crate::search::Progress;
 
 /// Quicker work shows no line.
@@ -80,24 +80,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Watched {
     fn draw(&mut self) {
         let search = self.search.as_ref();
-        let reach = match search.map(|(it, by_cost)| (it.states(), it.depth(), by_cost)) {
-            None | Some((0, ..)) => self.activity.into(),
-            Some((states, depth, true)) => {
-                format!("{}, up to cost {}", counted(states, "state"), number(depth))
-            }
-            Some((states, depth, false)) => format!(
-                "{}, {} deep",
-                counted(states, "state"),
-                counted(depth, "move")
-            ),
-        };
-        let best = search.and_then(|it| it.0.best());
-        let best = best
-            .map(|it| format!(", best so far {it}"))
-            .unwrap_or_default();
+        let reach = search.and_then(|(progress, by_cost)| words::progress(progress, *by_cost));
+        let reach = reach.as_deref().unwrap_or(self.activity);
         let bar = self.bar.get_or_insert_with(ProgressBar::new_spinner);
         bar.set_message(format!(
-            "{reach}{best}, {} s (Ctrl-C stops)",
+            "{reach}, {} s (Ctrl-C stops)",
             self.began.elapsed().as_secs()
         ));
         bar.tick();

@@ -5,14 +5,20 @@
 
 mod access;
 mod backend;
+#[cfg(any(feature = "web", not(target_family = "wasm")))]
+mod codegen;
 #[cfg(not(target_family = "wasm"))]
 mod cranelift;
+#[cfg(any(feature = "web", not(target_family = "wasm")))]
+mod function;
 mod keys;
 pub mod layout;
 pub mod lower;
 mod pack;
 mod rank;
 mod routine;
+#[cfg(any(test, all(feature = "web", target_family = "wasm")))]
+pub mod wasm;
 
 use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -29,6 +35,7 @@ pub use routine::{Purpose, Routine};
 
 /// The back end for the processor that this runs on, if Wend has one.
 pub const NATIVE: Option<&dyn Backend> = cfg_select! {
+    all(feature = "web", target_family = "wasm") => Some(&wasm::WebAssembly),
     target_family = "wasm" => None,
     _ => Some(&cranelift::Cranelift),
 };

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Batch, Job, Loader, find_used};
+use super::{Batch, Job, Loader};
 use crate::inspect::{Finding, review};
 use crate::lang::check::{self, Case, Flags, Patience, Puzzle};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::{ExprKind, Instance, ResultName};
-use crate::lang::syntax::{link, seen_from_main};
+use crate::lang::syntax::{FindUsed, link, seen_from_main};
 use crate::render::{Reporter, Theme};
 
 /// Of a data file, so many instances are searched. All are built.
@@ -27,7 +27,12 @@ pub fn check(job: &Job) -> Loader {
 }
 
 /// For an editor, whose text is not decoded, so that its places stay as they are.
-pub fn check_text(path: &str, text: &str, interrupt: Arc<AtomicBool>) -> Vec<Diagnostic> {
+pub fn check_text(
+    path: &str,
+    text: &str,
+    find_used: &FindUsed,
+    interrupt: Arc<AtomicBool>,
+) -> Vec<Diagnostic> {
     let mut sources = Sources::default();
     let source = sources.add(path, text);
     let linked = link(&source, &mut |user, name| {

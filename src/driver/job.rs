@@ -1,15 +1,14 @@
 //! What a command is asked to work on.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
 use super::{FileSource, Only};
-use crate::lang::diagnostic::Source;
+use crate::lang::syntax::FindUsed;
 
 /// A puzzle, a choice of its instances, and the expressions that the command adds to it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Job {
     pub puzzle: FileSource,
     pub case: Option<String>,
@@ -27,8 +26,8 @@ pub struct Job {
     pub goal: Option<String>,
     /// Moves, at whose end each instance starts.
     pub after: Option<String>,
-    /// Files that the puzzle uses, which are not to be read again.
-    pub used: Vec<Arc<Source>>,
+    /// Gives the files that the puzzle uses, if they are not to be read from its folder.
+    pub find_used: Option<FindUsed>,
     pub print: Option<String>,
     /// For `Task::evaluate`, and for a search to tally.
     pub eval: Option<String>,
@@ -58,7 +57,7 @@ impl Job {
             sets: Vec::new(),
             goal: None,
             after: None,
-            used: Vec::new(),
+            find_used: None,
             print: None,
             eval: None,
             expect: None,

@@ -95,10 +95,8 @@ impl Loader {
 
     /// Reads the files that a puzzle uses.
     fn link(&mut self, source: &Source, job: &Job) -> Linked {
-        for known in &job.used {
-            self.sources.add(&known.name, &known.text);
-        }
         syntax::link(source, &mut |user, name| match job.puzzle {
+            _ if let Some(find) = &job.find_used => find(&mut self.sources, user, name),
             FileSource::Given { .. } => syntax::find_no_file(user, name),
             _ => used::open(
                 &mut self.sources,

@@ -42,7 +42,7 @@ pub use printout::Printout;
 pub use search::Search;
 pub use session::{Intent, Session};
 pub use task::Task;
-pub use used::{find_used, used_by};
+pub use used::{find_among, find_used, used_by};
 
 pub use crate::lang::check::Patience;
 use crate::lang::diagnostic::Diagnostic;

@@ -4,6 +4,7 @@ use super::Task;
 use crate::inspect::{Explanation, explain};
 use crate::lang::eval::Rejection;
 use crate::lang::model::Expr;
+use crate::render::Reporter;
 use crate::solve::{
     Answer, Exploration, Gather, Halt, Promise, Proof, Run, RunStats, RuntimeError, SearchTrace,
     Solving, Tally, Wanted,
@@ -62,6 +63,13 @@ impl Search<'_> {
             ));
         }
         Ok(Some(explanation))
+    }
+
+    /// The sentences that end an exploration.
+    pub fn summary(&self, reporter: Reporter, exploration: &Exploration) -> String {
+        reporter.extent(exploration)
+            + &reporter.caveat(&self.trusted())
+            + &reporter.broken_starts(self.broken_starts())
     }
 
     /// Has the searches record their first steps.

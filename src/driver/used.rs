@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::{FileSource, Loader, puzzles_in};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources};
-use crate::lang::syntax::link;
+use crate::lang::syntax::{FindUsed, link};
 
 /// A name is taken from the folder of the file that it stands in.
 pub(super) fn path_of(user: &Source, name: &str) -> PathBuf {
@@ -22,6 +22,18 @@ pub fn find_used(
     name: &str,
 ) -> Result<Arc<Source>, Diagnostic> {
     open(sources, &path_of(user, name), None)
+}
+
+/// Finds these files again as they were read, whatever has become of them.
+pub fn find_among(known: Vec<Arc<Source>>) -> FindUsed {
+    Arc::new(move |sources, user, name| {
+        for file in &known {
+            if sources.find(|it| it.name == file.name).is_none() {
+                sources.add(&file.name, &file.text);
+            }
+        }
+        find_used(sources, user, name)
+    })
 }
 
 pub(super) fn open(

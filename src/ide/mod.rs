@@ -2,7 +2,9 @@
 //! `cli` knows the protocol.
 
 mod completion;
+mod findings;
 mod guesses;
+mod highlight;
 mod hover;
 mod outline;
 mod rename;
@@ -16,13 +18,12 @@ use std::sync::Arc;
 use crate::lang::check::{self, Checked, Flags};
 use crate::lang::diagnostic::{Diagnostic, Source, Sources, Span};
 use crate::lang::resolve::{Referent, Symbols};
-use crate::lang::syntax::{BlankedText, ast, link, seen_from_main};
+use crate::lang::syntax::{BlankedText, FindUsed, ast, link, seen_from_main};
 
 pub use crate::lang::resolve::NameKind;
-pub use outline::Heading;
-
-/// Opens the file that a source names, unless it is among the sources.
-pub type FindUsed = fn(&mut Sources, &Source, &str) -> Result<Arc<Source>, Diagnostic>;
+pub use findings::{fix_title, full_message};
+pub use highlight::HighlightKind;
+pub use outline::{Heading, ParamField};
 
 /// One version of a file, parsed and with its names and types worked out as far as they can be.
 pub struct Draft {

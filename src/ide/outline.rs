@@ -4,6 +4,7 @@ use super::Draft;
 use crate::lang::diagnostic::Span;
 use crate::lang::resolve::{NameKind, Symbol};
 use crate::lang::syntax::ast::{Declaration, DeclarationKind};
+use crate::lang::syntax::parse_file;
 use crate::render::words::brief;
 
 const LONGEST_RULE: usize = 60;
@@ -19,7 +20,50 @@ pub struct Heading {
     pub members: Vec<Heading>,
 }
 
+/// A param, as a form asks for it.
+pub struct ParamField {
+    pub name: String,
+    /// These two as they are written.
+    pub domain: Option<String>,
+    pub default: String,
+}
+
 impl Draft {
+    pub fn params(&self) -> Vec<ParamField> {
+        let written = |span| self.sources.text(span).to_owned();
+        let field = |declaration: &Declaration| match &declaration.kind {
+            DeclarationKind::Param(param) => Some(ParamField {
+                name: param.name.text.clone(),
+                domain: param.domain.as_ref().map(|it| written(it.span)),
+                default: written(param.value.span),
+            }),
+            _ => None,
+        };
+        self.file.declarations.iter().filter_map(field).collect()
+    }
+
+    pub fn cases(&self) -> Vec<&str> {
+        let cases = self
+            .file
+            .declarations
+            .iter()
+            .filter_map(|it| match &it.kind {
+                DeclarationKind::Case(case) => Some(case.name.text.as_str()),
+                _ => None,
+            });
+        cases.collect()
+    }
+
+    /// The names of the files that its `use` lines ask for.
+    pub fn uses(&self) -> Vec<String> {
+        let own = parse_file(&self.source).0.declarations.into_iter();
+        let names = own.filter_map(|it| match it.kind {
+            DeclarationKind::Use(name) => Some(name.text),
+            _ => None,
+        });
+        names.collect()
+    }
+
     pub fn outline(&self) -> Vec<Heading> {
         let named = self
             .symbols

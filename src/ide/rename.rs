@@ -43,7 +43,7 @@ impl Draft {
         let renamed = Self::new(
             &self.source.name,
             &self.replaced(&places, name),
-            self.find_used,
+            self.find_used.clone(),
         );
         if !renamed.targets().eq(self.targets()) || renamed.errors() > self.errors() {
             return Err(format!("`{name}` already means something else here"));

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::Draft;
@@ -251,7 +253,9 @@ fn any_place_in_any_fragment_can_be_asked_about() {
 }
 
 fn draft_of(text: &str) -> Draft {
-    Draft::new("", text, |_, user, name| {
-        crate::lang::syntax::find_no_file(user, name)
-    })
+    Draft::new(
+        "",
+        text,
+        Arc::new(|_, user, name| crate::lang::syntax::find_no_file(user, name)),
+    )
 }

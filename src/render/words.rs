@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::time::Duration;
 
+use crate::search::Progress;
+
 /// `1,234,567`
 pub fn number(count: impl Display) -> String {
     let digits = count.to_string();
@@ -20,6 +22,17 @@ pub fn number(count: impl Display) -> String {
 pub fn counted(count: impl Display, noun: &str) -> String {
     let count = number(count);
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// How far a search has come, once it has met any state.
+pub fn progress(progress: &Progress, by_cost: bool) -> Option<String> {
+    let states = counted(Some(progress.states()).filter(|&it| it > 0)?, "state");
+    let depth = match by_cost {
+        true => format!("up to cost {}", number(progress.depth())),
+        false => format!("{} deep", counted(progress.depth(), "move")),
+    };
+    let best = progress.best().map(|it| format!(", best so far {it}"));
+    Some(format!("{states}, {depth}{}", best.unwrap_or_default()))
 }
 
 pub fn bytes(count: u64) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use web_time::Instant;
@@ -75,6 +75,9 @@ impl Control {
     pub fn report(&self, states: u64, depth: u64) -> Result<(), Stop> {
         self.progress.states.store(states, Relaxed);
         self.progress.depth.store(depth, Relaxed);
+        if let Some(listener) = self.progress.listener.get() {
+            listener(&self.progress);
+        }
         match self.max_states {
             Some(most) if states > most => Err(Stop::States),
             _ => Ok(()),
@@ -113,6 +116,8 @@ pub struct Progress {
     best: Mutex<Option<i64>>,
     /// Its bits are flipped, so that the default is no bound.
     upper_bound: AtomicU64,
+    /// Is called at each report, for a host that has no other thread to look with.
+    pub listener: OnceLock<fn(&Self)>,
 }
 
 impl Progress {

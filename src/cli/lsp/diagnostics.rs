@@ -11,9 +11,9 @@ use gen_lsp_types::{
 use lsp_server::Notification;
 
 use super::document::OpenFile;
-use crate::driver::{check_text, is_unused};
-use crate::lang::diagnostic::{Diagnostic, Fix, Span};
-use crate::render::words::brief;
+use crate::driver::{check_text, find_used, is_unused};
+use crate::ide::{fix_title, full_message};
+use crate::lang::diagnostic::{Diagnostic, Span};
 
 /// What to tell the editor of this version, unless there is a newer one by now.
 pub fn report(document: &OpenFile) -> Option<Notification> {
@@ -41,24 +41,12 @@ fn find(document: &OpenFile) -> Vec<Diagnostic> {
     check_text(
         &document.path(),
         &document.text,
+        &(Arc::new(find_used) as _),
         Arc::clone(&document.is_outdated),
     )
 }
 
 fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {
-    let main_label = diagnostic
-        .labels
-        .first()
-        .filter(|it| !["", "here"].contains(&&*it.text));
-    let lines = std::iter::once(diagnostic.message.clone())
-        .chain(main_label.map(|label| format!("here: {}", label.text)))
-        .chain(
-            diagnostic
-                .notes
-                .iter()
-                .map(|note| format!("note: {}", note.trim_end())),
-        )
-        .chain(diagnostic.help.iter().map(|help| format!("help: {help}")));
     let others = diagnostic.labels.iter().skip(1).map(|label| {
         DiagnosticRelatedInformation::new(document.location(label.span), label.text.clone())
     });
@@ -70,7 +58,7 @@ fn convert(diagnostic: &Diagnostic, document: &OpenFile) -> lsp::Diagnostic {
         }),
         code: Some(lsp::Code::String(diagnostic.code.0.into())),
         source: Some("wend".into()),
-        message: lines.collect::<Vec<_>>().join("\n").into(),
+        message: full_message(diagnostic).into(),
         tags: is_unused(diagnostic).then(|| vec![DiagnosticTag::Unnecessary]),
         related_information: Some(others.collect()),
         ..lsp::Diagnostic::default()
@@ -90,7 +78,7 @@ pub fn quick_fixes(document: &OpenFile, range: Range) -> Vec<CodeAction> {
             .filter(|_| diagnostic.span().is_some_and(is_near))?;
         let edit = document.edit(fix.span.bytes(), &fix.replacement);
         Some(CodeAction {
-            title: title(fix, &document.text),
+            title: fix_title(fix, &document.text),
             kind: Some(CodeActionKind::QuickFix),
             diagnostics: Some(vec![convert(diagnostic, document)]),
             is_preferred: Some(true),
@@ -101,14 +89,4 @@ pub fn quick_fixes(document: &OpenFile, range: Range) -> Vec<CodeAction> {
     let known = document.diagnostics.get().map(Vec::as_slice);
     let known = known.unwrap_or_else(|| document.draft().diagnostics());
     known.iter().filter_map(action).collect()
-}
-
-fn title(fix: &Fix, text: &str) -> String {
-    const LONGEST: usize = 40;
-    let [old, new] = [&text[fix.span.bytes()], &fix.replacement].map(|it| brief(it, LONGEST));
-    match (old.is_empty(), new.is_empty()) {
-        (true, _) => format!("Insert `{new}`"),
-        (_, true) => format!("Remove `{old}`"),
-        _ => format!("Replace `{old}` with `{new}`"),
-    }
 }

@@ -73,7 +73,7 @@ impl OpenFile {
 
     pub fn draft(&self) -> &Draft {
         self.draft
-            .get_or_init(|| Draft::new(&self.path(), &self.text, find_used))
+            .get_or_init(|| Draft::new(&self.path(), &self.text, Arc::new(find_used)))
     }
 
     /// Where it is, or what the editor calls it if it is nowhere.

@@ -30,7 +30,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use budget::Abort;
 pub use ops::sorting_network;
 pub use rules::{Effect, Emitted, Risk, RiskKind, Rules, Step, Write};
-#[cfg(not(target_family = "wasm"))]
+#[cfg(any(feature = "web", not(target_family = "wasm")))]
 pub use site::handle;
 pub use site::{CallSite, HandleTable};
 

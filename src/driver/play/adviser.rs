@@ -35,7 +35,7 @@ pub enum Advice {
 /// Of a solution's states, so many get their advice from it without a search of their own.
 const MOST_STATES_ADVISED: usize = 10_000;
 
-type Answers = (Vec<(State, Advice)>, Vec<Promise>);
+pub(super) type Answers = (Vec<(State, Advice)>, Vec<Promise>);
 
 pub struct Adviser {
     questions: Sender<(State, Arc<AtomicBool>)>,
@@ -111,7 +111,7 @@ impl Drop for Adviser {
     }
 }
 
-fn advise(planner: &mut Planner, instance: &Instance, state: State) -> Answers {
+pub(super) fn advise(planner: &mut Planner, instance: &Instance, state: State) -> Answers {
     let from_here = Instance {
         starts: vec![state.clone()],
         ..instance.clone()

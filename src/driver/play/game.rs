@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::adviser::{Advice, Adviser};
+use super::adviser::{Advice, Adviser, advise};
 use super::choices::{Choice, Choices};
-use crate::driver::{Task, codes};
+use crate::driver::{Session, Task, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::{Interpreter, Outcome};
 use crate::lang::model::{Offset, State};
@@ -134,7 +134,8 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn make(&mut self, choice: usize) {
+    /// Takes a place in `choices`.
+    pub fn make(&mut self, choice: usize) {
         let (choice, now) = (&self.choices.all[choice], self.now());
         let label = choice.label(self.task.instance, &now.state);
         let Some(next) = choice.successor() else {
@@ -177,14 +178,28 @@ impl<'a> Game<'a> {
         !program.goals.is_empty() || program.objective.is_some()
     }
 
-    /// Gives whether there was any. The start's is wanted too, to compare a solution with the best.
+    /// The start's advice is wanted too, to compare a solution with the best.
+    fn unadvised(&self) -> Option<&State> {
+        let states = [&self.now().state, &self.turns[0].state];
+        let unknown = states.into_iter().find(|it| !self.advice.contains_key(*it));
+        unknown.filter(|_| self.has_aim())
+    }
+
+    /// Makes on this thread the searches that an `Adviser` would.
+    pub fn search_for_advice(&mut self, session: &mut Session) {
+        while let Some(state) = self.unadvised().cloned() {
+            let (advice, trusted) = advise(&mut session.planner, self.task.instance, state);
+            self.advice.extend(advice);
+            Promise::gather(&mut self.trusted, &trusted);
+        }
+    }
+
+    /// Gives whether there was any.
     pub fn take_advice(&mut self, adviser: &mut Adviser) -> bool {
         let known = self.advice.len();
         self.advice.extend(adviser.answers());
         self.trusted.clone_from(&adviser.trusted);
-        let states = [&self.now().state, &self.turns[0].state];
-        let unknown = states.into_iter().find(|it| !self.advice.contains_key(*it));
-        if let Some(state) = unknown.filter(|_| self.has_aim()) {
+        if let Some(state) = self.unadvised() {
             adviser.ask(state);
         }
         if self.awaits_hint {
@@ -195,6 +210,17 @@ impl<'a> Game<'a> {
 
     fn advice_now(&self) -> Option<&Advice> {
         self.advice.get(&self.now().state)
+    }
+
+    /// The first move of the best solution that is known from here, as a place in `choices`.
+    pub fn best_choice(&self) -> Option<usize> {
+        let Advice::Way {
+            next: Some(next), ..
+        } = self.advice_now()?
+        else {
+            return None;
+        };
+        self.choices.all.iter().position(|it| it.action == *next)
     }
 
     /// Chooses the first move of an optimal solution from here, for Enter to make.
@@ -209,9 +235,7 @@ impl<'a> Game<'a> {
                 ..
             }) => "No hint: no better value was found.".into(),
             Some(Advice::Way { next: None, .. }) => "There is nothing left to do.".into(),
-            Some(Advice::Way {
-                next: Some(next), ..
-            }) => self.recommend(&next),
+            Some(Advice::Way { .. }) => self.recommend(),
             Some(Advice::DeadEnd) if self.moves_made() == 0 => "Hint: there is no solution.".into(),
             Some(Advice::DeadEnd) => "Hint: undo, since no solution is left.".into(),
             Some(Advice::Unknown(_)) => {
@@ -222,9 +246,9 @@ impl<'a> Game<'a> {
         self.message = (TextStyle::Accent, words);
     }
 
-    fn recommend(&mut self, action: &Action) -> String {
-        let all = &self.choices.all;
-        let Some(place) = self.listed.iter().position(|&it| all[it].action == *action) else {
+    fn recommend(&mut self) -> String {
+        let (all, best) = (&self.choices.all, self.best_choice());
+        let Some(place) = self.listed.iter().position(|&it| Some(it) == best) else {
             return "The best move is past the end of the list.".into();
         };
         let choice = &all[self.listed[place]];

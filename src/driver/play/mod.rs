@@ -5,4 +5,5 @@ mod choices;
 mod game;
 
 pub use adviser::Adviser;
+pub use choices::Choice;
 pub use game::Game;

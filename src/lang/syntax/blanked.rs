@@ -16,11 +16,14 @@ pub struct BlankedText {
     whole: Span,
     /// The ends of comments and of unclosed literals, where typing would add to them.
     open_ends: Vec<usize>,
+    /// What was blanked out, in order, and whether it is a comment.
+    pub passages: Vec<(Span, bool)>,
 }
 
 impl BlankedText {
     pub fn of(source: &Source) -> Self {
         let (mut text, mut open_ends) = (source.text.clone(), Vec::new());
+        let mut passages = Vec::new();
         // A text that nests too deeply stays as it is.
         let pairs = Grammar::parse(Rule::prose, &source.text).into_iter();
         for pair in pairs.flat_map(|it| it.flatten()) {
@@ -32,13 +35,17 @@ impl BlankedText {
                 Rule::prose => {}
                 // What is typed after it is code.
                 Rule::INSERT => text.replace_range(bytes, " "),
-                _ => text.replace_range(bytes.clone(), &String::from(PROSE).repeat(bytes.len())),
+                rule => {
+                    passages.push((source.span(bytes.clone()), rule == Rule::remark));
+                    text.replace_range(bytes.clone(), &String::from(PROSE).repeat(bytes.len()));
+                }
             }
         }
         Self {
             whole: source.span(0..text.len()),
             text,
             open_ends,
+            passages,
         }
     }
 

@@ -33,7 +33,7 @@ pub use data_literal::{Literal, LiteralError, LiteralKind, parse_literal};
 pub use format::{Unformatted, format};
 pub use keywords::*;
 pub use spelling::nearest;
-pub use uses::{Linked, UsedFile, find_no_file, link, seen_from_main};
+pub use uses::{FindUsed, Linked, UsedFile, find_no_file, link, seen_from_main};
 
 /// The size of the largest puzzle file.
 pub const MAX_FILE_BYTES: usize = 4 << 20;

@@ -7,12 +7,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ast::{Declaration, DeclarationKind, File, Name, Pattern};
 use super::{codes, parse_file};
-use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Span};
+use crate::lang::diagnostic::{Diagnostic, Source, SourceId, Sources, Span};
 
 const MOST_USED_FILES: usize = 100;
 
 /// Opens the file that a source names. The same file must give the same source.
 pub type FindFile<'a> = &'a mut dyn FnMut(&Source, &str) -> Result<Arc<Source>, Diagnostic>;
+
+/// Likewise for an editor, and adds the file to the sources unless it is among them.
+pub type FindUsed =
+    Arc<dyn Fn(&mut Sources, &Source, &str) -> Result<Arc<Source>, Diagnostic> + Send + Sync>;
 
 #[derive(Clone, Debug)]
 pub struct UsedFile {

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Script;
 use super::film::{Camera, Film, Item, Sliding, Sprite};
 use super::floor::{Floor, FloorTile};
 use super::looks::{Looks, SpriteRole};
 use super::markup::{Point, circle, group};
-use super::{goal, sprites};
+use super::{Script, ScriptKind, goal, sprites};
 use crate::lang::eval::Fault;
 use crate::lang::model::{Instance, State, Type, Value, Variable};
 use crate::render::painter::{Painter, PieceCell};
@@ -68,12 +67,18 @@ pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
                 .flatten()
                 .map(|&it| floor.middle(it))
                 .collect(),
+            script.is_leap(frame),
         );
     }
     let mut film = camera.develop(floor.size(), floor.draw(), Sliding::IfConserved);
+    film.is_board = true;
     let variables = 0..script.instance.program.variables.len();
     film.drawn = variables.filter(|&it| stage.painter.draws(it)).collect();
-    if let Some(walker) = stage.painter.lone_walker().filter(|_| script.is_path) {
+    if let Some(walker) = stage
+        .painter
+        .lone_walker()
+        .filter(|_| script.kind == ScriptKind::Path)
+    {
         let places = script
             .states
             .iter()
@@ -82,7 +87,11 @@ pub fn film(script: &Script) -> Result<Option<Film>, (usize, Fault)> {
         film.backdrop += &stage.ends_of_route(&film, script.states, walker);
         film.enlarge_walker();
     }
-    if let Some(last) = script.states.last().filter(|_| script.is_path) {
+    if let Some(last) = script
+        .states
+        .last()
+        .filter(|_| script.kind != ScriptKind::Space)
+    {
         let shape_of =
             |sprite| match &stage.roles[of_looks.iter().position(|&it| it == Some(sprite))?] {
                 SpriteRole::Block(shape) => Some(&shape[..]),

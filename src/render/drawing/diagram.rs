@@ -59,7 +59,7 @@ pub fn film(script: &Script) -> Film {
         top += panel.size().y + GAP;
     }
     let mut camera = Camera::default();
-    for state in script.states {
+    for (frame, state) in script.states.iter().enumerate() {
         let (mut items, mut placed) = (Vec::new(), PlacedSprites::new());
         for (panel, corner) in panels.iter().zip(&corners) {
             panel.place(script, state, &mut placed);
@@ -70,7 +70,7 @@ pub fn film(script: &Script) -> Film {
                 )
             }));
         }
-        camera.shoot(items, Vec::new());
+        camera.shoot(items, Vec::new(), script.is_leap(frame));
     }
     let size = Point::new(width + 2 * MARGIN, top - GAP + MARGIN);
     Film {

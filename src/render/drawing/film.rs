@@ -13,6 +13,7 @@ const MOST_PAIRED_BY_DISTANCE: usize = 64;
 #[derive(Default)]
 pub struct Film {
     pub size: Point,
+    pub is_board: bool,
     pub backdrop: String,
     /// What no sprite may hide.
     pub overlay: String,
@@ -58,6 +59,8 @@ struct Cut {
     changes: BTreeMap<usize, [Vec<Point>; 2]>,
     /// If in doubt, what moved was in one of these places.
     named: Vec<Point>,
+    /// Whether it is no move.
+    is_leap: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +78,7 @@ impl Camera {
         })
     }
 
-    pub fn shoot(&mut self, mut items: Vec<Item>, named: Vec<Point>) {
+    pub fn shoot(&mut self, mut items: Vec<Item>, named: Vec<Point>, is_leap: bool) {
         items.sort_unstable();
         let mut changes = BTreeMap::<usize, [Vec<Point>; 2]>::new();
         let (mut old, mut new) = (self.last.iter().peekable(), items.iter().peekable());
@@ -92,18 +95,27 @@ impl Camera {
             let Some(&(sprite, at)) = item else { break };
             changes.entry(sprite).or_default()[side].push(at);
         }
-        self.cuts.push(Cut { changes, named });
+        self.cuts.push(Cut {
+            changes,
+            named,
+            is_leap,
+        });
         self.last = items;
     }
 
     pub fn develop(mut self, size: Point, backdrop: String, sliding: Sliding) -> Film {
         let mut slides = vec![true; self.sprites.len()];
-        for (&sprite, sides) in self.cuts.iter().skip(1).flat_map(|cut| &cut.changes) {
+        for (&sprite, sides) in self
+            .cuts
+            .iter()
+            .filter(|cut| !cut.is_leap)
+            .flat_map(|cut| &cut.changes)
+        {
             slides[sprite] &= sliding == Sliding::Always || !sides.iter().any(Vec::is_empty);
         }
         let mut tracks = self.presses(&slides);
         let mut standing = FxHashMap::<Item, Vec<usize>>::default();
-        for (frame, Cut { changes, named }) in self.cuts.into_iter().enumerate() {
+        for (frame, Cut { changes, named, .. }) in self.cuts.into_iter().enumerate() {
             for (sprite, [mut gone, come]) in changes {
                 let mut lift = |at| standing.get_mut(&(sprite, at)).and_then(Vec::pop);
                 let mut arrivals = Vec::new();
@@ -216,7 +228,7 @@ impl Film {
 }
 
 impl Track {
-    fn stop_at(&self, frame: usize) -> Option<(usize, Point)> {
+    pub fn stop_at(&self, frame: usize) -> Option<(usize, Point)> {
         let reached = self.stops.partition_point(|&(since, _)| since <= frame);
         let is_over = self.end.is_some_and(|end| end <= frame);
         self.stops[..reached].last().copied().filter(|_| !is_over)
@@ -232,9 +244,9 @@ mod tests {
         let mut camera = Camera::default();
         let (markup, is_on_top) = (String::new(), false);
         let sprite = camera.number(Sprite { markup, is_on_top });
-        for frame in frames {
+        for (number, frame) in frames.iter().enumerate() {
             let items = frame.iter().map(|x| (sprite, point(x))).collect();
-            camera.shoot(items, named.iter().map(point).collect());
+            camera.shoot(items, named.iter().map(point).collect(), number == 0);
         }
         camera.develop(Point::ORIGIN, String::new(), Sliding::IfConserved)
     }

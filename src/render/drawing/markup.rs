@@ -1,5 +1,6 @@
 //! Pieces of HTML and SVG. A user's text enters them only through [`escape`].
 
+use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::theme::tame;
@@ -12,7 +13,7 @@ pub const SCENE_STYLE: &str = include_str!("assets/scene.css");
 /// The width of a narrow character, as a share of the font's size.
 const ADVANCE: f64 = 0.62;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 pub struct Point {
     pub x: i32,
     pub y: i32,

@@ -18,6 +18,7 @@ mod nearby;
 mod network;
 mod page;
 mod player;
+mod position;
 mod readout;
 mod river;
 mod space;
@@ -27,12 +28,13 @@ mod strip;
 pub use dot::dot;
 pub use heat::has_distances;
 pub use markup::SIGNATURE;
+pub use position::{Gesture, Position, PositionPainter};
 pub use space::{MOST_STATES_DRAWN, MOST_STATES_SAMPLED, SpaceSummary};
 
 use film::Film;
 
 use crate::lang::model::{Cell, Instance, State, Value};
-use crate::solve::{ActionPath, RuntimeError};
+use crate::solve::{Action, ActionPath, RuntimeError};
 
 /// A longer solution is too much for a browser.
 pub const MOST_STEPS: usize = 200_000;
@@ -65,8 +67,16 @@ struct Script<'a> {
     before: &'a dyn Fn(usize) -> Option<usize>,
     /// For each frame but the first, the cells that its move names. They tell which piece moved.
     named_cells: Vec<Vec<Cell>>,
-    /// Whether the frames follow one another, so that a walker has a route.
-    is_path: bool,
+    kind: ScriptKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ScriptKind {
+    /// The frames follow one another, so that a walker has a route. The last shows the goal, if any does.
+    Path,
+    /// Some frames follow one another, and again the last shows the goal.
+    Game,
+    Space,
 }
 
 impl<'a> Animation<'a> {
@@ -98,20 +108,12 @@ impl<'a> Animation<'a> {
         animation.costs =
             (program.has_costs()).then(|| path.steps(instance).map(|it| it.cost).collect());
         animation.shown = (program.show.is_some().then(|| path.shown(instance))).transpose()?;
-        let cells_in = |arguments: &[Value]| {
-            let cells = arguments.iter().filter(|it| matches!(it, Value::Cell(_)));
-            cells.map(Value::cell).collect()
-        };
         let script = Script {
             instance,
             states: &animation.states,
             before: &|frame| frame.checked_sub(1),
-            named_cells: path
-                .moves
-                .iter()
-                .map(|it| cells_in(&it.arguments))
-                .collect(),
-            is_path: true,
+            named_cells: path.moves.iter().map(cells_named).collect(),
+            kind: ScriptKind::Path,
         };
         animation.film = script.film().map_err(|(frame, fault)| {
             RuntimeError::of_fault(&fault, instance, path.prefix(frame, instance), None)
@@ -120,7 +122,17 @@ impl<'a> Animation<'a> {
     }
 }
 
+fn cells_named(action: &Action) -> Vec<Cell> {
+    let cells = (action.arguments.iter()).filter(|it| matches!(it, Value::Cell(_)));
+    cells.map(Value::cell).collect()
+}
+
 impl Script<'_> {
+    /// Whether the change from the frame before says nothing of how things move.
+    fn is_leap(&self, frame: usize) -> bool {
+        frame == 0 || self.kind == ScriptKind::Game && (self.before)(frame) != Some(frame - 1)
+    }
+
     /// A fault is in the puzzle's `draw`, and comes with its frame.
     fn film(&self) -> Result<Film, (usize, crate::lang::eval::Fault)> {
         Ok(board::film(self)?.unwrap_or_else(|| diagram::film(self)))

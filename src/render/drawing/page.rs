@@ -6,7 +6,10 @@ use super::film::{Film, Track};
 use super::markup::{Point, SCENE_STYLE, SIGNATURE, escape, prose};
 use crate::render::json;
 
-const PAGE_STYLE: &str = include_str!("assets/page.css");
+const PAGE_STYLE: &str = concat!(
+    include_str!("assets/theme.css"),
+    include_str!("assets/page.css")
+);
 const SCENE_SCRIPT: &str = include_str!("assets/scene.js");
 
 /// Whatever a page holds, the browser is to fetch nothing for it.

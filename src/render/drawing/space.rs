@@ -124,7 +124,7 @@ impl SpaceSummary<'_> {
             states: &states,
             before: &|frame| network.places[frame].parent,
             named_cells: Vec::new(),
-            is_path: false,
+            kind: super::ScriptKind::Space,
         };
         script.film().map_err(|(frame, fault)| {
             let note = format!("in the state {}", brief(&network.places[frame].shown, 400));

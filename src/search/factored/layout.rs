@@ -114,7 +114,10 @@ impl BitLayout {
             .collect();
         factors.sort_by_key(|&(_, size)| size);
         let by_words = Self::by_words(factors.clone()).filter(|_| allow_whole_words);
-        by_words.or_else(|| Self::by_bits(factors))
+        let layout = by_words.or_else(|| Self::by_bits(factors))?;
+        // An address has 32 bits in a browser.
+        (layout.row.size.checked_mul(layout.row_words())?).checked_mul(64)?;
+        Some(layout)
     }
 
     fn by_words(mut rest: Vec<(usize, usize)>) -> Option<Self> {

@@ -129,7 +129,7 @@ impl Lowerer<'_> {
         items: &[Symbolic],
         source: impl Fn(&mut Self, NodeId) -> NodeId,
     ) -> Option<Symbolic> {
-        let capacity = (self.graph.range(length).hi.max(0) as usize).min(items.len());
+        let capacity = self.graph.range(length).hi.clamp(0, items.len() as i64) as usize;
         let mut moved = Vec::new();
         for place in 0..capacity {
             let place = self.graph.constant(place as i64);

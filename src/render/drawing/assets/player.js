@@ -63,7 +63,8 @@ function stepInAddress() {
 }
 
 function showAddress() {
-  if (stepInAddress() !== step) history.replaceState(null, "", `#${step}`);
+  // A page in a frame may have no address.
+  if (stepInAddress() !== step && location.protocol !== "about:") history.replaceState(null, "", `#${step}`);
 }
 
 function showVariables() {

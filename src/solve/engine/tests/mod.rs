@@ -96,7 +96,7 @@ fn report(text: &str, trouble: Trouble) -> String {
     let mut settings = settings();
     if let Some(at) = settings
         .iter()
-        .position(|(name, _)| how.contains(&format!("\nwith {name}")))
+        .position(|it| how.contains(&format!("\nwith {}", it.name)))
     {
         settings = vec![settings.remove(at)];
     }

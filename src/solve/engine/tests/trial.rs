@@ -7,7 +7,8 @@ use enumset::enum_set;
 
 use super::comparison::{Comparison, Reference};
 use super::sweeps::compare_sweep;
-use crate::compile::NATIVE;
+use crate::compile::wasm::Wasmi;
+use crate::compile::{Backend, NATIVE};
 use crate::lang::check::{Flags, check};
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::Instance;
@@ -48,21 +49,33 @@ pub const IDIOMS: Shortcuts = enum_set!(Scans | Swaps | Slides | Memos | RankTab
 const OF_SWEEPS: Shortcuts = enum_set!(ThinLists | WholeWords | Backward | Vectors);
 const OF_RULES: Shortcuts = enum_set!(Unrolling | Tables | Narrowing | Permutations | MergedStores);
 
-/// Every shortcut, then each one of an engine's off, and then none.
-pub fn settings() -> Vec<(String, Shortcuts)> {
-    let without = |it: Shortcut| (format!("no {it:?}"), !it);
-    let mut settings = vec![("every shortcut".into(), Shortcuts::all())];
+pub struct Setting {
+    pub name: String,
+    shortcuts: Shortcuts,
+    is_webassembly: bool,
+}
+
+/// Every shortcut, then each one of an engine's off, and then none. The back ends share all but
+/// their instructions, so WebAssembly is tried with just the first and the last.
+pub fn settings() -> Vec<Setting> {
+    let setting = |name: &str, shortcuts, is_webassembly| Setting {
+        name: name.into(),
+        shortcuts,
+        is_webassembly,
+    };
+    let without = |it: Shortcut| setting(&format!("no {it:?}"), !it, false);
+    let mut settings = vec![setting("every shortcut", Shortcuts::all(), false)];
     settings.extend((OF_RULES | OF_SWEEPS | IDIOMS).iter().map(without));
-    settings.push(("no shortcut".into(), Shortcuts::empty()));
+    settings.extend([
+        setting("no shortcut", Shortcuts::empty(), false),
+        setting("WebAssembly and every shortcut", Shortcuts::all(), true),
+        setting("WebAssembly and no shortcut", Shortcuts::empty(), true),
+    ]);
     settings
 }
 
 /// Tries each case of a text, or its defaults if it has none.
-pub fn try_text(
-    text: &str,
-    settings: &[(String, Shortcuts)],
-    tally: &mut Tally,
-) -> Result<(), Trouble> {
+pub fn try_text(text: &str, settings: &[Setting], tally: &mut Tally) -> Result<(), Trouble> {
     let source = Sources::default().add("puzzle", text);
     let rejected = |mistake: &Diagnostic| {
         let place = mistake
@@ -77,10 +90,10 @@ pub fn try_text(
             return Err(rejected(error.expect("there is no puzzle")));
         };
         let defaults = puzzle.cases.is_empty().then_some(None);
-        let mut cache = CodeCache::new(NATIVE);
+        let mut caches = [NATIVE, Some(&Wasmi as &dyn Backend)].map(CodeCache::new);
         for case in puzzle.cases.iter().map(Some).chain(defaults) {
             let instance = puzzle.instance(case).map_err(|it| rejected(&it))?;
-            try_instance(&instance, settings, &mut cache, tally).map_err(|trouble| {
+            try_instance(&instance, settings, &mut caches, tally).map_err(|trouble| {
                 match (trouble, case) {
                     (Trouble::Difference(how), Some(case)) => {
                         Trouble::Difference(format!("{how}\nin case {:?}", case.name))
@@ -103,8 +116,8 @@ pub fn try_text(
 
 fn try_instance(
     instance: &Instance,
-    settings: &[(String, Shortcuts)],
-    cache: &mut CodeCache,
+    settings: &[Setting],
+    caches: &mut [CodeCache; 2],
     tally: &mut Tally,
 ) -> Result<(), Trouble> {
     tally.instances += 1;
@@ -123,7 +136,13 @@ fn try_instance(
     let interpreted = Engine::interpreted(instance, &starts, &|| false).expect("it was walked");
     let mut may_sweep = true;
     let mut used = IDIOMS;
-    for (name, shortcuts) in settings {
+    for Setting {
+        name,
+        shortcuts,
+        is_webassembly,
+    } in settings
+    {
+        let cache = &mut caches[usize::from(*is_webassembly)];
         let mut idle = IDIOMS - used;
         if !may_sweep {
             idle |= OF_SWEEPS;
@@ -146,7 +165,7 @@ fn try_instance(
         compared.map_err(differs)?;
         let bailouts = native.bailouts();
         let was_swept = may_sweep && compare_sweep(&native).map_err(differs)?;
-        if *shortcuts == Shortcuts::all() {
+        if *shortcuts == Shortcuts::all() && !is_webassembly {
             may_sweep = was_swept;
             used = native.compiled.iter().flat_map(|it| it.idioms()).collect();
             (used.iter()).for_each(|idiom| *tally.with_idioms.entry(idiom).or_default() += 1);

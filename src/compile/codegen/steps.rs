@@ -3,11 +3,8 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Value};
-
-use super::{CodeGenerator, TRUSTED, load};
-use crate::compile::cranelift::function::CallFrame;
+use super::{CodeGenerator, ConditionCode, Opcode, Register};
+use crate::compile::function::{CallFrame, RunStatus};
 use crate::compile::lower::Step;
 use crate::compile::routine::{Output, Purpose};
 
@@ -16,20 +13,20 @@ const MOST_WORDS_COPIED_IN_LINE: usize = 24;
 
 impl CodeGenerator<'_> {
     /// `pending` is a condition on all that follows which has not been branched on.
-    pub(super) fn block(&mut self, steps: &[Step<Output>], mut pending: Option<Value>) {
+    pub(super) fn block(&mut self, steps: &[Step<Output>], mut pending: Option<Register>) {
         for (index, step) in steps.iter().enumerate() {
             if let Some(condition) = pending.filter(|_| self.should_branch(&steps[index..])) {
                 return self.branch(condition, &steps[index..]);
             }
             match step {
                 Step::Need(condition) => {
-                    let holds = self.flag(*condition);
+                    let holds = self.value(*condition);
                     pending = Some(self.also(pending, holds));
                 }
                 Step::Bail(condition) => {
-                    let holds = self.flag(*condition);
+                    let holds = self.value(*condition);
                     let bails = self.also(pending, holds);
-                    self.leave_if(bails, self.bailed);
+                    self.code.return_if(bails, RunStatus::Bailed);
                 }
                 Step::Block(body) => self.block(body, pending),
                 Step::Repeat {
@@ -43,96 +40,78 @@ impl CodeGenerator<'_> {
         }
     }
 
-    fn also(&mut self, pending: Option<Value>, condition: Value) -> Value {
+    fn also(&mut self, pending: Option<Register>, condition: Register) -> Register {
         pending.map_or(condition, |pending| {
-            self.code.ins().band(pending, condition)
+            self.code.binary(Opcode::And, pending, condition)
         })
     }
 
-    fn branch(&mut self, condition: Value, steps: &[Step<Output>]) {
+    fn branch(&mut self, condition: Register, steps: &[Step<Output>]) {
         self.hoist_shared(steps);
-        let (taken, after) = (self.code.create_block(), self.code.create_block());
-        self.code.ins().brif(condition, taken, &[], after, &[]);
-        self.code.switch_to_block(taken);
+        self.code.begin_if(condition, false);
         self.apart(|this| this.block(steps, None));
-        self.code.ins().jump(after, &[]);
-        self.code.switch_to_block(after);
+        self.code.end_if();
     }
 
-    fn emit(&mut self, output: &Output, mut pending: Option<Value>) {
-        let words: Vec<(usize, Value)> = output
-            .words
-            .iter()
-            .map(|&(index, id)| (index, self.int(id)))
-            .collect();
-        let emitted = self.code.use_var(self.emitted);
+    fn emit(&mut self, output: &Output, mut pending: Option<Register>) {
+        let words =
+            Vec::from_iter((output.words.iter()).map(|&(index, id)| (index, self.value(id))));
+        let emitted = self.code.get(self.emitted);
         let target = self.element(self.outputs, emitted, 8 * self.routine.output_width());
         self.copy_state_except(target, &words);
         for (index, word) in words {
-            self.code
-                .ins()
-                .store(TRUSTED, word, target, 8 * index as i32);
+            self.store(word, target, 8 * index);
         }
         if let Some(has_changed) = self.patch(target, output) {
             pending = Some(self.also(pending, has_changed));
         }
         let note = match self.routine.purpose {
             Purpose::Judge => Some(self.index),
-            _ => output.cost.map(|cost| self.int(cost)),
+            _ => output.cost.map(|cost| self.value(cost)),
         };
         if let Some(note) = note {
             let notes = self.field(offset_of!(CallFrame, notes));
             let place = self.element(notes, emitted, 8);
-            self.code.ins().store(TRUSTED, note, place, 0);
+            self.store(note, place, 0);
         }
-        let kept = match pending {
-            Some(is_legal) => self.widened(is_legal),
-            None => self.number(1),
-        };
-        let emitted = self.code.ins().iadd(emitted, kept);
-        self.code.def_var(self.emitted, emitted);
+        let kept = pending.unwrap_or_else(|| self.code.number(1));
+        let emitted = self.code.binary(Opcode::Add, emitted, kept);
+        self.code.set(self.emitted, emitted);
     }
 
-    fn copy_state_except(&mut self, target: Value, replaced: &[(usize, Value)]) {
+    fn copy_state_except(&mut self, target: Register, replaced: &[(usize, Register)]) {
         let width = self.routine.output_width();
         if width - replaced.len() > MOST_WORDS_COPIED_IN_LINE {
-            let bytes = self.number(8 * width as i64);
-            return self
-                .code
-                .call_memcpy(self.config, target, self.state, bytes);
+            return self.code.copy(target, self.state, 8 * width);
         }
         for index in
             (0..width).filter(|index| replaced.binary_search_by_key(index, |it| it.0).is_err())
         {
-            let word = load(&mut self.code, self.state, 8 * index);
-            self.code
-                .ins()
-                .store(TRUSTED, word, target, 8 * index as i32);
+            let word = self.load(self.state, 8 * index);
+            self.store(word, target, 8 * index);
         }
     }
 
     /// Where there are patches, gives whether they changed anything.
-    fn patch(&mut self, target: Value, output: &Output) -> Option<Value> {
+    fn patch(&mut self, target: Register, output: &Output) -> Option<Register> {
         let mut touched = Vec::new();
         for patch in &output.patches {
-            let [index, keep, set] = [patch.word, patch.keep, patch.set].map(|id| self.int(id));
+            let [index, keep, set] = [patch.word, patch.keep, patch.set].map(|id| self.value(id));
             let place = self.element(target, index, 8);
-            let old = load(&mut self.code, place, 0);
-            let kept = self.code.ins().band(old, keep);
-            let new = self.code.ins().bor(kept, set);
-            self.code.ins().store(TRUSTED, new, place, 0);
+            let old = self.load(place, 0);
+            let kept = self.code.binary(Opcode::And, old, keep);
+            let new = self.code.binary(Opcode::Or, kept, set);
+            self.store(new, place, 0);
             touched.extend((!touched.contains(&index)).then_some(index));
         }
         let differs = |index| {
             let [before, after] = [self.state, target].map(|words| {
                 let place = self.element(words, index, 8);
-                load(&mut self.code, place, 0)
+                self.load(place, 0)
             });
-            self.code.ins().icmp(IntCC::NotEqual, before, after)
+            self.code.compare(ConditionCode::NotEqual, before, after)
         };
-        let differences: Vec<Value> = touched.into_iter().map(differs).collect();
-        differences
-            .into_iter()
-            .reduce(|a, b| self.code.ins().bor(a, b))
+        let differences = Vec::from_iter(touched.into_iter().map(differs));
+        (differences.into_iter()).reduce(|a, b| self.code.binary(Opcode::Or, a, b))
     }
 }

@@ -3,55 +3,69 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cranelift_codegen::isa::OwnedTargetIsa;
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
-
-use super::codegen;
-use crate::compile::backend::{Executable, Pause, Sink};
-use crate::compile::lower::{CallSite, HandleTable, Step};
-use crate::compile::routine::{Purpose, Routine};
+use super::backend::{Executable, Pause, Sink};
+use super::lower::{CallSite, HandleTable, Step};
+use super::routine::{Purpose, Routine};
 use crate::search::Shortcut;
 
-/// What compiled code reads its batch from, and leaves its progress in.
+/// What compiled code reads its batch from, and leaves its progress in. Addresses take 64 bits on
+/// every processor, so that the code is the same for all.
 #[repr(C)]
-pub struct CallFrame<'a, 'b> {
-    pub states: *const u64,
+#[derive(Default)]
+pub struct CallFrame {
+    pub states: u64,
     pub state_count: u64,
     /// The state to start at, and afterwards the first that was not finished.
     pub index: u64,
-    pub outputs: *mut u64,
-    /// One for each output.
-    pub notes: *mut u64,
-    /// One for each state.
-    pub ends: *mut u32,
+    pub outputs: u64,
+    /// A word for each output.
+    pub notes: u64,
+    /// Half a word for each state.
+    pub ends: u64,
     /// Outputs so far, of finished states only.
     pub emitted: u64,
     /// With more outputs than this, there may be no room for the next to be tried.
     pub most_emitted: u64,
-    pub tables: *const u64,
+    pub tables: u64,
     /// `MEMO_ENTRIES` keys, each with what was worked out from it, if the code remembers any.
-    pub memo: *mut [u64; 2],
-    pub sites: &'a [CallSite],
-    pub handles: &'a mut HandleTable<'b>,
+    pub memo: u64,
+}
+
+/// The frame, followed by what only Rust reads.
+#[repr(C)]
+pub struct CallContext<'a, 'b> {
+    frame: CallFrame,
+    sites: &'a [CallSite],
+    handles: &'a mut HandleTable<'b>,
 }
 
 /// A power of two. They take 256 KB for each thread, and so stay in its cache.
 pub const MEMO_ENTRIES: usize = 1 << 14;
 
 /// What compiled code returns.
-pub mod status {
-    pub const DONE: i64 = 0;
-    pub const FULL: i64 = 1;
-    pub const BAILED: i64 = 2;
+#[derive(Clone, Copy)]
+pub enum RunStatus {
+    Done,
+    Full,
+    Bailed,
 }
 
-type EntryPoint = unsafe extern "C" fn(*mut CallFrame) -> i64;
+/// The last argument is room for the function's arrays, unless it keeps them on the stack.
+pub type EntryPoint = unsafe extern "C" fn(*mut CallContext, *mut u64) -> i64;
+
+/// A routine that `codegen` has written, made callable by a back end.
+pub struct LoadedCode {
+    pub entry: EntryPoint,
+    pub array_words: usize,
+    /// Frees the code. Nothing calls it afterwards.
+    pub unload: Box<dyn FnOnce() + Send>,
+}
 
 pub struct NativeFunction {
     entry: EntryPoint,
-    /// Owns the code. The lock is never contended: it only makes the module shareable.
-    module: Mutex<Option<JITModule>>,
+    array_words: usize,
+    /// The lock is never contended: it only makes this shareable.
+    unload: Mutex<Option<Box<dyn FnOnce() + Send>>>,
     tables: Vec<u64>,
     /// Those that no thread is using.
     memos: Mutex<Vec<Vec<[u64; 2]>>>,
@@ -64,22 +78,14 @@ pub struct NativeFunction {
 }
 
 impl NativeFunction {
-    pub(super) fn compile(routine: &Routine, isa: OwnedTargetIsa) -> Result<Self, String> {
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-        let mut context = module.make_context();
-        let tables = codegen::build(routine, &mut context.func, module.target_config());
-        let define = |module: &mut JITModule| {
-            let id = module.declare_anonymous_function(&context.func.signature)?;
-            module.define_function(id, &mut context)?;
-            module.finalize_definitions()?;
-            Ok(module.get_finalized_function(id))
-        };
-        let code = { define }(&mut module)
-            .map_err(|error: Box<dyn std::error::Error>| error.to_string())?;
-        Ok(Self {
-            // SAFETY: `codegen` gives the function this signature, in the host's C convention.
-            entry: unsafe { std::mem::transmute::<*const u8, EntryPoint>(code) },
-            module: Mutex::new(Some(module)),
+    /// # Safety
+    ///
+    /// `code` and `tables` must be what `codegen` made of the routine.
+    pub unsafe fn new(routine: &Routine, code: LoadedCode, tables: Vec<u64>) -> Self {
+        Self {
+            entry: code.entry,
+            array_words: code.array_words,
+            unload: Mutex::new(Some(code.unload)),
             tables,
             memos: Mutex::default(),
             purpose: routine.purpose,
@@ -87,7 +93,7 @@ impl NativeFunction {
             output_width: routine.output_width(),
             burst: Step::emits(&routine.steps).len(),
             has_memos: routine.idioms.contains(Shortcut::Memos),
-        })
+        }
     }
 
     fn run_with(
@@ -106,6 +112,7 @@ impl NativeFunction {
             Purpose::Judge | Purpose::Expand { has_costs: true }
         );
         let (mut index, mut room) = (first, state_count.saturating_sub(first) + self.burst);
+        let mut arrays = Vec::with_capacity(self.array_words);
         loop {
             let emitted = sink.outputs.len() / self.output_width;
             assert!(
@@ -122,17 +129,20 @@ impl NativeFunction {
                 .reserve(if has_notes { capacity - emitted } else { 0 });
             sink.ends
                 .reserve(if has_ends { state_count - index } else { 0 });
-            let mut frame = CallFrame {
-                states: states.as_ptr(),
+            let frame = CallFrame {
+                states: address(states.as_ptr()),
                 state_count: state_count as u64,
                 index: index as u64,
-                outputs: sink.outputs.as_mut_ptr(),
-                notes: sink.notes.as_mut_ptr(),
-                ends: sink.ends.as_mut_ptr(),
+                outputs: address(sink.outputs.as_mut_ptr()),
+                notes: address(sink.notes.as_mut_ptr()),
+                ends: address(sink.ends.as_mut_ptr()),
                 emitted: emitted as u64,
                 most_emitted: (capacity - self.burst) as u64,
-                tables: self.tables.as_ptr(),
-                memo: memo.as_mut_ptr(),
+                tables: address(self.tables.as_ptr()),
+                memo: address(memo.as_mut_ptr()),
+            };
+            let mut context = CallContext {
+                frame,
                 sites,
                 handles,
             };
@@ -141,7 +151,8 @@ impl NativeFunction {
             // buffers have that room. It has filled them up to the counts that it leaves. It
             // touches the memo only if it has that idiom, and then within `MEMO_ENTRIES`.
             let status = unsafe {
-                let status = (self.entry)(&raw mut frame);
+                let status = (self.entry)(&raw mut context, arrays.as_mut_ptr());
+                let frame = context.frame;
                 index = frame.index as usize;
                 sink.outputs
                     .set_len(frame.emitted as usize * self.output_width);
@@ -155,8 +166,8 @@ impl NativeFunction {
                 status
             };
             match status {
-                status::DONE => return Ok(()),
-                status::FULL => room = 2 * capacity,
+                _ if status == RunStatus::Done as i64 => return Ok(()),
+                _ if status == RunStatus::Full as i64 => room = 2 * capacity,
                 _ => return Err(Pause(index)),
             }
         }
@@ -186,30 +197,33 @@ impl Executable for NativeFunction {
 
 impl Drop for NativeFunction {
     fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().ok().and_then(Option::take) {
-            // SAFETY: the code is reached only through `self`, which nothing borrows any more.
-            unsafe { module.free_memory() };
+        if let Some(unload) = self.unload.get_mut().ok().and_then(Option::take) {
+            unload();
         }
     }
 }
 
+fn address<T>(pointer: *const T) -> u64 {
+    pointer.expose_provenance() as u64
+}
+
 /// Called by compiled code for a `Node::Call`.
 pub unsafe extern "C" fn call_site(
-    frame: *mut CallFrame,
+    context: *mut CallContext,
     site: usize,
     arguments: *const i64,
 ) -> i64 {
-    // SAFETY: the code passes the frame that `run` gave it, and holds no reference into it.
-    let frame = unsafe { &mut *frame };
-    let site = &frame.sites[site];
-    // SAFETY: the code has put one value on its stack for each of the site's arguments.
-    frame.handles.call(site, unsafe {
+    // SAFETY: the code passes the context that `run` gave it, and holds no reference into it.
+    let context = unsafe { &mut *context };
+    let site = &context.sites[site];
+    // SAFETY: the code has put one value in an array for each of the site's arguments.
+    context.handles.call(site, unsafe {
         std::slice::from_raw_parts(arguments, site.arguments.len())
     })
 }
 
 /// Called by compiled code before each state, if it makes calls.
-pub unsafe extern "C" fn clear_handles(frame: *mut CallFrame) {
+pub unsafe extern "C" fn clear_handles(context: *mut CallContext) {
     // SAFETY: as in `call_site`.
-    unsafe { &mut *frame }.handles.clear();
+    unsafe { &mut *context }.handles.clear();
 }

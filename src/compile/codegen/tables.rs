@@ -1,12 +1,9 @@
 //! Code for tables: arithmetic where the entries follow a simple rule, and else a load of the
 //! narrowest type that holds them.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I16, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{CodeGenerator, TRUSTED};
+use super::{CodeGenerator, ConditionCode, MemoryType, Register};
 use crate::compile::lower::graph::{NodeId, TableId};
 
 #[derive(Default)]
@@ -18,8 +15,7 @@ pub struct TableImage {
 #[derive(Clone, Copy)]
 struct PlacedTable {
     offset: usize,
-    entry: Type,
-    is_signed: bool,
+    entry: MemoryType,
 }
 
 impl TableImage {
@@ -30,11 +26,8 @@ impl TableImage {
                 .iter()
                 .fold(0, |all, &value| all | value ^ value >> 63);
             let bits = 64 - magnitudes.leading_zeros() + u32::from(is_signed);
-            let entry = [I8, I16, I32]
-                .into_iter()
-                .find(|ty| bits <= ty.bits())
-                .unwrap_or(I64);
-            let (offset, size) = (self.bytes.len().next_multiple_of(8), entry.bytes() as usize);
+            let size = bits.div_ceil(8).next_power_of_two().min(8) as usize;
+            let offset = self.bytes.len().next_multiple_of(8);
             self.bytes.resize(offset, 0);
             for value in values {
                 let bytes = value.to_ne_bytes();
@@ -44,11 +37,11 @@ impl TableImage {
                     &bytes[8 - size..]
                 });
             }
-            PlacedTable {
-                offset,
-                entry,
+            let entry = MemoryType {
+                bytes: size,
                 is_signed,
-            }
+            };
+            PlacedTable { offset, entry }
         })
     }
 
@@ -65,17 +58,13 @@ impl TableImage {
 }
 
 impl CodeGenerator<'_> {
-    pub(super) fn look_up(&mut self, table: TableId, first: i64, index: NodeId) -> Value {
-        let (values, index) = (self.graph.table(table), self.int(index));
+    pub(super) fn look_up(&mut self, table: TableId, first: i64, index: NodeId) -> Register {
+        let (values, index) = (self.graph.table(table), self.value(index));
         if let Some(computed) = self.by_rule(values, first, index) {
             return computed;
         }
-        let PlacedTable {
-            offset,
-            entry,
-            is_signed,
-        } = self.tables.place(table, values);
-        let size = entry.bytes() as usize;
+        let PlacedTable { offset, entry } = self.tables.place(table, values);
+        let size = entry.bytes;
         let displacement = i32::try_from(offset as i128 - i128::from(first) * size as i128);
         let (address, displacement) = match displacement {
             Ok(displacement) => (self.element(self.table_base, index, size), displacement),
@@ -84,15 +73,10 @@ impl CodeGenerator<'_> {
                 (self.element(self.table_base, place, size), 0)
             }
         };
-        let loaded = self.code.ins().load(entry, TRUSTED, address, displacement);
-        match (entry, is_signed) {
-            (I64, _) => loaded,
-            (_, true) => self.code.ins().sextend(I64, loaded),
-            (_, false) => self.code.ins().uextend(I64, loaded),
-        }
+        self.code.load(entry, address, displacement)
     }
 
-    fn by_rule(&mut self, values: &[i64], first: i64, index: Value) -> Option<Value> {
+    fn by_rule(&mut self, values: &[i64], first: i64, index: Register) -> Option<Register> {
         let slope = values.get(1)?.wrapping_sub(values[0]);
         if values
             .windows(2)
@@ -107,35 +91,19 @@ impl CodeGenerator<'_> {
             return None;
         }
         let (start, inner) = (first + stretches[0].len() as i64, stretches[1]);
-        let (comparisons, left, right) = match (stretches.len(), inner.len()) {
-            (2, _) => (
-                [IntCC::SignedLessThan, IntCC::SignedGreaterThanOrEqual],
-                index,
-                start,
-            ),
-            (_, 1) => ([IntCC::NotEqual, IntCC::Equal], index, start),
+        let (is_inner, left, right) = match (stretches.len(), inner.len()) {
+            (2, _) => (ConditionCode::NotLess, index, start),
+            (_, 1) => (ConditionCode::Equal, index, start),
             (_, length) => {
                 let into_stretch = self.plus(index, start.wrapping_neg());
-                (
-                    [IntCC::UnsignedGreaterThanOrEqual, IntCC::UnsignedLessThan],
-                    into_stretch,
-                    length as i64,
-                )
+                (ConditionCode::Below, into_stretch, length as i64)
             }
         };
-        let right = self.number(right);
-        Some(
-            self.code
-                .ins()
-                .icmp(comparisons[inner[0] as usize], left, right),
-        )
-    }
-
-    fn plus(&mut self, value: Value, constant: i64) -> Value {
-        if constant == 0 {
-            return value;
-        }
-        let constant = self.number(constant);
-        self.code.ins().iadd(value, constant)
+        let code = if inner[0] == 1 {
+            is_inner
+        } else {
+            is_inner.negated()
+        };
+        Some(self.compare_with(code, left, right))
     }
 }

@@ -1,0 +1,145 @@
+// Runs a command, and shows its progress and its results.
+
+import { type Child, button, byId, counted, download, element, fileName, fill } from "./dom.ts";
+import { Engine, type Runtime, troubleOf } from "./engine.ts";
+import { MOST_PAGE_BYTES, pageFrame } from "./page-frame.ts";
+import { type GoTo, painted, prose, terminal } from "./painted.ts";
+import type { Command, Notice, Result, Status, Subject } from "./protocol.ts";
+
+/** Of a collection, only so many results are listed, and again so many that need attention. */
+const MOST_CARDS = 500;
+const TICK_MS = 200;
+
+const ACTIVITIES: Record<Command, string> = {
+  glance: "Solving",
+  solve: "Solving",
+  good: "Looking for a good solution",
+  explore: "Exploring",
+  analyze: "Analyzing",
+  test: "Testing",
+};
+
+/** What became of the instances of a batch. */
+function outcomes(command: Command): Record<Status, string> {
+  const [done, no] = command === "test" ? ["passed", "failed"] : ["done", "with no solution"];
+  return { done, no, limit: "stopped at a limit", mistake: "with a mistake" };
+}
+
+export class Results {
+  readonly engine: Engine;
+  private latest: symbol | undefined;
+
+  constructor(runtime: Runtime, private readonly goTo: GoTo, private readonly title: () => string) {
+    this.engine = new Engine(runtime);
+    byId("stop").onclick = () => this.engine.stop();
+  }
+
+  /** Ends any other work, and shows progress until this is over. Gives whether it came to its end. */
+  async track(activity: string, work: (report: (progress: string) => void) => Promise<void>): Promise<boolean> {
+    this.engine.stop();
+    const [ticket, began] = [(this.latest = Symbol()), performance.now()];
+    const seconds = (digits: number): string => `${((performance.now() - began) / 1000).toFixed(digits)} s`;
+    let progress = "";
+    const tick = (): void => void (byId("progress").textContent = [progress, seconds(0)].filter(Boolean).join(", "));
+    const timer = setInterval(tick, TICK_MS);
+    for (const id of ["summary", "remarks", "cards", "progress"]) fill(byId(id));
+    this.setRunning(true, `${activity}…`);
+
+    let ending = "";
+    let isWhole = true;
+    try {
+      await work((words) => (progress = words));
+      ending = `Took ${seconds(2)}.`;
+    } catch (error) {
+      const trouble = troubleOf(error);
+      ending = `${trouble ? "Ended" : "Stopped"} after ${seconds(1)}${progress && `, at ${progress}`}.`;
+      isWhole = false;
+      const words = element("p", { className: "verdict limit", role: "alert" }, ...prose(trouble ?? ""));
+      if (trouble && ticket === this.latest) fill(byId("remarks"), words);
+    }
+    clearInterval(timer);
+    if (ticket === this.latest) this.setRunning(false, ending);
+    return isWhole;
+  }
+
+  async run(command: Command, project: Subject): Promise<void> {
+    const counts = new Map<Status, number>();
+    let total = 0;
+    const take = (result: Result): void => {
+      const card = result.card;
+      total = result.of;
+      const count = (counts.get(card.status) ?? 0) + 1;
+      counts.set(card.status, count);
+      if (total === 1 && command !== "test") return this.showAlone(result, command);
+      const words = [...counts].map(([status, it]) => `${it.toLocaleString("en")} ${outcomes(command)[status]}`);
+      const worst = (["mistake", "no", "limit"] as const).find((it) => counts.has(it)) ?? "done";
+      const noun = project.data?.trim() ? "instance" : "case";
+      const cut = [...counts.values()].some((it) => it > MOST_CARDS) && ` The first ${MOST_CARDS} of each kind are listed.`;
+      this.summarize(worst, `${counted(total, noun)}: ${words.join(", ")}.`, cut);
+      if (count <= MOST_CARDS) byId("cards").append(this.row(result, command, project));
+    };
+    await this.track(ACTIVITIES[command], async (report) => {
+      const listen = (notice: Notice): void => {
+        if ("progress" in notice) report(notice.progress);
+        else if ("card" in notice) take(notice);
+        else if ("page" in notice) this.showPage(notice.page);
+        else if ("undrawn" in notice) byId("cards").append(terminal(notice.undrawn, this.goTo));
+      };
+      const remarks = await this.engine.ask("run", { project, command }, listen);
+      if (counts.size === 0) this.summarize("mistake", "Nothing was run.");
+      const rest = total - [...counts.values()].reduce((a, b) => a + b, 0);
+      if (rest > 0) byId("summary").append(` Solve does the other ${rest.toLocaleString("en")} too.`);
+      this.remark(remarks);
+    });
+  }
+
+  summarize(status: Status | "", ...words: Child[]): void {
+    fill(byId("summary"), ...words).className = `verdict ${status}`;
+  }
+
+  remark(remarks: string): void {
+    fill(byId("remarks"), remarks && terminal(remarks, this.goTo));
+  }
+
+  /** What is shown is of an earlier text. */
+  outdate(): void {
+    byId("outdated").hidden = false;
+  }
+
+  private setRunning(isRunning: boolean, words: string): void {
+    const [stop, solve] = [byId("stop"), byId("run-solve")];
+    if (isRunning) byId("outdated").hidden = true;
+    else fill(byId("progress"));
+    if (!isRunning && document.activeElement === stop) solve.focus();
+    stop.hidden = !isRunning;
+    byId("result").classList.toggle("running", isRunning);
+    byId("activity").textContent = words;
+  }
+
+  private showAlone({ heading, card: { status, verdict, reasons, steps } }: Result, command: Command): void {
+    const isTooLong = command === "glance" && status === "limit";
+    if (isTooLong) this.summarize("", "This one takes more than a moment. Try Solve, or Good answer.");
+    else this.summarize(status, heading && element("span", { className: "heading" }, heading), painted(verdict, this.goTo));
+    const asText = element("details", {}, element("summary", {}, "As text"), terminal(steps));
+    fill(byId("cards"), reasons && terminal(reasons, this.goTo), steps && asText);
+  }
+
+  private showPage(page: string): void {
+    const [cards, isShown] = [byId("cards"), page.length <= MOST_PAGE_BYTES];
+    const save = button("Save the pictures as a page", () => download(`${fileName(this.title())}.html`, page, "text/html"));
+    if (isShown) cards.insertBefore(pageFrame(page, "The result in pictures"), cards.querySelector("details"));
+    cards.append(element("p", {}, !isShown && "The pictures are too large to show here. ", save));
+  }
+
+  private row({ heading, number, card: { status, verdict, reasons } }: Result, command: Command, project: Subject): HTMLElement {
+    const alone = (): void => void this.run(command === "glance" ? "solve" : command, { ...project, only: String(number) });
+    const show = Object.assign(button("Show", alone), { ariaLabel: `Show ${heading}` });
+    return element(
+      "div",
+      { className: `row ${status}` },
+      element("p", {}, element("span", { className: "heading" }, heading ?? "the defaults"), painted(verdict, this.goTo)),
+      number !== null && command !== "test" && show,
+      reasons && (status === "mistake" || command === "test") && terminal(reasons, this.goTo),
+    );
+  }
+}
