@@ -35,7 +35,7 @@ pub use analyzing::{Level, ranking};
 pub use comparing::Contender;
 pub use diagnostic::draw_diagnostic;
 pub use snapshot::Snapshot;
-pub use theme::{TextStyle, Theme, clean};
+pub use theme::{TextStyle, Theme, clean, clean_lines};
 
 use crate::lang::diagnostic::{Sources, Span};
 use crate::lang::model::Instance;

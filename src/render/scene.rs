@@ -41,7 +41,7 @@ impl Reporter<'_> {
     }
 
     /// The board if it can be drawn, and the variables that it does not show.
-    pub(super) fn state(&self, state: &[Value], start: &[Value]) -> String {
+    pub fn state(&self, state: &[Value], start: &[Value]) -> String {
         let picture = self.board_of(state, start);
         // A cell is short, and its name is what a message will speak of.
         let is_written = |variable: usize| {

@@ -221,6 +221,7 @@ impl<'a> Playthrough<'a> {
             "choices": Vec::from_iter(choices),
             "isCutShort": game.choices.is_cut_short || legal.len() > MOST_LISTED,
             "position": position,
+            "asText": game.reporter.state(state, &game.turns[0].state),
             "made": Vec::from_iter(game.turns[1..].iter().map(|it| &it.label)),
             "effort": game.effort(game.moves_made(), game.now().cost),
             "standing": standing(game),

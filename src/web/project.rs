@@ -34,6 +34,7 @@ pub struct Project {
     case: String,
     params: BTreeMap<String, String>,
     goal: String,
+    print: String,
     max_seconds: Option<u64>,
     max_moves: Option<u64>,
     max_megabytes: Option<u64>,
@@ -62,6 +63,7 @@ impl Project {
             only: Vec::from_iter(loader.note(only)?),
             sets: self.params.iter().filter_map(setting).collect(),
             goal: unless_blank(&self.goal),
+            print: unless_blank(&self.print),
             find_used: Some(self.finder()),
             ..Job::new(self.file())
         })

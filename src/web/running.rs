@@ -8,9 +8,10 @@ use web_time::Instant;
 
 use super::host::{self, WebWorker};
 use super::project::{Project, THEME, drawn, patience};
-use crate::driver::{InstanceName, Intent, Loader, Search, Session, Task, is_stop};
+use crate::driver::{InstanceName, Intent, Loader, Printout, Search, Session, Task, is_stop};
 use crate::lang::diagnostic::{Diagnostic, Sources};
-use crate::render::{Level, drawing, ranking};
+use crate::lang::model::Expr;
+use crate::render::{Level, clean_lines, drawing, ranking, value};
 use crate::solve::{Answer, Detail, Gather, Halt, RuntimeError, Wanted};
 
 const GLANCE: Duration = Duration::from_secs(2);
@@ -44,6 +45,8 @@ struct ResultCard {
     verdict: String,
     reasons: String,
     steps: String,
+    /// What `--print` prints.
+    value: String,
 }
 
 /// Gives what belongs to no one instance: mistakes, warnings, or a ranking.
@@ -67,7 +70,7 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
     let has_aim = !puzzle.program.goals.is_empty() || puzzle.program.objective.is_some();
     let (extra, lists_all) = (None, false);
     let intent = match command {
-        RunCommand::Glance if !has_aim => Intent::Explore { extra },
+        RunCommand::Glance if !has_aim && puzzle.print.is_none() => Intent::Explore { extra },
         RunCommand::Glance | RunCommand::Solve | RunCommand::Good => {
             Intent::Solve { lists_all, extra }
         }
@@ -100,6 +103,10 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
                 bounds = task.inherited_bounds();
             }
             let ran = match intent {
+                Intent::Solve { .. } | Intent::Explore { .. } if let Some(expr) = &puzzle.print => {
+                    let explores = command == RunCommand::Explore;
+                    session.search(task, |it| print(task, it, expr, explores))
+                }
                 Intent::Solve { .. } => session.search(task, |it| solve(task, it)),
                 Intent::Explore { .. } => session.search(task, |it| explore(task, it)),
                 Intent::Analyze => analyze(task, &mut session, &mut levels),
@@ -172,6 +179,7 @@ fn solve(task: &Task, search: &mut Search) -> Result<(), RuntimeError> {
         verdict: reporter.verdict(&solving) + &reporter.broken_starts(search.broken_starts()),
         reasons: String::from_iter(explanation.map(|it| reporter.explanation(&it, false))),
         steps: String::from_iter(shown.map(|it| reporter.steps(&it.path)).transpose()?),
+        ..ResultCard::default()
     };
     card.send(task.name);
     if is_alone {
@@ -194,8 +202,8 @@ fn explore(task: &Task, search: &mut Search) -> Result<(), RuntimeError> {
     let card = ResultCard {
         status: (exploration.limit).map_or(CardStatus::Done, |_| CardStatus::Limit),
         verdict: search.summary(reporter, &exploration),
-        reasons: String::new(),
         steps: String::from_iter(is_drawn.then(|| reporter.layers(&exploration.layers))),
+        ..ResultCard::default()
     };
     card.send(task.name);
     if is_drawn {
@@ -203,6 +211,54 @@ fn explore(task: &Task, search: &mut Search) -> Result<(), RuntimeError> {
         let space = search.drawn_space(&exploration, &title, true, false);
         send_page(task, space.and_then(|it| it.summary().page()));
     }
+    Ok(())
+}
+
+fn print(
+    task: &Task,
+    search: &mut Search,
+    expr: &Expr,
+    explores: bool,
+) -> Result<(), RuntimeError> {
+    let (reporter, instance) = (task.reporter_in(THEME), task.instance);
+    let printed = |reply| value::for_print(&reply, &expr.ty, instance, None);
+    let printout = if explores {
+        search.value_of_space(expr)
+    } else {
+        search.value(expr)
+    };
+    let (status, value, verdict) = match printout? {
+        Printout::Value {
+            reply,
+            is_unsolvable: true,
+        } => (CardStatus::No, printed(reply), String::new()),
+        Printout::Value { reply, .. } => (CardStatus::Done, printed(reply), String::new()),
+        Printout::OfLayers { reply, extent } => {
+            (CardStatus::Limit, printed(reply), reporter.extent(&extent))
+        }
+        Printout::Distances(extent) => {
+            let so_far = extent
+                .distances
+                .iter()
+                .map(|it| value::distances_so_far(it, instance));
+            (
+                CardStatus::Limit,
+                so_far.collect(),
+                reporter.extent(&extent),
+            )
+        }
+        Printout::Withheld(limit) => (CardStatus::Limit, String::new(), THEME.no_answer(limit)),
+        Printout::Unfinished(solving) => {
+            (CardStatus::Limit, String::new(), reporter.verdict(&solving))
+        }
+    };
+    let card = ResultCard {
+        status,
+        verdict: verdict + &reporter.broken_starts(search.broken_starts()),
+        value: clean_lines(&value),
+        ..ResultCard::default()
+    };
+    card.send(task.name);
     Ok(())
 }
 
@@ -253,7 +309,7 @@ fn test(task: &Task, search: &mut Search) -> Result<(), RuntimeError> {
         status,
         verdict: verdict + &task.reporter_in(THEME).caveat(&search.trusted()),
         reasons,
-        steps: String::new(),
+        ..ResultCard::default()
     };
     card.send(task.name);
     Ok(())

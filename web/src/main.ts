@@ -17,7 +17,7 @@ const FIRST_EXAMPLE = "wolf-goat-cabbage";
 const REPLAY_DELAY_MS = 500;
 
 const runtime: Runtime = { module: compile("wend.wasm.xz"), workerUrl: "worker.js" };
-const workspace = new Workspace(runtime, onChange, () => {});
+const workspace = new Workspace(runtime, onChange);
 const results = new Results(runtime, workspace.goTo, () => workspace.title);
 const game = new Game(byId("play"), runtime, workspace.goTo);
 const output = new Tabs(byId("output-tabs"), startGameIfDue);

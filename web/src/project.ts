@@ -14,6 +14,7 @@ export interface Project {
   case: string;
   params: Record<string, string>;
   goal: string;
+  print: string;
   maxSeconds: number | null;
   maxMoves: number | null;
 }
@@ -27,6 +28,7 @@ export const BLANK: Project = {
   case: "",
   params: {},
   goal: "",
+  print: "",
   maxSeconds: null,
   maxMoves: null,
 };

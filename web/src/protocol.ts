@@ -58,6 +58,8 @@ export interface Card {
   verdict: string;
   reasons: string;
   steps: string;
+  /** What `--print` prints. */
+  value: string;
 }
 
 export interface Result {
@@ -91,6 +93,8 @@ export interface GameState {
   choices: Choice[];
   isCutShort: boolean;
   position: Position;
+  /** The state as the terminal shows it. */
+  asText: string;
   made: string[];
   effort: string;
   standing: Standing;

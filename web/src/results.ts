@@ -9,6 +9,7 @@ import type { Command, Notice, Result, Status, Subject } from "./protocol.ts";
 /** Of a collection, only so many results are listed, and again so many that need attention. */
 const MOST_CARDS = 500;
 const TICK_MS = 200;
+const LONGEST_GLANCE_MS = 10_000;
 
 const ACTIVITIES: Record<Command, string> = {
   glance: "Solving",
@@ -21,7 +22,7 @@ const ACTIVITIES: Record<Command, string> = {
 
 /** What became of the instances of a batch. */
 function outcomes(command: Command): Record<Status, string> {
-  const [done, no] = command === "test" ? ["passed", "failed"] : ["done", "with no solution"];
+  const [done, no] = command === "test" ? ["passed", "failed"] : [["solve", "good"].includes(command) ? "solved" : "done", "with no solution"];
   return { done, no, limit: "stopped at a limit", mistake: "with a mistake" };
 }
 
@@ -85,7 +86,9 @@ export class Results {
         else if ("page" in notice) this.showPage(notice.page);
         else if ("undrawn" in notice) byId("cards").append(terminal(notice.undrawn, this.goTo));
       };
-      const remarks = await this.engine.ask("run", { project, command }, listen);
+      // Not all work looks at the clock, and no one has asked for a glance.
+      const timer = command === "glance" ? setTimeout(() => this.engine.stop(), LONGEST_GLANCE_MS) : undefined;
+      const remarks = await this.engine.ask("run", { project, command }, listen).finally(() => clearTimeout(timer));
       if (counts.size === 0) this.summarize("mistake", "Nothing was run.");
       const rest = total - [...counts.values()].reduce((a, b) => a + b, 0);
       if (rest > 0) byId("summary").append(` Solve does the other ${rest.toLocaleString("en")} too.`);
@@ -116,12 +119,12 @@ export class Results {
     byId("activity").textContent = words;
   }
 
-  private showAlone({ heading, card: { status, verdict, reasons, steps } }: Result, command: Command): void {
+  private showAlone({ heading, card: { status, verdict, reasons, steps, value } }: Result, command: Command): void {
     const isTooLong = command === "glance" && status === "limit";
     if (isTooLong) this.summarize("", "This one takes more than a moment. Try Solve, or Good answer.");
     else this.summarize(status, heading && element("span", { className: "heading" }, heading), painted(verdict, this.goTo));
     const asText = element("details", {}, element("summary", {}, "As text"), terminal(steps));
-    fill(byId("cards"), reasons && terminal(reasons, this.goTo), steps && asText);
+    fill(byId("cards"), value && terminal(value), reasons && terminal(reasons, this.goTo), steps && asText);
   }
 
   private showPage(page: string): void {
@@ -131,7 +134,7 @@ export class Results {
     cards.append(element("p", {}, !isShown && "The pictures are too large to show here. ", save));
   }
 
-  private row({ heading, number, card: { status, verdict, reasons } }: Result, command: Command, project: Subject): HTMLElement {
+  private row({ heading, number, card: { status, verdict, reasons, value } }: Result, command: Command, project: Subject): HTMLElement {
     const alone = (): void => void this.run(command === "glance" ? "solve" : command, { ...project, only: String(number) });
     const show = Object.assign(button("Show", alone), { ariaLabel: `Show ${heading}` });
     return element(
@@ -139,6 +142,7 @@ export class Results {
       { className: `row ${status}` },
       element("p", {}, element("span", { className: "heading" }, heading ?? "the defaults"), painted(verdict, this.goTo)),
       number !== null && command !== "test" && show,
+      value && terminal(value),
       reasons && (status === "mistake" || command === "test") && terminal(reasons, this.goTo),
     );
   }

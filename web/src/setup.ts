@@ -18,7 +18,7 @@ export class Setup {
   private drawn = "";
 
   constructor(private readonly onChange: () => void) {
-    for (const id of ["counted", "only", "goal", "max-seconds", "max-moves"]) byId(id).oninput = onChange;
+    for (const id of ["counted", "only", "goal", "print", "max-seconds", "max-moves"]) byId(id).oninput = onChange;
     byId("case").oninput = () => {
       this.chosenCase = field("case").value;
       onChange();
@@ -33,6 +33,7 @@ export class Setup {
     field("counted").checked = project.counted;
     field("only").value = project.only;
     field("goal").value = project.goal;
+    field("print").value = project.print;
     field("max-seconds").value = String(project.maxSeconds ?? "");
     field("max-moves").value = String(project.maxMoves ?? "");
     [this.reading, this.drawn] = [undefined, ""];
@@ -46,6 +47,7 @@ export class Setup {
       case: this.chosenCase,
       params: Object.fromEntries([...this.params].filter(([, value]) => value.trim())),
       goal: field("goal").value,
+      print: field("print").value,
       maxSeconds: wholeNumber("max-seconds"),
       maxMoves: wholeNumber("max-moves"),
     };

@@ -26,7 +26,7 @@ export class Workspace {
   private readonly setup: Setup;
   private readonly decoder: Engine;
 
-  constructor(runtime: Runtime, private readonly onChange: () => void, onRead: (reading: Reading) => void) {
+  constructor(runtime: Runtime, private readonly onChange: () => void) {
     const changed = (): void => this.changed();
     this.decoder = new Engine(runtime);
     this.setup = new Setup(() => {
@@ -37,10 +37,7 @@ export class Workspace {
     this.puzzle = new PuzzleEditor(runtime, {
       files: () => this.setup.files,
       onChange: changed,
-      onRead: (reading) => {
-        this.takeReading(reading);
-        onRead(reading);
-      },
+      onRead: (reading) => this.takeReading(reading),
     });
     addEventListener("beforeunload", (event) => this.store.unsaved.size > 0 && event.preventDefault());
   }
@@ -132,9 +129,9 @@ export class Workspace {
   }
 
   private showState(): void {
-    const { data, case: chosen, params, goal, maxMoves } = this.project;
+    const { data, case: chosen, params, goal, print, maxMoves } = this.project;
     byId("data-tab").classList.toggle("filled", Boolean(data.trim()));
-    byId("setup-tab").classList.toggle("filled", Boolean(chosen || goal.trim() || maxMoves !== null || Object.keys(params).length));
+    byId("setup-tab").classList.toggle("filled", Boolean(chosen || goal.trim() || print.trim() || maxMoves !== null || Object.keys(params).length));
     const isLost = this.id !== undefined && this.store.unsaved.has(this.id);
     const warning = element("strong", {}, "Not saved: the browser’s storage is full or forbidden. Share can download it.");
     const words = isLost ? warning : this.id === undefined ? "" : "Saved in this browser";

@@ -43,3 +43,13 @@ test("deep nesting is answered or refused", async ({ app, page }) => {
     await expect(page.locator("#result")).toContainText(depth < 100 ? "Solved in 4" : /Solved in 4|deep/);
   }
 });
+
+test("rules with a longer chain than the browser's stack holds are interpreted", async ({ app }) => {
+  const puzzle = `state a: list[2500] of 0..1 = 0
+state k: 0..9000 = 0
+move flip { a[k % 2500] = 1 - a[k % 2500]; k += 1 }
+goal sum(a) == 2499 and k > 5000`;
+  await app.open({ puzzle, print: "moves" });
+  await app.run("Solve");
+  await expect(app.page.locator("#cards")).toHaveText("7499");
+});

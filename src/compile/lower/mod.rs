@@ -39,6 +39,7 @@ use crate::lang::diagnostic::Span;
 use crate::lang::eval::{Evaluator, Interrupt};
 use crate::lang::model::{Board, Expr, Instance};
 use crate::search::Shortcuts;
+use crate::search::platform::LONGEST_CHAIN;
 use budget::LoweringBudget;
 use flow::{Env, SymbolicFlow};
 use graph::Graph;
@@ -127,6 +128,9 @@ pub fn lower(
         Part::Goal => lowerer.goal(&state)?,
         Part::Value(expr) => lowerer.lone_value(expr, &state)?,
     };
+    if LONGEST_CHAIN.is_some_and(|most| lowerer.graph.height() > most) {
+        return Err(Abort::TooLarge(lowerer.at));
+    }
     Ok(Rules {
         graph: lowerer.graph,
         steps,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::markup::{escape, escape_lines};
 use super::page::{Page, Reel};
 use super::{Animation, readout};
+use crate::lang::model::Type;
 use crate::render::clean;
 
 const CONTROLS: &str = include_str!("assets/controls.html");
@@ -72,9 +73,15 @@ impl Animation<'_> {
         })
     }
 
+    /// On a board, the variables that it does not show. Without one, all of them.
     fn rows(&self) -> Vec<(&str, Vec<(usize, String)>)> {
         let (instance, mut rows) = (self.instance, Vec::new());
-        for (index, variable) in readout::listed(instance, &self.film) {
+        let has_board = instance.board.is_some();
+        for (index, variable) in instance.program.variables.iter().enumerate() {
+            // A cell is short, and its name is what the moves speak of.
+            if has_board && self.film.drawn.contains(&index) && variable.ty != Type::Cell {
+                continue;
+            }
             let values: Vec<_> = self.states.iter().map(|state| &state[index]).collect();
             let write = |now, before| readout::value(now, before, &variable.ty, instance.printer());
             rows.push((variable.name.as_str(), changes(&values, write)));

@@ -35,7 +35,7 @@ pub struct Position {
     overlay: String,
     /// The lowest first.
     pieces: Vec<PlacedPiece>,
-    /// Names and values.
+    /// The names and values of those that are not drawn.
     variables: Vec<(String, String)>,
     /// A small picture of a goal, where the board does not mark it.
     ending: Option<String>,
@@ -147,7 +147,8 @@ impl<'a> PositionPainter<'a> {
     ) -> Result<Vec<(String, String)>, RuntimeError> {
         let instance = self.instance;
         let mut rows = Vec::new();
-        for (index, variable) in readout::listed(instance, film) {
+        let variables = instance.program.variables.iter().enumerate();
+        for (index, variable) in variables.filter(|(index, _)| !film.drawn.contains(index)) {
             let (now, before) = (&state[index], Some(&before[index]));
             let value = readout::value(now, before, &variable.ty, instance.printer());
             rows.push((escape_lines(&variable.name), value));

@@ -1,23 +1,11 @@
 //! The variables of each state as HTML, with what has just changed marked.
 
-use super::film::Film;
 use super::markup::escape;
-use crate::lang::model::{Instance, Printer, Type, Value, Variable};
+use crate::lang::model::{Printer, Type, Value};
 use crate::render::words::brief;
 
 const MOST_PARTS: u64 = 100;
 const LONGEST_PART: usize = 120;
-
-/// On a board, the variables that it does not show. Without one, all of them.
-pub fn listed<'a>(instance: &'a Instance, film: &Film) -> Vec<(usize, &'a Variable)> {
-    // A cell is short, and its name is what the moves speak of.
-    let is_listed = |(index, variable): &(usize, &Variable)| {
-        instance.board.is_none() || !film.drawn.contains(index) || variable.ty == Type::Cell
-    };
-    (instance.program.variables.iter().enumerate())
-        .filter(is_listed)
-        .collect()
-}
 
 /// `before` is absent in the first state.
 pub fn value(now: &Value, before: Option<&Value>, ty: &Type, printer: Printer) -> String {

@@ -40,3 +40,7 @@ impl Pages {
 pub fn address_space_limit() -> Option<u64> {
     None
 }
+
+/// Of operations that each need the one before. Passes recurse along such a chain, and a browser's
+/// stack of calls is about a megabyte and cannot grow.
+pub const LONGEST_CHAIN: Option<u32> = Some(1000);

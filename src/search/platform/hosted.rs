@@ -67,3 +67,6 @@ pub fn address_space_limit() -> Option<u64> {
         _ => None,
     }
 }
+
+/// Of operations that each need the one before. The stack grows as it must.
+pub const LONGEST_CHAIN: Option<u32> = None;

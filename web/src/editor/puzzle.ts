@@ -109,7 +109,10 @@ export class PuzzleEditor {
         fix && button(element("span", {}, ...prose(fix.title)), () => applyFix(view, fix), "fix"),
       );
     };
+    const height = view.dom.offsetHeight;
     fill(byId("problems"), ...findings.map(row)).inert = false;
+    // The list must not come to hide the line that is being typed.
+    if (view.hasFocus && view.dom.offsetHeight < height) view.dispatch({ scrollIntoView: true });
   }
 
   private readonly fail = (error: unknown): undefined => {

@@ -34,7 +34,7 @@ export class Game {
   private readonly levelBar = element("div", { className: "levels", hidden: true }, this.previous, this.levels, this.next);
   private readonly refusal = element("div");
   private readonly briefing = element("div", { className: "briefing" });
-  private readonly variables = element("dl");
+  private readonly variables = element("dl", { tabIndex: 0 });
   private readonly standing = element("p", { className: "verdict" });
   private readonly message = element("p", { className: "message" });
   private readonly undo = button("Undo", () => this.goBack(-1));
@@ -43,6 +43,7 @@ export class Game {
   private readonly pad = element("div", { className: "pad" });
   private readonly moves = element("div", { className: "choices", role: "group", ariaLabel: "Legal moves" });
   private readonly refused = drawer("Refused moves, and why");
+  private readonly asText = drawer("The state as text");
   private readonly made = drawer("Moves made");
   private readonly ending = drawer("What the end looks like");
   private readonly table = element(
@@ -55,6 +56,7 @@ export class Game {
     element("div", { className: "actions" }, this.undo, this.restart, this.hint, this.pad),
     this.moves,
     this.refused,
+    this.asText,
     this.made,
     this.ending,
   );
@@ -208,6 +210,7 @@ export class Game {
     const refused = choices.filter((it) => it.objection !== null);
     const reason = (it: Choice): HTMLElement => element("li", {}, element("code", {}, it.label), " ", ...prose(it.objection ?? ""));
     fillDrawer(this.refused, refused.length > 0 && element("ul", { tabIndex: 0 }, ...refused.map(reason)));
+    fillDrawer(this.asText, terminal(state.asText));
     fillDrawer(this.made, made.length > 0 && element("pre", {}, made.join(" ")));
     fillDrawer(this.ending, position.ending !== null && element("div", { innerHTML: position.ending }));
   }

@@ -175,6 +175,17 @@ impl Graph {
         &self.facts[id.index()]
     }
 
+    /// The operations in the longest chain.
+    pub fn height(&self) -> u32 {
+        let mut heights = vec![0; self.len()];
+        for (place, node) in self.nodes.iter().enumerate() {
+            self.operands_of(node, |operand| {
+                heights[place] = heights[place].max(heights[operand.index()] + 1);
+            });
+        }
+        heights.into_iter().max().unwrap_or(0)
+    }
+
     pub fn range(&self, id: NodeId) -> Interval {
         self.facts(id).range
     }
