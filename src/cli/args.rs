@@ -3,7 +3,9 @@
 use clap::{Parser, Subcommand};
 use clap_complete::Shell;
 
-use super::{analyze, check, eval, explore, fmt, gallery, lsp, play, solve, test, verify};
+use super::{
+    analyze, check, eval, explore, fmt, gallery, generate, lsp, play, solve, test, verify,
+};
 
 const EXIT_STATUSES: &str = "\
 Exit status:
@@ -36,6 +38,8 @@ pub enum Command {
     Verify(verify::VerifyArgs),
     /// Report on dead ends, the hardest starts, and which moves and constraints matter
     Analyze(analyze::AnalyzeArgs),
+    /// Make levels that meet a condition, or the hardest that there are
+    Generate(generate::GenerateArgs),
     /// Play in the terminal, with undo and hints
     Play(play::PlayArgs),
     /// Write a new puzzle to start from

@@ -13,6 +13,7 @@ mod explore;
 mod flags;
 mod fmt;
 mod gallery;
+mod generate;
 mod halt;
 mod help;
 mod instances;
@@ -77,6 +78,7 @@ fn dispatch(command: &Command) -> Status {
         Command::Test(args) => test::run(args, &console),
         Command::Verify(args) => verify::run(args, &console),
         Command::Analyze(args) => analyze::run(args, &console),
+        Command::Generate(args) => generate::run(args, &console),
         Command::Play(args) => play::run(args, &console),
         Command::Eval(args) => eval::run(args, &console),
         Command::New(args) => gallery::new(args, &console),

@@ -2,7 +2,7 @@
 
 use super::Job;
 use super::after::after;
-use crate::lang::check::{Case, Puzzle, Rounds};
+use crate::lang::check::{Case, Puzzle, Rounds, Variation};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::model::Instance;
 
@@ -82,6 +82,19 @@ impl<'p> Batch<'p> {
             later: self.size() - member - 1,
             place: (rounds.map(|it| (round + 1, it.len()))).filter(|&(_, total)| total > 1),
             line: rounds.map(|it| it.place(round)),
+        }
+    }
+
+    /// Others like a member, with other values of the params of these names.
+    pub(super) fn variation(
+        &mut self,
+        member: usize,
+        names: &[String],
+    ) -> Result<Variation<'p>, Diagnostic> {
+        let (case, round) = self.members[member];
+        match &mut self.rounds {
+            Some(rounds) => rounds.variation(round, names),
+            None => self.puzzle.variation(case, names),
         }
     }
 

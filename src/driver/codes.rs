@@ -8,5 +8,6 @@ crate::lang::diagnostic::codes! {
     NO_START = "no-start",
     BAD_AFTER = "bad-after",
     TOO_LARGE_TO_DRAW = "too-large-to-draw",
+    UNWRITABLE_LEVEL = "unwritable-level",
     FAILED_EXPECT = "failed-expect",
 }

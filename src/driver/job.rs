@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 
 use super::{FileSource, Only};
 use crate::lang::diagnostic::Source;
+use crate::solve::generate::Direction;
 
 /// A puzzle, a choice of its instances, and the expressions that the command adds to it.
 #[derive(Clone, Debug)]
@@ -33,6 +34,10 @@ pub struct Job {
     /// For `Task::evaluate`, and for a search to tally.
     pub eval: Option<String>,
     pub expect: Option<String>,
+    /// What `generate` holds levels to, in the place of `expect`.
+    pub condition: Option<String>,
+    /// What `generate` ranks levels by.
+    pub measure: Option<(Direction, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +67,8 @@ impl Job {
             print: None,
             eval: None,
             expect: None,
+            condition: None,
+            measure: None,
         }
     }
 

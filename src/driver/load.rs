@@ -32,7 +32,9 @@ impl Loader {
             goal: add("--goal", &job.goal),
             print: add("--print", &job.print),
             eval: add("expression", &job.eval),
-            expect: add("--expect", &job.expect),
+            expect: add("--where", &job.condition).or_else(|| add("--expect", &job.expect)),
+            measure: (job.measure.clone())
+                .and_then(|(direction, text)| add(direction.flag(), &Some(text))),
             sets,
         };
         let checked = check::check_linked(&source, &linked, &flags);

@@ -3,8 +3,6 @@
 //! It only saves time. An instance that is not solved quickly and cleanly is left to the session,
 //! which has all the cores and reports whatever goes wrong.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{Builder, Scope};
 use std::time::Duration;
@@ -14,7 +12,7 @@ use web_time::Instant;
 use super::{Batch, Intent, STACK_BYTES, Session};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::Instance;
-use crate::solve::{Host, Planner, Presolved, Settings};
+use crate::solve::{OneCore, Planner, Presolved, Settings};
 
 /// A batch that is over sooner does not pay for threads.
 const WARM_UP: Duration = Duration::from_millis(20);
@@ -36,15 +34,6 @@ pub struct Lookahead<'s, 'e> {
     inboxes: Vec<Receiver<Foreseen>>,
     hits: usize,
     misses: usize,
-}
-
-/// The host of a thread that looks ahead.
-struct OneCore(Arc<AtomicBool>);
-
-impl Host for OneCore {
-    fn interrupt(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
-    }
 }
 
 impl<'s, 'e> Lookahead<'s, 'e> {
@@ -108,7 +97,7 @@ impl<'s, 'e> Lookahead<'s, 'e> {
                 ..whole.clone()
             };
             let members = (next..batch.size()).filter(move |it| it % threads == first);
-            let (mut batch, host) = (batch.fork(), OneCore(session.planner.host.interrupt()));
+            let (mut batch, host) = (batch.fork(), OneCore::of(session.planner.host));
             let (outbox, inbox) = sync_channel(2);
             let work = move || {
                 presolve(

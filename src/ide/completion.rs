@@ -9,7 +9,7 @@ use crate::lang::reference::{ReferenceEntry, Topic};
 use crate::lang::resolve::NameKind;
 use crate::lang::syntax::ast::DeclarationKind;
 use crate::lang::syntax::{
-    DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS,
+    DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS, VARY_WORDS,
 };
 
 #[derive(Debug)]
@@ -77,6 +77,7 @@ impl Draft {
                 params.chain(keywords(&["expect"])).collect()
             }
             (true, true) if so_far.starts_with("input") => keywords(FORMAT_WORDS).collect(),
+            (true, true) if so_far.starts_with("vary") => keywords(VARY_WORDS).collect(),
             (true, true) => (self.operands(start).chain(keywords(STATEMENT_WORDS))).collect(),
             _ => {
                 let is_in_domain = so_far.contains(':')

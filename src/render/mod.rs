@@ -9,6 +9,7 @@ pub mod drawing;
 mod excerpt;
 mod explaining;
 mod exploring;
+pub mod generating;
 pub mod json;
 mod large;
 mod limits;

@@ -65,7 +65,7 @@ pub use outcome::{
     Ending, FaultKind, Path, ProcessUsage, SearchFault, Stats, Stop, StoreKind, Unfinished,
 };
 pub use pace::Pace;
-pub use pool::side_by_side;
+pub use pool::{side_by_side, unpoisoned};
 pub use shortcuts::{Shortcut, Shortcuts};
 pub use solve::{Aim, OptimalPaths, Proven, SearchResult, SolveOptions, solve};
 pub use space::{Abandoned, Failure, Judgement, Space, Successors, Verdict, Worker};

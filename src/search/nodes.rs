@@ -10,7 +10,7 @@ use super::{Control, Space, Stop, StoreKind, Worker};
 const MOST_NODES: usize = i32::MAX as usize;
 
 /// The length of a path. Every move lengthens it, even one that costs nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C, packed(4))]
 pub struct PathLength {
     pub cost: u64,

@@ -9,6 +9,7 @@ crate::lang::diagnostic::codes! {
     UNUSABLE_WORK_DIR = "unusable-work-dir",
     DAMAGED_WORK_DIR = "damaged-work-dir",
     UNUSABLE_CLUSTER = "unusable-cluster",
+    REFUSED_LEVEL = "refused-level",
     BROKEN_PROMISE = "broken-promise",
     INTERNAL_ERROR = "internal-error",
 }

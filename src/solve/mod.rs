@@ -12,6 +12,7 @@ pub mod engine;
 mod engines;
 mod evidence;
 mod explore;
+pub mod generate;
 mod goal_table;
 mod large;
 mod move_bound;
@@ -116,6 +117,35 @@ pub trait Host {
 
     /// A search that may take a while begins.
     fn watch(&self, _progress: &Arc<Progress>, _by_cost: bool) {}
+}
+
+/// The host of a thread that shares the work of another host.
+pub struct OneCore {
+    interrupt: Arc<AtomicBool>,
+    backend: Option<&'static dyn Backend>,
+}
+
+impl OneCore {
+    pub fn of(host: &dyn Host) -> Self {
+        Self {
+            interrupt: host.interrupt(),
+            backend: host.backend(),
+        }
+    }
+}
+
+impl Host for OneCore {
+    fn interrupt(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupt)
+    }
+
+    fn cores(&self) -> usize {
+        1
+    }
+
+    fn backend(&self) -> Option<&'static dyn Backend> {
+        self.backend
+    }
 }
 
 /// Where a run has got to.

@@ -8,9 +8,10 @@ use super::{Answer, Exploration, Gather, Halt, Run, RuntimeError, Solution, Want
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{self, Evaluator, Problem, Seen};
 use crate::lang::model::{Expr, ExprKind, Instance, ResultName, Value};
+use crate::search::graph::Distance;
 
 /// The results that some expressions mention, each with its first mention.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Question(BTreeMap<ResultName, Span>);
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +49,18 @@ impl Question {
             });
         }
         Self(mentions)
+    }
+
+    #[must_use]
+    pub(super) fn and(mut self, name: ResultName) -> Self {
+        self.0.entry(name).or_default();
+        self
+    }
+
+    /// Whether `Results::of_distance` answers it.
+    pub(super) fn is_of_distances(&self) -> bool {
+        use ResultName::{Cost, Moves, Solutions, Solvable};
+        (self.0.keys()).all(|it| matches!(it, Solvable | Solutions | Moves | Cost))
     }
 
     pub fn mentions(&self, name: ResultName) -> bool {
@@ -166,6 +179,30 @@ impl Results {
         Self {
             values,
             ..Self::default()
+        }
+    }
+
+    /// Of a start that is so far from a goal, by so many best ways.
+    pub(super) fn of_distance(distance: Option<Distance>, solutions: i64) -> Self {
+        let Some(Distance { cost, moves }) = distance else {
+            return Self::default().without_solution();
+        };
+        let values = vec![
+            (ResultName::Solvable, Value::Bool(true)),
+            (ResultName::Moves, Value::Int(moves.into())),
+            (ResultName::Cost, Value::Int(cost as i64)),
+            (ResultName::Solutions, Value::Int(solutions)),
+        ];
+        Self {
+            values,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn int(&self, name: ResultName) -> Option<i64> {
+        match self.values.iter().find(|it| it.0 == name)? {
+            (_, Value::Int(number)) => Some(*number),
+            _ => None,
         }
     }
 

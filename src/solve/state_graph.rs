@@ -40,7 +40,7 @@ impl Run<'_> {
 }
 
 impl Method {
-    const CHARTING: Self = Self {
+    pub(super) const CHARTING: Self = Self {
         reason: "every state and move is kept, to look back from the goals",
         ..Self::EXPLORING
     };
@@ -51,7 +51,10 @@ impl Method {
 }
 
 impl<'a> StateGraph<'a> {
-    fn new(stage: &'a Stage<'a>, graph: Result<ExplicitGraph, Unfinished>) -> Result<Self, Halt> {
+    pub fn new(
+        stage: &'a Stage<'a>,
+        graph: Result<ExplicitGraph, Unfinished>,
+    ) -> Result<Self, Halt> {
         let graph = graph.map_err(|it| stage.halt(it))?;
         let goal_distances =
             GoalDistances::new(&graph, stage.control).map_err(|stop| stage.halt(stop))?;

@@ -11,10 +11,11 @@ syntax keyword wendValue up down left right stay orthogonal diagonal king_moves 
 syntax match wendLink /\<\%(above\|as\|below\|by\|chess\|each\|like\|moves\|one\|origin\|until\|without\|wrap\)\>/
 syntax match wendType /\<\%(bool\|int\|char\|cell\|offset\|text\|list\|set\|grid\)\>/
 syntax match wendFunction /\<\%(abs\|sign\|gcd\|pow\|min\|max\|digits\|number\|all\|any\|count\|distinct\|disjoint\|defined\|len\|sum\|first\|last\|sorted\|reverse\|list\|set\|keys\|values\|take\|drop\|take_last\|drop_last\|rotate\|zip\|union\|flatten\|find\|subsets\|group\|text\|join\|upper\|lower\|code\|char\|int\|cell\|offset\|cells\|neighbours\|neighbors\|ray\|between\|flood\|distances_from\|places\|splice\|split\|ints\|manhattan\|clockwise\|counterclockwise\)\ze(/
-syntax match wendDeclaration /\%(^\s*\|;\s*\)\@80<=\%(puzzle\|param\|const\|enum\|board\|state\|def\|move\|always\|never\|goal\|maximize\|minimize\|estimate\|prefer\|unordered\|show\|draw\|input\|case\|use\|within\)\>\%(\s*[-+*/%|&^]\==\|\.\)\@!/
+syntax match wendDeclaration /\%(^\s*\|;\s*\)\@80<=\%(puzzle\|param\|const\|enum\|board\|state\|def\|move\|always\|never\|goal\|maximize\|minimize\|estimate\|prefer\|unordered\|show\|draw\|input\|case\|use\|within\|vary\)\>\%(\s*[-+*/%|&^]\==\|\.\)\@!/
 syntax match wendStatement /\%(^\s*\|[;{]\s*\)\@80<=\%(require\|swap\|cost\|label\|expect\)\>\%(\s*[-+*/%|&^]\==\|}\)\@!/
 syntax match wendStatement /\%(^\s*\|[;{]\s*\)\@80<=\%(comment\|header\|title\|read\|run_length\)\ze\s*["']/
-syntax match wendStatement /\%(^\s*\|[;{]\s\+\)\@80<=\%(notes\|run_length\|blank_rows\)\ze\s*\%([;}#]\|$\)/
+syntax match wendStatement /\%(^\s*\|[;{]\s\+\)\@80<=\%(notes\|run_length\|blank_rows\|upright\)\ze\s*\%([;}#]\|$\)/
+syntax match wendStatement /\%(^\s\+\|[;{]\s\+\)\@80<=\%(fixed\|allow\|values\|empty\|shapes\|overlay\)\ze\s\+\%(\w\|["'([{]\)/
 
 syntax match wendNumber /\<\d[0-9_]*\>/
 syntax match wendComment /#.*/ contains=@Spell

@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
                 _ => self.rule(declaration),
             }
         }
-        let [print, eval, expect] = self.flags();
+        let [print, eval, expect, measure] = self.flags();
         self.count_moves();
         self.uncalled_defs();
         self.report_missing_board();
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         let diagnostics = tidy(std::mem::take(&mut self.frame.diagnostics));
         let symbols = std::mem::take(&mut self.symbols);
         let puzzle = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| {
-            self.finish_recipe(print.iter().chain(&eval).chain(&expect));
+            self.finish_recipe([&print, &eval, &expect, &measure].into_iter().flatten());
             Puzzle {
                 program: Arc::new(self.program),
                 used: self.used.to_vec(),
@@ -107,6 +107,7 @@ impl<'a> Checker<'a> {
                 print,
                 eval,
                 expect,
+                measure,
                 patience: super::Patience::default(),
                 recipe: self.recipe,
             }
@@ -226,11 +227,17 @@ impl<'a> Checker<'a> {
     /// The source of something, to quote in a message or a fix.
     pub fn text(&self, span: Span) -> &'a str {
         let flags = self.flags;
-        let others = [&flags.goal, &flags.print, &flags.eval, &flags.expect]
-            .into_iter()
-            .flatten()
-            .chain(flags.sets.iter().map(|set| &set.value))
-            .chain(self.used.iter().map(|it| &it.source));
+        let others = [
+            &flags.goal,
+            &flags.print,
+            &flags.eval,
+            &flags.expect,
+            &flags.measure,
+        ]
+        .into_iter()
+        .flatten()
+        .chain(flags.sets.iter().map(|set| &set.value))
+        .chain(self.used.iter().map(|it| &it.source));
         let mut sources = std::iter::once(self.source).chain(others.map(|source| &**source));
         sources
             .find(|source| source.id == span.source)

@@ -22,6 +22,7 @@ crate::lang::diagnostic::codes! {
     INSTANCE_TOO_LARGE = "instance-too-large",
     STOPPED = "stopped",
     BAD_INPUT = "bad-input",
+    CANNOT_VARY = "cannot-vary",
     LEADING_COUNT = "leading-count",
     UNUSED = "unused",
     ALWAYS_FALSE = "always-false",

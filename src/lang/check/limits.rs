@@ -32,6 +32,12 @@ pub const MAX_LINT_WORK: u64 = 1_000_000;
 
 pub const MAX_STARTS: usize = 1_000_000;
 
+/// In a param that is varied.
+pub const MAX_PLACES: u64 = 10_000;
+
+/// That one of those places may hold.
+pub const MAX_VARIED_VALUES: u64 = 1_000_000;
+
 /// Instances in one data file.
 pub const MAX_ROUNDS: usize = 1_000_000;
 

@@ -37,6 +37,7 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod typing;
+mod vary;
 
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ use crate::lang::syntax::{self, Linked, UsedFile};
 use checker::Checker;
 use recipe::{Needs, Recipe, Setting};
 
-pub use instance::Rounds;
+pub use instance::{Mention, PackFormat, PlaceKind, PlaceRow, Rounds, Variation};
 pub use name_types::NameTypes;
 pub use patience::Patience;
 
@@ -62,6 +63,8 @@ pub struct Flags {
     pub eval: Option<Arc<Source>>,
     /// A condition, as an `expect` has.
     pub expect: Option<Arc<Source>>,
+    /// An int that may read what an `expect` can.
+    pub measure: Option<Arc<Source>>,
     /// Of two for one param, the later wins.
     pub sets: Vec<SetFlag>,
 }
@@ -94,6 +97,7 @@ pub struct Puzzle {
     pub print: Option<Expr>,
     pub eval: Option<Expr>,
     pub expect: Option<Expr>,
+    pub measure: Option<Expr>,
     /// An instance that outlasts this gives a diagnostic with the code `stopped`.
     pub patience: Patience,
     recipe: Recipe,
@@ -165,6 +169,16 @@ impl Puzzle {
         open: instance::Opener,
     ) -> Result<Rounds<'a>, Diagnostic> {
         Rounds::read(self, case, data, counted, open)
+    }
+
+    /// Others like that instance, with other values of the params of these names. Without a name it
+    /// takes the params that have a `vary`, or else the only one that there could be.
+    pub fn variation<'a>(
+        &'a self,
+        case: Option<&'a Case>,
+        names: &[String],
+    ) -> Result<Variation<'a>, Diagnostic> {
+        Variation::new(instance::InstanceBuilder::new(self, case), names)
     }
 
     /// Warnings of comparisons that are false in every state of every one of these instances.

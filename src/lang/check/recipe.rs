@@ -6,7 +6,7 @@ use super::conversion::Conversion;
 use crate::lang::data::{Document, Format, LinePattern};
 use crate::lang::diagnostic::Span;
 use crate::lang::model::{BoardOptions, ConstantId, Expr, Type, VariableId};
-use crate::lang::syntax::ast::PictureRow;
+use crate::lang::syntax::ast::{PictureRow, VaryWord};
 
 #[derive(Debug, Default)]
 pub struct Recipe {
@@ -18,6 +18,7 @@ pub struct Recipe {
     pub move_bound: Option<(Formula, Span)>,
     pub input: Option<Input>,
     pub format: Arc<Format>,
+    pub varied: Vec<VaryRecipe>,
     /// From `--set`.
     pub overrides: Vec<Setting>,
     /// What every instance works out.
@@ -122,6 +123,14 @@ pub enum BoardSize {
 }
 
 #[derive(Debug)]
+pub struct VaryRecipe {
+    pub param: ConstantId,
+    /// Each operand is a collection, but for a condition.
+    pub lines: Vec<(VaryWord, Vec<Formula>)>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
 pub struct Input {
     pub layouts: Vec<Vec<InputItem>>,
     pub until: Option<Formula>,
@@ -198,6 +207,17 @@ impl Recipe {
 }
 
 impl Target {
+    /// The type of the values that varying it moves about, and how many lists and maps enclose them.
+    pub fn item_of_places(&self) -> (&Type, usize) {
+        let (mut ty, mut domain, mut depth) = (&self.ty, self.domain_expr(), 0);
+        while matches!(ty, Type::List(_) | Type::Map(..))
+            && !matches!(domain, DomainExpr::Members(_))
+        {
+            (ty, domain, depth) = (ty.item(), domain.item(), depth + 1);
+        }
+        (ty, depth)
+    }
+
     /// Its name for a message. A picture inside an expression has none.
     pub fn quoted_name(&self) -> String {
         if self.name.is_empty() {

@@ -56,6 +56,7 @@ impl Checker<'_> {
                 self.attempt(|checker| checker.draw(cell, look))
             }
             DeclarationKind::Input(input) => self.attempt(|checker| checker.input(input, span)),
+            DeclarationKind::Vary(vary) => self.vary(vary, span),
             _ => {}
         }
     }

@@ -131,8 +131,8 @@ impl Checker<'_> {
         expr
     }
 
-    /// Checks the flags, and gives the expressions of `--print`, `wend eval` and `--expect`.
-    pub fn flags(&mut self) -> [Option<Expr>; 3] {
+    /// Checks the flags, and gives the expressions of `--print`, `wend eval`, the condition and the measure.
+    pub fn flags(&mut self) -> [Option<Expr>; 4] {
         let flags = self.flags;
         if let Some(goal) = self.flag_expression(&flags.goal, Role::Value) {
             self.program.goals = vec![self.lone(&goal, &Type::Bool, "a goal")];
@@ -155,10 +155,12 @@ impl Checker<'_> {
         let eval = self
             .flag_expression(&flags.eval, Role::Value)
             .map(|it| self.lone(&it, &Type::Unknown, "`eval`"));
-        let expect = self
-            .flag_expression(&flags.expect, Role::Results)
-            .map(|it| self.about_results(&it, &Type::Bool, "`--expect`"));
-        [print, eval, expect]
+        let mut of_results = |source: &Option<Arc<Source>>, ty| {
+            let written = self.flag_expression(source, Role::Results)?;
+            Some(self.about_results(&written, ty, &format!("`{}`", source.as_ref()?.name)))
+        };
+        let expect = of_results(&flags.expect, &Type::Bool);
+        [print, eval, expect, of_results(&flags.measure, &Type::Int)]
     }
 
     fn flag_expression(&mut self, source: &Option<Arc<Source>>, role: Role) -> Option<ast::Expr> {

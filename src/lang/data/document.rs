@@ -10,7 +10,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::legend::has_word;
-use super::{DataError, Format, Reader, codes, table};
+use super::{DataError, Format, INPUT_MARK, Reader, TITLE_MARK, codes, table};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{Board, Type};
 
@@ -34,6 +34,8 @@ pub struct Document {
     format: Arc<Format>,
     /// Whether titles that may stand on either side of their pictures stand below.
     pub(super) has_titles_below: OnceLock<bool>,
+    /// Whether a line starts with `TITLE_MARK`.
+    pub(super) has_marked_titles: bool,
 }
 
 impl Document {
@@ -45,6 +47,7 @@ impl Document {
             kind: DocumentKind::Flag,
             format,
             has_titles_below: OnceLock::new(),
+            has_marked_titles: false,
         }
     }
 
@@ -64,6 +67,9 @@ impl Document {
         } else {
             DocumentKind::Text
         };
+        if document.is_plain() {
+            document.find_marks();
+        }
         document.skip_comments();
         if document.is_table() {
             document.text = Some(table::unquoted(&document, is_tsv)?);
@@ -149,13 +155,23 @@ impl Document {
         self.text = Some(text);
     }
 
+    fn find_marks(&mut self) {
+        let text = self.text();
+        let first = text.lines().next().filter(|it| it.starts_with(INPUT_MARK));
+        let first = Vec::from_iter(first.map(|line| 0..line.len()));
+        self.has_marked_titles =
+            (text.match_indices(TITLE_MARK)).any(|(at, _)| at == 0 || text[..at].ends_with('\n'));
+        self.skip(first);
+    }
+
     /// In a table a comment takes a whole line, since a field may hold anything.
     fn skip_comments(&mut self) {
         if self.format.comments.is_empty() {
             return;
         }
         let comment = |(start, line): (usize, &str)| {
-            let at = self.format.comment_in(line)?;
+            let is_title = self.has_marked_titles && line.starts_with(TITLE_MARK);
+            let at = self.format.comment_in(line).filter(|_| !is_title)?;
             (!self.is_table() || line[..at].trim().is_empty())
                 .then(|| start + at..start + line.len())
         };

@@ -3,6 +3,11 @@
 use super::LinePattern;
 use crate::lang::syntax::ast::Side;
 
+/// Starts a line that names an instance, whatever the puzzle declares.
+pub const TITLE_MARK: &str = "; Title: ";
+/// Starts a first line that names the params of each instance, in the place of the puzzle's `input`.
+pub const INPUT_MARK: &str = "; Input: ";
+
 #[derive(Debug, Default)]
 pub struct Format {
     /// What starts a comment.
@@ -52,6 +57,7 @@ impl Format {
     /// What a line that is declared a title says, and where it stands.
     pub(super) fn title<'t>(&self, line: &'t str) -> Option<(&'t str, Option<Side>)> {
         let mut titles = self.titles.iter();
-        titles.find_map(|(pattern, side)| Some((pattern.caption(line)?, *side)))
+        (titles.find_map(|(pattern, side)| Some((pattern.caption(line)?, *side))))
+            .or_else(|| Some((line.strip_prefix(TITLE_MARK)?.trim(), None)))
     }
 }

@@ -21,7 +21,8 @@ pub(super) struct Gap {
 impl<'a> Reader<'a> {
     /// Passes over the titles and notes before an instance that is no picture, and gives its title.
     pub fn heading(&mut self) -> Option<String> {
-        if self.format.titles.is_empty() && !self.format.has_notes {
+        let has_marks = self.document.is_some_and(|it| it.has_marked_titles);
+        if self.format.titles.is_empty() && !self.format.has_notes && !has_marks {
             return None;
         }
         let legend = Legend::new(None, self.format);

@@ -21,6 +21,8 @@ type Places = Vec<Range<usize>>;
 #[derive(Debug)]
 pub struct LinePattern {
     written: String,
+    /// The letters before each value, and after the last. A `0` stands for what is passed over.
+    between: Vec<String>,
     /// Gives each value as little of the line as it can.
     lazy: Regex,
     /// Gives each as much as it can, if that may differ. Where the two disagree, the line is ambiguous.
@@ -33,6 +35,7 @@ impl LinePattern {
         let [lazy, greedy] = ["?", ""].map(|laziness| expression(pieces, laziness));
         Some(Self {
             written: written.to_owned(),
+            between: between(pieces),
             greedy: if greedy == lazy {
                 None
             } else {
@@ -53,6 +56,7 @@ impl LinePattern {
         let expression = format!("^{}$", pieces.iter().map(piece).collect::<String>());
         Some(Self {
             written: written.to_owned(),
+            between: between(pieces),
             lazy: RegexBuilder::new(&expression)
                 .case_insensitive(true)
                 .build()
@@ -61,12 +65,34 @@ impl LinePattern {
         })
     }
 
+    /// The line that has these values.
+    pub fn filled(&self, values: impl IntoIterator<Item = String>) -> String {
+        let values = values.into_iter().chain([String::new()]);
+        let pairs = self.between.iter().zip(values);
+        pairs
+            .map(|(letters, value)| format!("{letters}{value}"))
+            .collect()
+    }
+
+    pub fn value_count(&self) -> usize {
+        self.between.len() - 1
+    }
+
     /// If the line matches: what stands at the pattern's name, or without one the whole line.
     pub(super) fn caption<'t>(&self, line: &'t str) -> Option<&'t str> {
         let line = Some(line.trim()).filter(|line| self.lazy.is_match(line))?;
         let name = self.lazy.captures(line)?.get(1);
         Some(name.map_or(line, |it| it.as_str().trim()))
     }
+}
+
+fn between(pieces: &[Piece]) -> Vec<String> {
+    let spelled = |piece: &Piece| match piece {
+        Piece::Letters(letters) => (*letters).to_owned(),
+        _ => "0".to_owned(),
+    };
+    let runs = pieces.split(|it| matches!(it, Piece::Value(_)));
+    runs.map(|run| run.iter().map(spelled).collect()).collect()
 }
 
 fn expression(pieces: &[Piece], laziness: &str) -> String {

@@ -28,6 +28,7 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`unordered name [by groups]`", &[Keyword], &["a [symmetry](#unordered)"]),
         ("`show value`, `draw c: value`", &[Keyword, Keyword], &["[how a state is printed](#show-and-draw)"]),
         ("`input a, b [or c] [until condition] [{ … }]`", &[Keyword], &["the layout and format of a [data file](#input)"]),
+        ("`vary name { … }`", &[Keyword], &["which [other levels](#vary) may be made of a param"]),
         (r#"`case "name" { … }`"#, &[Keyword], &["a [named instance or a test](#cases-and-results)"]),
     ]),
     (&["Line", "Declares"], &[
@@ -38,6 +39,16 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         (r#"`read "xX" as '0'`"#, &[Keyword], &["other spellings in a grid: of one character, or one each"]),
         ("`run_length ['|']`", &[Keyword], &["that `3#2(-#)` is `###-#-#` in a picture, and what parts rows on one line"]),
         ("`blank_rows`", &[Keyword], &["that blank lines inside a picture are rows"]),
+    ]),
+    (&["Line", "Says"], &[
+        ("`fixed places`", &[Keyword], &["that these cells, indices, keys or members stay as they are"]),
+        ("`allow 0..9 of '#'`", &[Keyword], &["how many of a piece there may be, besides those that are fixed. A collection names several pieces, and a tuple several of which there are equally many. For a set, `allow 0..9` gives its sizes"]),
+        ("`values 1..9`", &[Keyword], &["that each place may hold any of these, whatever it holds now. For a set, they are what it may have in it"]),
+        ("`require condition`", &[], &["which levels are valid. It may read the start"]),
+        ("`empty '.'`", &[Keyword], &["what a square holds when no piece is on it"]),
+        (r#"`shapes "AB"`"#, &[Keyword], &["that all the squares of each of these are one piece, and that no others are"]),
+        ("`upright`", &[Keyword], &["that shapes are not turned"]),
+        (r#"`overlay "$." as '*'`"#, &[Keyword], &["how two pieces on one square are written"]),
     ]),
     (&["Statement", "Effect"], &[
         (r#"`require condition [because "text"]`"#, &[Keyword], &["makes the move illegal if the condition is false"]),

@@ -173,6 +173,10 @@ impl<'a> Resolver<'a> {
                 }
                 self.exprs(&input.until);
             }
+            DeclarationKind::Vary(vary) => {
+                self.name(&vary.param.text, vary.param.span);
+                self.exprs(vary.lines.iter().flat_map(|it| &it.operands));
+            }
             DeclarationKind::Case(case) => self.case(case),
             DeclarationKind::Broken(_) => self.unread(span, Some(span.end)),
         }

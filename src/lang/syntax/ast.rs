@@ -60,6 +60,7 @@ pub enum DeclarationKind {
         look: Expr,
     },
     Input(Input),
+    Vary(Vary),
     Case(Case),
     /// Already reported. It holds the words that it may have meant to declare, its keyword first.
     Broken(Vec<Name>),
@@ -94,6 +95,33 @@ impl DeclarationKind {
             _ => return None,
         })
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Vary {
+    pub param: Name,
+    pub lines: Vec<VaryLine>,
+}
+
+#[derive(Clone, Debug)]
+pub struct VaryLine {
+    pub word: VaryWord,
+    /// What follows the word, and then what follows its `of` or `as`.
+    pub operands: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum VaryWord {
+    Fixed,
+    Allow,
+    Values,
+    Require,
+    Empty,
+    Shapes,
+    Upright,
+    Overlay,
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::ast::{
     Board, BoardShape, Case, CaseLine, Constraint, Declaration, DeclarationKind, Def, DefBody,
-    Expr, File, Move, Name, Variable,
+    Expr, File, Move, Name, Variable, Vary, VaryLine,
 };
 use super::codes;
 use super::parser::{Pair, Parsed, Parts, Rule, TreeBuilder};
@@ -69,6 +69,7 @@ impl TreeBuilder<'_> {
                 look: self.expr(parts.any())?,
             },
             Rule::INPUT => DeclarationKind::Input(self.input(parts)?),
+            Rule::VARY => DeclarationKind::Vary(self.vary(parts)?),
             Rule::CASE => DeclarationKind::Case(self.case(parts)?),
             _ => unreachable!("{keyword:?} starts no declaration"),
         })
@@ -214,6 +215,21 @@ impl TreeBuilder<'_> {
             parameters,
             body: self.block(parts.any())?,
         })
+    }
+
+    fn vary(&mut self, parts: &mut Parts) -> Parsed<Vary> {
+        let (param, mut lines) = (self.name(&parts.any()), Vec::new());
+        for line in Parts::of(parts.any()).all(Rule::vary_line) {
+            let (span, mut parts) = (self.trimmed_span(&line), Parts::of(line));
+            let word = parts.any().as_str().parse();
+            let operands = parts.all(Rule::expr).map(|it| self.expr(it));
+            lines.push(VaryLine {
+                word: word.expect("the grammar has only these words"),
+                operands: operands.collect::<Parsed<_>>()?,
+                span,
+            });
+        }
+        Ok(Vary { param, lines })
     }
 
     fn case(&mut self, parts: &mut Parts) -> Parsed<Case> {

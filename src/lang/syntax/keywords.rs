@@ -23,6 +23,7 @@ pub const DECLARATION_WORDS: &[&str] = &[
     "case",
     "use",
     "within",
+    "vary",
 ];
 
 /// These start a line of a block, as `expect` does one of a case.
@@ -39,6 +40,11 @@ pub const FORMAT_WORDS: &[&str] = &[
     "read",
     "run_length",
     "blank_rows",
+];
+
+/// These start a line of the block of `vary`.
+pub const VARY_WORDS: &[&str] = &[
+    "fixed", "allow", "values", "require", "empty", "shapes", "upright", "overlay",
 ];
 
 pub const EXPRESSION_WORDS: &[&str] = &[

@@ -37,6 +37,7 @@ fn expectation(rule: Rule) -> Option<&'static str> {
         Rule::no_statement => "a statement",
         Rule::no_case_line => "`name = value` or `expect`",
         Rule::no_format_line => "a line of a format",
+        Rule::no_vary_line => "a line of `vary`",
         Rule::no_pattern => "a pattern in double quotes",
         Rule::no_marks => "characters in quotes",
         Rule::no_as => "`as`",
@@ -99,6 +100,12 @@ fn form(snag: &Snag) -> Option<&'static str> {
         }
         Rule::format_line => {
             "write it as in `comment \"#\"`, `title \"Level {_}\" above` or `read 'x' as '0'`"
+        }
+        Rule::vary_line if snag.mark == Rule::no_vary_line => {
+            "it starts with `fixed`, `allow`, `values`, `require`, `empty`, `shapes`, `upright` or `overlay`"
+        }
+        Rule::vary | Rule::vary_line => {
+            "write it as in `vary level { allow 0..9 of '#'; overlay \"$.\" as '*' }`"
         }
         Rule::local => "write it as in `let x = 1` or `let (a, b) = pair`",
         Rule::swap => "write it as in `swap a, b`",

@@ -36,6 +36,7 @@ pub struct Linked {
 enum Identity {
     Name(String),
     Move(String),
+    Vary(String),
     Kind(&'static str),
 }
 
@@ -194,6 +195,7 @@ fn blank_out(pattern: &mut Pattern, is_replaced: &impl Fn(&str) -> bool) {
 fn identities(kind: &DeclarationKind) -> Vec<Identity> {
     match kind {
         DeclarationKind::Move(rule) => vec![Identity::Move(rule.name.text.clone())],
+        DeclarationKind::Vary(vary) => vec![Identity::Vary(vary.param.text.clone())],
         DeclarationKind::Goal(_) => vec![Identity::Kind("goal")],
         _ => (kind
             .names()

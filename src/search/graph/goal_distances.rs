@@ -73,6 +73,22 @@ impl GoalDistances {
         through.is_some() && through == self.remaining(node)
     }
 
+    /// For each node, the number of its best ways to a goal. It stops at `i64::MAX`.
+    pub fn solution_counts(&self, graph: &ExplicitGraph) -> Result<List<i64>, Stop> {
+        let mut counts = List::filled(self.remaining.len(), 0_i64, &graph.budget)?;
+        let mut nearest_first = List::new(&graph.budget);
+        for node in graph.nodes().filter(|&it| self.remaining(it).is_some()) {
+            nearest_first.push(node)?;
+        }
+        nearest_first.sort_unstable_by_key(|&node| self.remaining[node as usize].moves);
+        for &node in nearest_first.iter() {
+            let best = graph.edges(node).filter(|it| self.is_best(node, it));
+            let ways = best.map(|edge| counts[edge.target as usize]);
+            counts[node as usize] = ways.fold(self.is_goal(node).into(), i64::saturating_add);
+        }
+        Ok(counts)
+    }
+
     fn best_starts(&self, graph: &ExplicitGraph) -> Vec<u32> {
         let is_best =
             |start: &u32| self.optimum.is_some() && self.remaining(*start) == self.optimum;

@@ -1,6 +1,7 @@
 //! A space held whole, with every move, for questions that look backward from the goals.
 
 mod builder;
+mod fingerprint;
 mod goal_distances;
 mod open_list;
 mod policy;
@@ -11,6 +12,7 @@ use super::Path;
 use super::batch::nth;
 use super::memory::{Budget, List};
 pub use builder::chart;
+pub use fingerprint::fingerprint;
 pub use goal_distances::{GoalDistances, costs_to, distances_from_starts};
 pub use policy::Policy;
 

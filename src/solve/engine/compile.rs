@@ -72,7 +72,10 @@ pub struct CodeCache {
     /// Without one, rules are still made for analyses, and the interpreter runs the moves.
     backend: Option<&'static dyn Backend>,
     functions: Functions,
-    latest: Option<Arc<CompiledMoves>>,
+    /// The latest used comes last.
+    latest: Vec<Arc<CompiledMoves>>,
+    /// How many of those are kept.
+    pub capacity: usize,
     /// That of the last goal to be compiled.
     goal: Option<Basis>,
     /// The latest moves to be interpreted, and how much work they have taken in all their instances.
@@ -86,7 +89,8 @@ impl CodeCache {
         Self {
             backend,
             functions: Functions::default(),
-            latest: None,
+            latest: Vec::new(),
+            capacity: 1,
             goal: None,
             interpreted: None,
             #[cfg(test)]
@@ -115,7 +119,7 @@ impl CodeCache {
 
     /// What was proved from other starts holds from these too, if they are states that it allows.
     fn moves_of(&self, engine: &Engine, shortcuts: Shortcuts) -> Option<Arc<CompiledMoves>> {
-        self.latest.clone().filter(|moves| {
+        let found = self.latest.iter().rfind(|moves| {
             moves.shortcuts == shortcuts
                 && moves.basis.holds_for(engine.instance)
                 && moves.layout.shapes == engine.layout.shapes
@@ -124,7 +128,16 @@ impl CodeCache {
                     .start_fields()
                     .iter()
                     .all(|start| moves.pack(start, &mut Vec::new()))
-        })
+        });
+        found.cloned()
+    }
+
+    fn keep(&mut self, moves: &Arc<CompiledMoves>) {
+        self.latest.retain(|it| !Arc::ptr_eq(it, moves));
+        if self.latest.len() == self.capacity {
+            self.latest.remove(0);
+        }
+        self.latest.push(Arc::clone(moves));
     }
 }
 
@@ -165,7 +178,7 @@ impl Engine<'_> {
             Some(moves) => moves,
             None => Arc::new(self.compile_moves(shortcuts, affordable, cache)?),
         };
-        cache.latest = Some(Arc::clone(&moves));
+        cache.keep(&moves);
         let goal = self.compile_score(Part::Goal, &moves, cache)?;
         cache.goal = Some(Basis::new(
             self.instance,

@@ -21,7 +21,7 @@ const MOST_CHESS_COLUMNS: i64 = 26;
 pub struct Letters<'a> {
     ty: &'a Type,
     domain: Domain,
-    holes: Set,
+    pub holes: Set,
 }
 
 impl Letters<'_> {
@@ -52,19 +52,9 @@ impl<'a> InstanceBuilder<'a> {
                 return Ok(());
             }
         };
-        let (origin, target) = (self.origins[grid.0].clone(), self.recipe.target(grid));
         let letters = self.letters(grid)?;
-        let rectangle = match &origin {
-            Origin::Given(given) => self.given_rectangle(given, target, letters.alphabet())?,
-            Origin::Data(document, extent) => {
-                self.read_rectangle(document, extent, target, letters.alphabet())?
-            }
-            Origin::File(document) => {
-                self.rectangle_of_all(document, target, letters.alphabet())?
-            }
-            Origin::Unread => return Err(unread(target)),
-        };
-        let span = self.origin_span(&origin, grid);
+        let rectangle = self.sizing_rectangle(grid, &letters)?;
+        let span = self.origin_span(&self.origins[grid.0], grid);
         let mut board = sized(recipe, rectangle.rows as i64, rectangle.cols as i64, span)?;
         if !letters.holes.is_empty() {
             board = board.without(rectangle.values.test(|it| letters.holes.contains(it)));
@@ -79,6 +69,34 @@ impl<'a> InstanceBuilder<'a> {
         self.values[grid.0] = Map::new(Set::board(&board), on_cells(rectangle, &board)).into();
         self.board = Some(board);
         Ok(())
+    }
+
+    /// The grid that sizes the board, with what stands in its holes.
+    pub(super) fn sizing_rectangle(
+        &mut self,
+        grid: ConstantId,
+        letters: &Letters,
+    ) -> Built<Rectangle> {
+        let (target, alphabet) = (self.recipe.target(grid), letters.alphabet());
+        match self.origins[grid.0].clone() {
+            Origin::Given(given) => self.given_rectangle(given, target, alphabet),
+            Origin::Data(document, extent) => {
+                self.read_rectangle(&document, &extent, target, alphabet)
+            }
+            Origin::File(document) => self.rectangle_of_all(&document, target, alphabet),
+            Origin::Unread => Err(unread(target)),
+            Origin::Varied(rows) => {
+                let (rows, mut values) = (rows.elements(), Vec::new());
+                for row in rows.iter() {
+                    row.elements().copy_to(0..row.len(), &mut values);
+                }
+                Ok(Rectangle {
+                    rows: rows.len() as usize,
+                    cols: rows.nth(0).len() as usize,
+                    values: values.into(),
+                })
+            }
+        }
     }
 
     pub(super) fn check_sizing_grid(&mut self, grid: ConstantId) -> Built<()> {

@@ -24,7 +24,7 @@ enum Evaluated {
     NotYet,
     Waiting,
     Done {
-        /// Whether it may differ from one round of `input` to the next.
+        /// Whether it may differ from one round of `input`, or one varied value, to the next.
         from_data: bool,
         weight: u64,
     },
@@ -33,7 +33,7 @@ enum Evaluated {
 pub struct InstanceBuilder<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) recipe: &'a Recipe,
-    case: Option<&'a Case>,
+    pub(super) case: Option<&'a Case>,
     pub(super) origins: Vec<Origin<'a>>,
     pub(super) values: Vec<Value>,
     pub(super) board: Option<Arc<Board>>,
@@ -47,6 +47,8 @@ pub struct InstanceBuilder<'a> {
     is_out_of_patience: Box<dyn Fn() -> bool + Send + Sync + 'a>,
     /// Whether data is taken as it stands, whatever the domains allow.
     pub(super) lenient: bool,
+    /// Whether the data stays, and only `Origin::Varied` changes from one instance to the next.
+    pub(super) keeps_data: bool,
 }
 
 impl<'a> InstanceBuilder<'a> {
@@ -77,6 +79,7 @@ impl<'a> InstanceBuilder<'a> {
             work: 0,
             is_out_of_patience: Box::new(puzzle.patience.timer()),
             lenient: false,
+            keeps_data: false,
         }
     }
 
@@ -301,21 +304,28 @@ impl<'a> InstanceBuilder<'a> {
                 (Some(id), weight)
             }
         };
-        let from_data = constant
-            .is_some_and(|id| matches!(self.origins[id.0], Origin::Data(..) | Origin::Unread))
-            || needs.iter().any(|&it| {
-                matches!(
-                    self.progress[self.slot(it)],
-                    Evaluated::Done {
-                        from_data: true,
-                        ..
-                    }
-                )
-            });
+        let changes = |id: ConstantId| match self.origins[id.0] {
+            Origin::Data(..) | Origin::Unread => !self.keeps_data,
+            Origin::Varied(_) => true,
+            Origin::Given(_) | Origin::File(_) => false,
+        };
+        let from_data =
+            constant.is_some_and(changes) || needs.iter().any(|&it| self.may_change(it));
         let slot = self.slot(need);
         self.progress[slot] = Evaluated::Done { from_data, weight };
         self.weight += weight;
         Ok(())
+    }
+
+    /// Of something that has been worked out.
+    pub(super) fn may_change(&self, need: Need) -> bool {
+        matches!(
+            self.progress[self.slot(need)],
+            Evaluated::Done {
+                from_data: true,
+                ..
+            }
+        )
     }
 
     fn cycle(&self, members: impl Iterator<Item = Need>) -> Diagnostic {

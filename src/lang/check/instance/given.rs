@@ -26,11 +26,17 @@ impl InstanceBuilder<'_> {
             Origin::Data(document, extent) => self.read(document, extent, target, shape)?,
             Origin::File(document) => self.read_all(document, None, target, shape)?,
             Origin::Unread => return Err(unread(target)),
+            Origin::Varied(value) => value.clone(),
         };
         if self.lenient {
             return Ok(value);
         }
-        self.within_domain(value, target, shape, origin.span().unwrap_or_default())
+        self.within_domain(
+            value,
+            target,
+            shape,
+            origin.span().unwrap_or(target.name_span),
+        )
     }
 
     /// The value, converted and within the domain.

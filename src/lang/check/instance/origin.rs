@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::lang::check::recipe::Given;
 use crate::lang::data::{Document, LinePattern};
 use crate::lang::diagnostic::Span;
+use crate::lang::model::Value;
 
 #[derive(Clone)]
 pub enum Origin<'a> {
@@ -16,6 +17,8 @@ pub enum Origin<'a> {
     File(Arc<Document>),
     /// `input` has not come to it yet.
     Unread,
+    /// One of many that are tried in turn. The grid that sizes the board is a list of rows.
+    Varied(Value),
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +46,7 @@ impl Origin<'_> {
                 Some(document.span(extent.bytes.end - text.len()..extent.bytes.end))
             }
             Self::File(document) => Some(document.span(document.first_line(document.all()))),
-            Self::Unread => None,
+            Self::Unread | Self::Varied(_) => None,
         }
     }
 }

@@ -8,6 +8,7 @@ use super::builder::{Built, InstanceBuilder};
 use super::layout::{InputLayout, Reading};
 use super::origin::{Extent, Manner, Origin};
 use super::split::FoundRound;
+use super::{Variation, pack};
 use crate::lang::check::{Case, Puzzle, codes};
 use crate::lang::data::{self, Document};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
@@ -34,14 +35,16 @@ impl<'a> Rounds<'a> {
         counted: bool,
         open: Opener,
     ) -> Built<Self> {
-        let Some(input) = &puzzle.recipe.input else {
+        let own = pack::input_of(&source, puzzle)?;
+        let Some(input) = own.as_ref().or(puzzle.recipe.input.as_ref()) else {
             return Err(Diagnostic::error(codes::BAD_INPUT, "the puzzle has no `input` line, so it cannot read a data file")
                 .with_help("add one that names params in the order of the data, as in `input size, start`; or use `--set name=@file`"));
         };
-        let document = Arc::new(Document::of_file(
-            source,
-            Arc::clone(&puzzle.recipe.format),
-        )?);
+        let format = match own {
+            Some(_) => Arc::default(),
+            None => Arc::clone(&puzzle.recipe.format),
+        };
+        let document = Arc::new(Document::of_file(source, format)?);
         let (mut readings, mut refusal) = (Vec::new(), None);
         for items in &input.layouts {
             match InputLayout::new(InstanceBuilder::new(puzzle, case), input, items, &document)
@@ -172,6 +175,19 @@ impl<'a> Rounds<'a> {
     }
 
     pub fn instance(&mut self, index: usize) -> Built<Instance> {
+        self.turn_to(index)?;
+        self.builder.instance()
+    }
+
+    /// Others like this instance, with other values of the params of these names.
+    pub fn variation(&mut self, index: usize, names: &[String]) -> Built<Variation<'a>> {
+        self.turn_to(index)?;
+        let mut builder = InstanceBuilder::new(self.builder.puzzle, self.case);
+        builder.origins.clone_from(&self.builder.origins);
+        Variation::new(builder, names)
+    }
+
+    fn turn_to(&mut self, index: usize) -> Built<()> {
         let recipe = self.builder.recipe;
         let mut origins = Vec::new();
         for (param, extent) in self.found[index].extents.as_ref().map_err(Clone::clone)? {
@@ -198,6 +214,6 @@ impl<'a> Rounds<'a> {
         for (param, origin) in origins {
             self.builder.origins[param.0] = origin;
         }
-        self.builder.instance()
+        Ok(())
     }
 }

@@ -72,7 +72,9 @@ impl<'a> Formatter<'a> {
 
     fn node(&mut self, pair: Pair<'a>, depth: usize) {
         match pair.as_rule() {
-            Rule::block | Rule::case_body | Rule::format_body => self.block(pair, depth - 1),
+            Rule::block | Rule::case_body | Rule::format_body | Rule::vary_body => {
+                self.block(pair, depth - 1)
+            }
             Rule::branch => self.branch(pair, depth),
             Rule::round
             | Rule::square

@@ -1,0 +1,256 @@
+//! A pack of levels as a collection or as JSON, and what is known of it.
+
+use serde::Serialize;
+
+use super::json::{self, limit_name};
+use super::theme::{TextStyle, Theme, clean};
+use super::words::{brief, counted, duration, number};
+use crate::lang::data::TITLE_MARK;
+use crate::solve::generate::{Figures, Harvest, Strategy};
+
+const LONGEST_MEASURE: usize = 40;
+/// A title has these figures in any case, so it does not repeat one as the measure.
+const FIGURES: [&str; 8] = [
+    "moves",
+    "cost",
+    "best",
+    "solutions",
+    "states",
+    "depth",
+    "dead_ends",
+    "hardest",
+];
+
+#[derive(Clone)]
+pub struct Pack {
+    /// The line that names the params, where the puzzle's `input` would not read the levels.
+    pub header: Option<String>,
+    /// The easiest first.
+    pub levels: Vec<PackLevel>,
+    /// What they were ranked by, as it was written.
+    pub measure: Option<String>,
+    pub harvest: Harvest,
+}
+
+#[derive(Clone)]
+pub struct PackLevel {
+    /// Its lines in the collection.
+    pub data: String,
+    /// Each varied param's name, and its value as a literal.
+    pub values: Vec<(String, String)>,
+    pub figures: Figures,
+    pub has_costs: bool,
+}
+
+#[derive(Serialize)]
+struct PackJson<'a> {
+    status: &'static str,
+    method: &'static str,
+    exhaustive: bool,
+    more: bool,
+    candidates: u64,
+    qualified: u64,
+    refused: u64,
+    cut_off: u64,
+    levels: Vec<PackLevelJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+struct PackLevelJson<'a> {
+    title: String,
+    params: serde_json::Map<String, serde_json::Value>,
+    data: String,
+    moves: Option<i64>,
+    cost: Option<i64>,
+    best: Option<i64>,
+    solutions: Option<String>,
+    measure: Option<i64>,
+    #[serde(flatten)]
+    asked: std::collections::BTreeMap<&'a str, i64>,
+}
+
+impl Pack {
+    /// The collection, which `--input` reads.
+    pub fn text(&self) -> String {
+        let level = |(index, level): (usize, &PackLevel)| {
+            format!("{TITLE_MARK}{}\n{}", self.title(index), level.data)
+        };
+        let header = self.header.clone().filter(|_| !self.levels.is_empty());
+        Vec::from_iter(
+            header
+                .into_iter()
+                .chain(self.levels.iter().enumerate().map(level)),
+        )
+        .join("\n")
+    }
+
+    /// `Level 3 (14 moves, 1 solution)`
+    pub fn title(&self, index: usize) -> String {
+        let PackLevel {
+            figures, has_costs, ..
+        } = &self.levels[index];
+        let named = |name: &str, figure: Option<i64>| figure.map(|it| format!("{name} {it}"));
+        let count = |figure: Option<i64>, noun| figure.map(|it| counted(it, noun));
+        let measure = self
+            .measure
+            .as_deref()
+            .filter(|it| !FIGURES.contains(&it.trim()));
+        let parts = [
+            named("best", figures.best),
+            named("cost", figures.cost.filter(|_| *has_costs)),
+            count(figures.moves, "move"),
+            match figures.solutions {
+                Some(0) => Some("no solution".into()),
+                solutions => count(solutions, "solution"),
+            },
+            count(figures.states, "state"),
+            named("depth", figures.depth),
+            count(figures.dead_ends, "dead end"),
+            named("hardest", figures.hardest),
+            measure.and_then(|it| {
+                named(
+                    &format!("{} =", clean(&brief(it, LONGEST_MEASURE))),
+                    figures.measure,
+                )
+            }),
+        ];
+        match Vec::from_iter(parts.into_iter().flatten()).join(", ") {
+            figures if figures.is_empty() => format!("Level {}", index + 1),
+            figures => format!("Level {} ({figures})", index + 1),
+        }
+    }
+
+    /// One line.
+    pub fn json(&self) -> String {
+        let (harvest, counts) = (&self.harvest, &self.harvest.counts);
+        let level = |(index, level): (usize, &PackLevel)| {
+            let Figures {
+                moves,
+                cost,
+                best,
+                solutions,
+                measure,
+                states,
+                depth,
+                dead_ends,
+                hardest,
+            } = level.figures;
+            let asked = [
+                ("states", states),
+                ("depth", depth),
+                ("dead_ends", dead_ends),
+                ("hardest", hardest),
+            ];
+            PackLevelJson {
+                title: self.title(index),
+                params: level
+                    .values
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.as_str().into()))
+                    .collect(),
+                data: self.header.clone().unwrap_or_default() + &level.data,
+                moves,
+                cost,
+                best,
+                solutions: solutions.map(|it| it.to_string()),
+                measure,
+                asked: asked
+                    .into_iter()
+                    .filter_map(|(name, figure)| Some((name, figure?)))
+                    .collect(),
+            }
+        };
+        json::line(&PackJson {
+            status: harvest.limit.map_or("complete", |_| "limit"),
+            method: match harvest.strategy {
+                Strategy::Enumeration => "enumeration",
+                Strategy::LocalSearch => "local-search",
+            },
+            exhaustive: harvest.is_exhaustive(),
+            more: harvest.has_more,
+            candidates: counts.tried,
+            qualified: counts.qualified,
+            refused: counts.refused,
+            cut_off: counts.cut_off,
+            levels: self.levels.iter().enumerate().map(level).collect(),
+            limit: harvest.limit.map(limit_name),
+        })
+    }
+
+    /// How the levels were found, and what can be claimed of them.
+    pub fn summary(&self, theme: Theme) -> String {
+        let (harvest, counts) = (&self.harvest, &self.harvest.counts);
+        let candidates = counted(counts.tried, "candidate");
+        let mut lines = Vec::from_iter(harvest.limit.map(|it| theme.stopped(it)));
+        lines.push(match (harvest.strategy, harvest.is_finished) {
+            (Strategy::Enumeration, true) => format!("The whole family was tried: {candidates}."),
+            (Strategy::Enumeration, false) => {
+                format!("Part of the family was tried: {candidates}.")
+            }
+            (Strategy::LocalSearch, _) => format!("A local search tried {candidates}."),
+        });
+        if counts.refused > 0 {
+            lines.push(format!(
+                "The rules refused {} of them.",
+                number(counts.refused)
+            ));
+        }
+        if counts.cut_off > 0 {
+            lines.push(format!(
+                "Nothing is known of {}, whose search met a limit. `--budget` allows each {}.",
+                number(counts.cut_off),
+                counted(harvest.budget, "state")
+            ));
+        }
+        lines.push(self.claim(theme));
+        lines.into_iter().map(|it| it + "\n").collect()
+    }
+
+    /// For `--stats`.
+    pub fn effort(&self) -> String {
+        let (states, time) = (
+            counted(self.harvest.counts.states, "state"),
+            duration(self.harvest.elapsed),
+        );
+        format!("The searches met {states} in {time}.\n")
+    }
+
+    fn claim(&self, theme: Theme) -> String {
+        let (is_exhaustive, levels) = (
+            self.harvest.is_exhaustive(),
+            counted(self.levels.len(), "level"),
+        );
+        if self.levels.is_empty() {
+            return match is_exhaustive {
+                true => theme.paint(TextStyle::Bad, "No level of the family will do."),
+                false => theme.paint(
+                    TextStyle::Caution,
+                    "No level was found, but there may be one.",
+                ),
+            };
+        }
+        let found = theme.paint(TextStyle::Good, format!("Found {levels}"));
+        let more = if self.harvest.has_more {
+            " `--take` asks for more."
+        } else {
+            ""
+        };
+        match (&self.measure, self.harvest.best) {
+            (Some(measure), Some(best)) => {
+                let measure = clean(&brief(measure, LONGEST_MEASURE));
+                let standing = if is_exhaustive {
+                    "the best there is"
+                } else {
+                    "and there may be better"
+                };
+                format!("{found}. The best has `{measure}` = {best}, {standing}.{more}")
+            }
+            _ if is_exhaustive && !self.harvest.has_more => {
+                format!("{found}. There is no other, but for mirror images and relabellings.")
+            }
+            _ => format!("{found}.{more}"),
+        }
+    }
+}

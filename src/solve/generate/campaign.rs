@@ -1,0 +1,121 @@
+//! One search of a family: what it has found, what it has spent, and who is told of that.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use fastrand::Rng;
+use web_time::Instant;
+
+use super::examiner::Examiner;
+use super::likeness::Likeness;
+use super::shortlist::{LevelRecord, Shortlist};
+use super::{CandidateCounts, Generator, Harvest, Strategy};
+use crate::search::{side_by_side, unpoisoned};
+use crate::solve::{Halt, Limit};
+
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(250);
+
+pub struct Campaign<'a> {
+    pub generator: &'a Generator<'a>,
+    pub shortlist: Shortlist,
+    pub counts: CandidateCounts,
+    strategy: Strategy,
+    likeness: Likeness<'a>,
+    idle: Mutex<Vec<Examiner<'a>>>,
+    report: &'a mut dyn FnMut(&Harvest),
+    reported: Instant,
+}
+
+impl<'a> Campaign<'a> {
+    pub fn new(
+        generator: &'a Generator<'a>,
+        strategy: Strategy,
+        rng: Rng,
+        report: &'a mut dyn FnMut(&Harvest),
+    ) -> Result<Self, Halt> {
+        Ok(Self {
+            generator,
+            shortlist: Shortlist::new(generator.brief),
+            counts: CandidateCounts::default(),
+            strategy,
+            likeness: Likeness::new(Examiner::new(generator)?, rng),
+            idle: Mutex::default(),
+            report,
+            reported: generator.began,
+        })
+    }
+
+    /// Does the jobs side by side. Those that were finished count even if another was halted.
+    pub fn share<Job: Send, T: Send>(
+        &mut self,
+        jobs: Vec<Job>,
+        work: impl Fn(&mut Examiner<'a>, Job) -> Result<T, Halt> + Sync,
+    ) -> (Vec<T>, Result<(), Halt>) {
+        let (generator, idle) = (self.generator, &self.idle);
+        let outcomes = side_by_side(jobs, &generator.control, |job| {
+            let waiting = unpoisoned(idle.lock()).pop();
+            let mut examiner = waiting.map_or_else(|| Examiner::new(generator), Ok)?;
+            let (done, counts) = (
+                work(&mut examiner, job),
+                std::mem::take(&mut examiner.counts),
+            );
+            unpoisoned(idle.lock()).push(examiner);
+            Ok((done?, counts))
+        });
+        let (mut finished, mut halt) = (Vec::new(), Ok(()));
+        for outcome in outcomes {
+            halt = halt.and(outcome.map(|(done, counts)| {
+                finished.push(done);
+                self.counts.add(counts);
+            }));
+        }
+        (finished, halt)
+    }
+
+    pub fn admit(&mut self, record: LevelRecord) -> Result<(), Halt> {
+        if self.shortlist.wants_record(&record) {
+            let is_listed = self.likeness.is_listed(&record, &self.shortlist);
+            self.counts
+                .add(std::mem::take(&mut self.likeness.examiner.counts));
+            if !is_listed? {
+                self.shortlist.add(record);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn states_left(&self) -> u64 {
+        (self.generator.max_states).map_or(u64::MAX, |it| it.saturating_sub(self.counts.states))
+    }
+
+    /// Reports now and then, and fails at a limit.
+    pub fn check_in(&mut self) -> Result<(), Halt> {
+        if self.reported.elapsed() >= TIME_BETWEEN_REPORTS {
+            let harvest = self.harvest();
+            (self.report)(&harvest);
+            self.reported = Instant::now();
+        }
+        match self.generator.max_states {
+            Some(most) if self.states_left() == 0 => Err(Halt::Limit(Limit::States(most))),
+            _ => self.generator.check(),
+        }
+    }
+
+    pub fn harvest(&self) -> Harvest {
+        Harvest {
+            levels: self.shortlist.levels(),
+            best: self
+                .shortlist
+                .records()
+                .next()
+                .and_then(|it| it.confirmed.figures.measure),
+            has_more: self.shortlist.has_more(),
+            counts: self.counts.clone(),
+            strategy: self.strategy,
+            is_finished: false,
+            limit: None,
+            budget: self.generator.budget,
+            elapsed: self.generator.began.elapsed(),
+        }
+    }
+}

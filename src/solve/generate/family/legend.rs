@@ -1,0 +1,275 @@
+//! What the items of a level stand for, where its `vary` does not say: walls, blanks, shapes and overlays.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexSet;
+
+use crate::lang::check::{Mention, PlaceKind, PlaceRow};
+use crate::lang::eval::{Interpreter, fuse};
+use crate::lang::model::{Cell, Instance, Offset, Value};
+use crate::solve::LegalMoves;
+
+/// A border is an outer wall if so much of it is wall.
+const WALLED_SHARE: f64 = 0.75;
+/// So many states, or so much `Interpreter::work`, show whether the rules keep some squares together.
+const STATES_WATCHED: usize = 64;
+const WORK_OF_WATCHING: u64 = 100_000;
+
+pub struct LevelLegend {
+    /// The places that are not fixed.
+    pub free: Vec<usize>,
+    /// What a free place holds when no piece is on it.
+    pub empty: Value,
+    /// Whether that stands for nothing, rather than being merely the commonest item.
+    pub is_blank: bool,
+    /// The items whose squares are one piece.
+    pub shapes: Vec<Value>,
+    /// Two items, and the one that stands for both.
+    pub overlays: Vec<[Value; 3]>,
+}
+
+type Squares = BTreeSet<Cell>;
+
+pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelLegend {
+    let declared = &places.declared;
+    let is_grid = matches!(places.kind, PlaceKind::Grid | PlaceKind::Picture);
+    let mut squares = BTreeMap::<&Value, Squares>::new();
+    for (item, &cell) in places
+        .items
+        .iter()
+        .zip(cells.filter(|_| is_grid).unwrap_or_default())
+    {
+        squares.entry(item).or_default().insert(cell);
+    }
+    let all = Squares::from_iter(squares.values().flatten().copied());
+    let is_wall = |item: &Value| {
+        let surrounds = || {
+            squares
+                .get(item)
+                .is_some_and(|it| border(&all).is_subset(it))
+        };
+        declared.empty.as_ref() != Some(item)
+            && (places.holes.contains(item)
+                || *item == Value::Char('#')
+                || !is_usual_blank(item, places) && squares.len() > 1 && surrounds())
+    };
+    let walls = BTreeSet::from_iter(squares.keys().copied().filter(|it| is_wall(it)));
+    let mut fixed = BTreeSet::from_iter(declared.fixed.iter().cloned());
+    fixed.extend(
+        outer_wall(&squares, &walls, &all)
+            .into_iter()
+            .map(Value::Cell),
+    );
+    let mut free =
+        Vec::from_iter((0..places.keys.len()).filter(|&it| !fixed.contains(&places.keys[it])));
+    let (empty, is_blank) = empty(places, &free, &walls);
+    squares.retain(|item, _| **item != empty && !walls.contains(item));
+    let shapes = (declared.shapes.clone()).unwrap_or_else(|| shapes(&squares, places, own));
+    // A shape stays where it is if any of its squares does.
+    let is_pinned = |item: &Value| {
+        let mut own = squares.get(item).into_iter().flatten();
+        shapes.contains(item) && own.any(|&it| fixed.contains(&Value::Cell(it)))
+    };
+    free.retain(|&it| !is_pinned(&places.items[it]));
+    LevelLegend {
+        overlays: match declared.overlays.is_empty() && is_grid {
+            true => overlays(&places.mentions, &empty, &shapes),
+            false => declared.overlays.clone(),
+        },
+        free,
+        empty,
+        is_blank: is_blank || is_grid,
+        shapes,
+    }
+}
+
+fn is_located(item: &Value, places: &PlaceRow) -> bool {
+    (places.mentions.iter()).any(|it| it.locates && it.values.contains(item))
+}
+
+fn looks_blank(item: &Value) -> bool {
+    matches!(
+        item,
+        Value::Char(' ' | '.' | '-' | '_') | Value::Int(0) | Value::Bool(false)
+    )
+}
+
+/// It is often written for an empty square, and the rules do not look for it.
+fn is_usual_blank(item: &Value, places: &PlaceRow) -> bool {
+    let is_grid = matches!(places.kind, PlaceKind::Grid | PlaceKind::Picture);
+    (looks_blank(item) || is_grid && matches!(item, Value::Char('o' | '0')))
+        && !is_located(item, places)
+}
+
+fn empty(places: &PlaceRow, free: &[usize], walls: &BTreeSet<&Value>) -> (Value, bool) {
+    if places.kind == PlaceKind::Set {
+        return (Value::Bool(false), true);
+    }
+    if let Some(declared) = &places.declared.empty {
+        return (declared.clone(), true);
+    }
+    let mut counts = BTreeMap::<&Value, usize>::new();
+    free.iter()
+        .for_each(|&it| *counts.entry(&places.items[it]).or_default() += 1);
+    let likeliest = counts.into_iter().max_by_key(|&(item, count)| {
+        (
+            !walls.contains(item),
+            is_usual_blank(item, places),
+            looks_blank(item),
+            count,
+        )
+    });
+    let item = likeliest.map_or_else(Value::default, |it| it.0.clone());
+    let is_blank = looks_blank(&item) && places.kind != PlaceKind::Single;
+    (item, is_blank)
+}
+
+/// The wall that encloses the level, with whatever lies outside it.
+fn outer_wall(
+    squares: &BTreeMap<&Value, Squares>,
+    walls: &BTreeSet<&Value>,
+    all: &Squares,
+) -> Squares {
+    let wall = Squares::from_iter(walls.iter().flat_map(|it| &squares[it]).copied());
+    let spaces = squares.get(&Value::Char(' ')).cloned().unwrap_or_default();
+    let rim = border(all);
+    let blank = flood(&rim & &spaces, &spaces);
+    if walls.contains(&Value::Char(' ')) {
+        return blank;
+    }
+    let is_sealed = flood(blank.clone(), &(all - &wall)) == blank && &blank | &wall != *all;
+    let outside = if is_sealed && !wall.is_empty() {
+        blank
+    } else {
+        Squares::new()
+    };
+    let closed = rim
+        .iter()
+        .filter(|it| wall.contains(it) || outside.contains(it));
+    if (closed.count() as f64) < WALLED_SHARE * rim.len() as f64 {
+        return Squares::new();
+    }
+    let beside = |cell: Cell| {
+        [Offset::ORTHOGONAL, Offset::DIAGONAL]
+            .into_iter()
+            .flatten()
+            .filter_map(move |it| step(cell, it))
+    };
+    let is_outer =
+        |cell: &&Cell| rim.contains(cell) || beside(**cell).any(|it| outside.contains(&it));
+    wall.iter()
+        .filter(is_outer)
+        .chain(&outside)
+        .copied()
+        .collect()
+}
+
+fn step(from: Cell, by: Offset) -> Option<Cell> {
+    Some(Cell {
+        row: from.row.checked_add_signed(by.row as i32)?,
+        col: from.col.checked_add_signed(by.col as i32)?,
+    })
+}
+
+fn border(all: &Squares) -> Squares {
+    let is_inner = |cell: Cell| {
+        let mut beside = Offset::ORTHOGONAL.into_iter().map(|it| step(cell, it));
+        beside.all(|it| it.is_some_and(|it| all.contains(&it)))
+    };
+    all.iter().copied().filter(|&it| !is_inner(it)).collect()
+}
+
+fn flood(mut reached: Squares, through: &Squares) -> Squares {
+    let mut waiting = Vec::from_iter(reached.iter().copied());
+    while let Some(cell) = waiting.pop() {
+        let beside = Offset::ORTHOGONAL
+            .into_iter()
+            .filter_map(|it| step(cell, it));
+        waiting.extend(beside.filter(|it| through.contains(it) && reached.insert(*it)));
+    }
+    reached
+}
+
+fn is_connected(squares: &Squares) -> bool {
+    flood(squares.iter().copied().take(1).collect(), squares) == *squares
+}
+
+/// Items that the rules do not look for name shapes, if the squares of each touch. One that they do
+/// look for may be many pieces that happen to touch, so it takes more than that.
+fn shapes(squares: &BTreeMap<&Value, Squares>, places: &PlaceRow, own: &Instance) -> Vec<Value> {
+    let is_capital = |item: &Value| matches!(item, Value::Char(it) if it.is_uppercase());
+    let names = Vec::from_iter(
+        squares
+            .iter()
+            .filter(|it| !is_located(it.0, places) && !looks_blank(it.0)),
+    );
+    let has_names = names.iter().all(|it| is_connected(it.1))
+        && names
+            .iter()
+            .any(|it| it.1.len() > 1 && (names.len() > 1 || is_capital(it.0)));
+    let is_shape = |(item, own_squares): &(&&Value, &Squares)| {
+        own_squares.len() > 1
+            && is_connected(own_squares)
+            && match is_located(item, places) {
+                true => has_names && is_capital(item) || moves_as_one(own_squares, own),
+                false => has_names,
+            }
+    };
+    squares
+        .iter()
+        .filter(is_shape)
+        .map(|it| (*it.0).clone())
+        .collect()
+}
+
+/// Whether a state variable starts as these squares, and they stay together as it changes.
+fn moves_as_one(squares: &Squares, own: &Instance) -> bool {
+    let as_value = Value::set(squares.iter().copied().map(Value::Cell));
+    let Some(variable) =
+        (own.starts.first()).and_then(|it| it.iter().position(|it| *it == as_value))
+    else {
+        return false;
+    };
+    let gives_up = fuse(WORK_OF_WATCHING);
+    let mut interpreter = Interpreter::new(own).with_interrupt(&gives_up);
+    let mut states = IndexSet::from([own.starts[0].clone()]);
+    for next in 0..STATES_WATCHED {
+        let legal = states
+            .get_index(next)
+            .map(|it| LegalMoves::of(it, &mut interpreter).moves);
+        states.extend(legal.into_iter().flatten().map(|it| it.1.state));
+    }
+    let cells = |value: &Value| value.elements().iter().map(|it| it.cell()).collect();
+    let values = || states.iter().map(|it| &it[variable]);
+    values().any(|it| *it != as_value) && values().all(|it| is_connected(&cells(it)))
+}
+
+/// An item stands for two others if the rules look for it just where they look for either.
+fn overlays(mentions: &[Mention], empty: &Value, shapes: &[Value]) -> Vec<[Value; 3]> {
+    let mut roles = BTreeMap::<&Value, BTreeSet<usize>>::new();
+    for (index, mention) in mentions
+        .iter()
+        .enumerate()
+        .filter(|it| !it.1.values.contains(empty))
+    {
+        for item in mention.values.iter().filter(|it| !shapes.contains(it)) {
+            roles.entry(item).or_default().insert(index);
+        }
+    }
+    let mut overlays = Vec::<[Value; 3]>::new();
+    let is_simple = |it: &(&&Value, &BTreeSet<usize>)| {
+        !roles
+            .values()
+            .any(|other| other.len() < it.1.len() && other.is_subset(it.1))
+    };
+    let simple = Vec::from_iter(roles.iter().filter(is_simple));
+    for (place, (a, of_a)) in simple.iter().enumerate() {
+        for (b, of_b) in simple[..place].iter().filter(|it| it.1.is_disjoint(of_a)) {
+            let of_both = *of_a | *of_b;
+            let both = roles.iter().find(|it| *it.1 == of_both);
+            let both = both.filter(|it| overlays.iter().all(|known| known[2] != **it.0));
+            overlays.extend(both.map(|it| [**a, **b, *it.0].map(Value::clone)));
+        }
+    }
+    overlays
+}

@@ -1,0 +1,169 @@
+//! The levels that may be made of an instance: what they hold, and which of its places they keep.
+//!
+//! A candidate is an `ItemId` for each place of each varied param.
+
+mod carrying;
+mod enumerator;
+mod legend;
+mod mutation;
+mod pieces;
+
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+pub use enumerator::FamilySize;
+use pieces::PieceSet;
+
+use crate::lang::check::{PlaceKind, PlaceRow, Variation};
+use crate::lang::diagnostic::Diagnostic;
+use crate::lang::model::{Cell, Instance, Value};
+
+/// A place in `ParamFamily::items`.
+pub type ItemId = u32;
+
+pub struct LevelFamily {
+    pub params: Vec<ParamFamily>,
+    /// The instance's own level, which a `vary` may leave out of the family.
+    pub own: Vec<ItemId>,
+}
+
+pub struct ParamFamily {
+    pub places: PlaceRow,
+    /// Where those stand in a candidate.
+    pub range: Range<usize>,
+    /// Their cells, in ascending order, if they are on the board.
+    pub cells: Option<Vec<Cell>>,
+    items: IndexSet<Value>,
+    /// The places that are not fixed, in ascending order.
+    free: Vec<usize>,
+    /// Whether the empty item of `pieces` stands for nothing, rather than being merely the commonest.
+    has_blank: bool,
+    pieces: PieceSet,
+    /// If present, each free place holds any of the first so many items, and pieces are not moved.
+    choices: Option<ItemId>,
+    /// Whether those choices change nothing but the start.
+    are_choices_carried: bool,
+}
+
+/// A level without one of its pieces.
+pub struct Removal {
+    /// A place in `LevelFamily::params`.
+    pub param: usize,
+    pub piece: Value,
+    /// The first place that it was on.
+    pub place: usize,
+    pub items: Vec<Value>,
+}
+
+impl LevelFamily {
+    pub fn new(variation: &Variation) -> Result<Self, Diagnostic> {
+        let (mut params, mut own) = (Vec::new(), Vec::new());
+        for places in &variation.places {
+            params.push(ParamFamily::new(places.clone(), &variation.own, &mut own)?);
+        }
+        Ok(Self { params, own })
+    }
+
+    pub fn items<'s>(&'s self, level: &'s [ItemId]) -> impl Iterator<Item = Value> + 's {
+        self.params.iter().flat_map(|param| {
+            let item = |&id: &ItemId| param.item(id).clone();
+            level[param.range.clone()].iter().map(item)
+        })
+    }
+
+    pub fn contains(&self, level: &[ItemId]) -> bool {
+        self.params.iter().all(|param| {
+            let (level, own) = (&level[param.range.clone()], &self.own[param.range.clone()]);
+            let keeps = |place| level[place] == own[place] || param.is_free(place);
+            (0..level.len()).all(keeps)
+                && match param.choices {
+                    Some(choices) => param.free.iter().all(|&it| level[it] < choices),
+                    None => param.pieces.allows(level, &param.free),
+                }
+        })
+    }
+
+    pub fn has_pieces(&self) -> bool {
+        (self.params.iter()).any(|it| it.has_blank || it.places.kind == PlaceKind::List)
+    }
+
+    /// Where a list has no blank, a piece is an element, and without it the list is shorter.
+    pub fn removals(&self, level: &[ItemId]) -> Vec<Removal> {
+        let mut removals = Vec::new();
+        for (index, param) in self.params.iter().enumerate() {
+            let mut add = |piece: ItemId, place, items| {
+                let piece = param.item(piece).clone();
+                removals.push(Removal {
+                    param: index,
+                    piece,
+                    place,
+                    items,
+                });
+            };
+            let own = &level[param.range.clone()];
+            if param.has_blank {
+                for piece in param.pieces.of(own, &param.free) {
+                    let mut rest = level.to_vec();
+                    (param.pieces).lift(&mut rest[param.range.clone()], piece.kind, &piece.places);
+                    let item = param.pieces.kinds[piece.kind].item;
+                    add(item, piece.places[0], self.items(&rest).collect());
+                }
+            } else if param.places.kind == PlaceKind::List {
+                for &place in &param.free {
+                    let mut items = Vec::from_iter(self.items(level));
+                    items[param.range.start + place] = Value::Undefined;
+                    add(own[place], place, items);
+                }
+            }
+        }
+        removals
+    }
+}
+
+impl ParamFamily {
+    /// Appends the param's own value to `level`.
+    fn new(places: PlaceRow, own: &Instance, level: &mut Vec<ItemId>) -> Result<Self, Diagnostic> {
+        let (cells, declared) = (places.cells(), &places.declared);
+        let reading = legend::read(&places, cells.as_deref(), own);
+        let is_one_level = declared.allowances.is_empty()
+            && (reading.free.windows(2)).all(|it| places.items[it[0]] == places.items[it[1]]);
+        let values = match &declared.values {
+            None if is_one_level => Some(
+                places
+                    .domain
+                    .as_ref()
+                    .ok_or_else(|| places.needs_domain())?,
+            ),
+            values => values.as_ref(),
+        };
+        let mut items = IndexSet::from_iter(values.into_iter().flat_map(|it| it.iter()));
+        let choices = values.map(|_| items.len() as ItemId);
+        let start = level.len();
+        level.extend((places.items.iter()).map(|it| items.insert_full(it.clone()).0 as ItemId));
+        let pieces = PieceSet::new(&places, cells.as_deref(), &reading, &mut items)?;
+        Ok(Self {
+            places,
+            range: start..level.len(),
+            cells,
+            items,
+            has_blank: reading.is_blank,
+            free: reading.free,
+            pieces,
+            choices,
+            are_choices_carried: false,
+        })
+    }
+
+    fn item(&self, id: ItemId) -> &Value {
+        &self.items[id as usize]
+    }
+
+    fn is_free(&self, place: usize) -> bool {
+        self.free.binary_search(&place).is_ok()
+    }
+
+    pub fn place_of(&self, cell: Cell) -> Option<usize> {
+        self.cells.as_ref()?.binary_search(&cell).ok()
+    }
+}
