@@ -64,6 +64,13 @@ const EXAMPLES: &[(&str, &[&str])] = &[
     ),
     ("analyze", &["wend analyze missionaries.puzzle"]),
     (
+        "generate",
+        &[
+            "wend generate knight.puzzle --vary to --maximize moves",
+            "wend generate maze.puzzle --where 'moves >= 9 and solutions == 1' --take 3 > pack.txt",
+        ],
+    ),
+    (
         "play",
         &[
             "wend play sokoban.puzzle",

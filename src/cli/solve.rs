@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::compare::compare;
 use super::console::Console;
@@ -19,11 +19,12 @@ use super::watch::WatchFlag;
 use crate::driver::{Intent, Job, Search, Session};
 use crate::lang::model::Expr;
 use crate::render::json;
-use crate::solve::{Answer, RuntimeError, Settings, Solution, Wanted};
+use crate::solve::{Answer, Listing, RuntimeError, Settings, Solution, Wanted};
 
 const TRACED_STEPS: usize = 100;
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("others").args(["all", "count"]).multiple(true))]
 pub struct SolveArgs {
     /// The puzzle
     file: PathBuf,
@@ -36,6 +37,17 @@ pub struct SolveArgs {
     /// Count the optimal solutions
     #[arg(long, conflicts_with = "print")]
     count: bool,
+    /// With `--all` or `--count`, take in solutions that are up to this much longer or dearer, and repeat no state
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "others",
+        allow_negative_numbers = true
+    )]
+    within: Option<u64>,
+    /// With `--all` or `--count`, keep one of the solutions that are the same moves in another order
+    #[arg(long, requires = "others")]
+    distinct: bool,
     /// Show which lines stopped each move and how often, as is done where there is no solution
     #[arg(long, conflicts_with_all = ["print", "json"])]
     explain: bool,
@@ -81,6 +93,15 @@ struct SolveViews {
     tally: Option<String>,
 }
 
+impl SolveArgs {
+    fn listing(&self) -> Listing {
+        Listing {
+            slack: self.within,
+            is_distinct: self.distinct,
+        }
+    }
+}
+
 pub fn run(args: &SolveArgs, console: &Console) -> Status {
     let files = std::slice::from_ref(&args.file);
     if let Some(status) = args.watch.run(files, &args.instance, console) {
@@ -107,6 +128,7 @@ pub fn run(args: &SolveArgs, console: &Console) -> Status {
         ..args.search.settings()
     };
     let mut session = Session::new(intent, settings, machine);
+    session.listing = args.listing();
     session.storage = match args.large.storage() {
         Ok(storage) => storage,
         Err(loader) => return request.refuse(&loader),
@@ -161,7 +183,7 @@ fn for_people(
     let mut listed = 0;
     let mut list = |solution: &Solution| {
         listed += 1;
-        let line = reporter.listed(listed, solution)?;
+        let line = reporter.listed(listed, solution, args.listing())?;
         if listed == 1 {
             subject.print_heading();
             console.paragraph(&line);

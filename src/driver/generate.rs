@@ -66,8 +66,14 @@ impl Loader {
             puzzle,
             ..job.clone()
         };
+        let plain = self.plain_puzzle(&job)?;
         if job.condition.is_none() && job.measure.is_none() {
-            job.measure = Some((Direction::Maximize, "cost".into()));
+            let effort = if plain.program.has_costs() {
+                "cost"
+            } else {
+                "moves"
+            };
+            job.measure = Some((Direction::Maximize, effort.into()));
         }
         let patience = Patience {
             max_time: request.settings.max_time,
@@ -75,7 +81,6 @@ impl Loader {
         };
         let puzzle = self.puzzle(&job, patience)?;
         let variation = self.variation(&puzzle, &job, &request.vary)?;
-        let plain = self.plain_puzzle(&job)?;
         let writer = PackWriter {
             puzzle: &plain,
             formats: plain.pack_formats(&variation.set_params()),
@@ -131,12 +136,10 @@ impl Loader {
         };
         let mut loader = Self::default();
         let puzzle = loader.puzzle(&plain, Patience::default());
-        self.note(puzzle.ok_or_else(|| {
-            Diagnostic::error(
-                codes::UNREADABLE_FILE,
-                "the puzzle changed while it was being read",
-            )
-        }))
+        if puzzle.is_none() {
+            *self = loader;
+        }
+        puzzle
     }
 }
 

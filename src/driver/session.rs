@@ -8,8 +8,8 @@ use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::Diagnostic;
 use crate::solve::engine::CodeCache;
 use crate::solve::{
-    Algorithm, Analysis, Demand, Detail, Halt, Host, Planner, Presolved, Question, RuntimeError,
-    Settings, Storage, codes,
+    Algorithm, Analysis, Demand, Detail, Halt, Host, Listing, Planner, Presolved, Question,
+    RuntimeError, Settings, Storage, codes,
 };
 
 /// A verdict needs no search, so one that compares it with the best should not go on for long.
@@ -45,6 +45,8 @@ pub struct Session<'h> {
     pub(super) presolved: Option<Presolved>,
     /// Where searches keep their states, if not in this process's memory.
     pub storage: Option<Storage>,
+    /// Which solutions are counted and listed.
+    pub listing: Listing,
 }
 
 impl<'h> Session<'h> {
@@ -63,6 +65,7 @@ impl<'h> Session<'h> {
             planner: Planner::new(settings, host),
             presolved: None,
             storage: None,
+            listing: Listing::default(),
         }
     }
 
@@ -81,6 +84,7 @@ impl<'h> Session<'h> {
     pub fn admit(&self, puzzle: &Puzzle) -> Result<(), Diagnostic> {
         let (algorithm, program) = (self.planner.settings.algorithm, &puzzle.program);
         let question = &Question::new(&puzzle.print);
+        self.listing.admit(program)?;
         let (solves, extra) = match self.intent {
             Intent::Solve { lists_all, extra } => {
                 let solves = question.needs_solving() || puzzle.print.is_none();
@@ -123,6 +127,7 @@ impl<'h> Session<'h> {
         let mut run = self.planner.run(task.instance);
         run.large = (self.storage.as_ref()).map(|storage| saved::place(storage, task));
         run.presolved = self.presolved.take();
+        run.listing = self.listing;
         work(&mut Search { task: *task, run })
     }
 
@@ -132,7 +137,10 @@ impl<'h> Session<'h> {
         {
             settings.max_states.get_or_insert(STATES_OF_A_LEVEL);
         }
-        self.planner.analyze(task.instance, detail)
+        // After `--after` the start is no longer the one that the level draws.
+        let has_pieces = task.name.batch_size == 1 && task.job.after.is_none();
+        let level = has_pieces.then(|| task.puzzle.level_of(task.instance));
+        self.planner.analyze(task.instance, level.flatten(), detail)
     }
 
     /// Compares a sequence with the best, if it was legal and there is something to reach.

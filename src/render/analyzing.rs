@@ -9,7 +9,8 @@ use super::theme::{Align, TextStyle, Theme, clean, indented, table};
 use super::words::{brief, counted, number};
 use crate::lang::model::State;
 use crate::solve::{
-    Analysis, Answer, Hardest, Limit, MoveUsage, RuntimeError, Solution, Terrain, Usage,
+    Analysis, Answer, Hardest, Limit, MoveUsage, PieceRemoval, RuntimeError, Solution, Terrain,
+    Usage,
 };
 
 const MOST_STARTS: usize = 3;
@@ -39,6 +40,7 @@ impl Reporter<'_> {
         parts.push(self.broken_starts(&analysis.broken_starts));
         parts.extend(analysis.usage.as_ref().map(|usage| self.usage(usage)));
         parts.push(self.relaxed(&analysis.relaxed));
+        parts.push(self.pieces(&analysis.pieces));
         parts.retain(|part| !part.is_empty());
         parts.join("\n")
     }
@@ -194,14 +196,6 @@ impl Reporter<'_> {
         if answers.is_empty() {
             return String::new();
         }
-        let outcome = |answer: &Result<Answer, RuntimeError>| match answer {
-            Ok(Answer::Solved { solution, .. }) => self.optimum(solution),
-            Ok(Answer::Unsolvable) => "no solution".into(),
-            Ok(Answer::Stopped { limit, .. }) => {
-                format!("not known. {}", self.theme.stopped(*limit))
-            }
-            Err(mistake) => format!("an error: {}", clean(&mistake.diagnostic.message)),
-        };
         let mut text = String::from("Without each constraint:\n");
         for (constraint, answer) in self.instance.program.constraints.iter().zip(answers) {
             let line = self.line(constraint.span);
@@ -213,9 +207,49 @@ impl Reporter<'_> {
                     self.theme.paint(TextStyle::Faint, line)
                 )],
             );
-            text += &indented(4, [outcome(answer)]);
+            text += &indented(4, [self.outcome(answer)]);
         }
         text
+    }
+
+    fn pieces(&self, pieces: &[PieceRemoval]) -> String {
+        if pieces.is_empty() {
+            return String::new();
+        }
+        let row = |removal: &PieceRemoval| {
+            let outcome = match &removal.answer {
+                Err(mistake) if mistake.scene.is_none() && removal.is_needed.is_some() => {
+                    "not a valid level".into()
+                }
+                answer => self.outcome(answer),
+            };
+            let remark = match removal.is_needed {
+                Some(false) => self
+                    .theme
+                    .paint(TextStyle::Caution, ", so it is not needed"),
+                _ => String::new(),
+            };
+            [
+                clean(&format!("{} at {}", removal.piece, removal.place)),
+                outcome + &remark,
+            ]
+        };
+        let rows = Vec::from_iter(pieces.iter().map(row));
+        format!(
+            "Without each piece:\n{}",
+            indented(2, table([Align::Left; 2], &rows))
+        )
+    }
+
+    fn outcome(&self, answer: &Result<Answer, RuntimeError>) -> String {
+        match answer {
+            Ok(Answer::Solved { solution, .. }) => self.optimum(solution),
+            Ok(Answer::Unsolvable) => "no solution".into(),
+            Ok(Answer::Stopped { limit, .. }) => {
+                format!("not known. {}", self.theme.stopped(*limit))
+            }
+            Err(mistake) => format!("an error: {}", clean(&mistake.diagnostic.message)),
+        }
     }
 
     fn optimum(&self, solution: &Solution) -> String {

@@ -27,6 +27,8 @@ pub struct AnalysisJson {
     needed: Option<MovesJson>,
     unused: Option<MovesJson>,
     constraints: Vec<Relaxed>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pieces: Vec<PieceJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<&'static str>,
 }
@@ -63,6 +65,22 @@ struct MovesJson {
 #[derive(Serialize)]
 struct Relaxed {
     line: usize,
+    #[serde(flatten)]
+    outcome: VariantJson,
+}
+
+#[derive(Serialize)]
+struct PieceJson {
+    piece: String,
+    place: String,
+    needed: Option<bool>,
+    #[serde(flatten)]
+    outcome: VariantJson,
+}
+
+/// What came of solving with something left out.
+#[derive(Serialize)]
+struct VariantJson {
     status: &'static str,
     #[serde(flatten)]
     optimum: Optimum,
@@ -84,8 +102,17 @@ impl AnalysisJson {
         let way_in = terrain.and_then(|it| it.first_dead_end.as_ref());
         let starts = hardest.iter().flat_map(|it| &it.states);
         let relaxed = (instance.program.constraints.iter().zip(&analysis.relaxed)).map(
-            |(constraint, answer)| Relaxed::new(reporter.sources.line(constraint.span), answer),
+            |(constraint, answer)| Relaxed {
+                line: reporter.sources.line(constraint.span),
+                outcome: VariantJson::new(answer),
+            },
         );
+        let pieces = analysis.pieces.iter().map(|removal| PieceJson {
+            piece: removal.piece.clone(),
+            place: removal.place.clone(),
+            needed: removal.is_needed,
+            outcome: VariantJson::new(&removal.answer),
+        });
         Ok(Self {
             status: analysis.limit().map_or("complete", |_| "limit"),
             solvable,
@@ -103,6 +130,7 @@ impl AnalysisJson {
             needed: usage.map(|it| MovesJson::new(&it.needed, instance)),
             unused: usage.map(|it| MovesJson::new(&it.unused, instance)),
             constraints: relaxed.collect(),
+            pieces: pieces.collect(),
             limit: analysis.limit().map(limit_name),
         })
     }
@@ -144,10 +172,9 @@ impl MovesJson {
     }
 }
 
-impl Relaxed {
-    fn new(line: usize, answer: &Result<Answer, RuntimeError>) -> Self {
+impl VariantJson {
+    fn new(answer: &Result<Answer, RuntimeError>) -> Self {
         Self {
-            line,
             status: match answer {
                 Ok(Answer::Solved { .. }) => "solved",
                 Ok(Answer::Unsolvable) => "unsolvable",

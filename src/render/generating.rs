@@ -240,12 +240,11 @@ impl Pack {
         match (&self.measure, self.harvest.best) {
             (Some(measure), Some(best)) => {
                 let measure = clean(&brief(measure, LONGEST_MEASURE));
-                let standing = if is_exhaustive {
-                    "the best there is"
-                } else {
-                    "and there may be better"
+                let standing = match is_exhaustive {
+                    true => ", which is the best there is",
+                    false => "; there may be better",
                 };
-                format!("{found}. The best has `{measure}` = {best}, {standing}.{more}")
+                format!("{found}. The best value of `{measure}` is {best}{standing}.{more}")
             }
             _ if is_exhaustive && !self.harvest.has_more => {
                 format!("{found}. There is no other, but for mirror images and relabellings.")

@@ -89,6 +89,8 @@ pub struct Solve {
     optimal: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alternatives: Option<u64>,
     lower_bound: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound_if_estimate_holds: Option<u64>,
@@ -155,6 +157,7 @@ impl Solve {
                     Optimality::Unsought | Optimality::Unproved => "no",
                 }),
                 solutions: solution.count.as_ref().map(ToString::to_string),
+                alternatives: evidence.alternatives,
                 lower_bound: Some(evidence.proven_bound.unwrap_or(solution.path.cost)),
                 limit: cut_short.map(limit_name),
                 ..Self::default()

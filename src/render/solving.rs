@@ -3,7 +3,9 @@
 use super::Reporter;
 use super::theme::{TextStyle, clean};
 use super::words::{counted, number};
-use crate::solve::{Answer, Evidence, Limit, Optimality, Proof, RuntimeError, Solution, Solving};
+use crate::solve::{
+    Answer, Evidence, Limit, Listing, Optimality, Proof, RuntimeError, Solution, Solving,
+};
 
 impl Reporter<'_> {
     pub fn verdict(&self, solving: &Solving) -> String {
@@ -15,11 +17,17 @@ impl Reporter<'_> {
             } => {
                 let unfinished = cut_short.map(|limit| {
                     format!(
-                        "{} Not all the optimal solutions were found.\n",
-                        self.theme.stopped(limit)
+                        "{} Not all the {}solutions were found.\n",
+                        self.theme.stopped(limit),
+                        if evidence.listing == Listing::default() {
+                            "optimal "
+                        } else {
+                            ""
+                        }
                     )
                 });
-                self.solved(solution, evidence) + &unfinished.unwrap_or_default()
+                self.solved(solution, evidence)
+                    + &unfinished.unwrap_or_else(|| self.count_listed(evidence))
             }
             Answer::Unsolvable => self.disproof(solving) + &self.caveat(&evidence.trusted),
             Answer::Stopped {
@@ -54,8 +62,45 @@ impl Reporter<'_> {
         })
     }
 
+    fn count_listed(&self, evidence: &Evidence) -> String {
+        let (Listing { slack, is_distinct }, Some(count)) =
+            (evidence.listing, evidence.alternatives)
+        else {
+            return String::new();
+        };
+        let solutions = match slack {
+            None => counted(count, "optimal solution"),
+            Some(slack) if self.instance.program.has_costs() => {
+                format!(
+                    "{} within a cost of {} of the best",
+                    counted(count, "solution"),
+                    number(slack)
+                )
+            }
+            Some(slack) => format!(
+                "{} within {} of the best",
+                counted(count, "solution"),
+                counted(slack, "move")
+            ),
+        };
+        let opening = if is_distinct {
+            "Apart from the order of the moves, there"
+        } else {
+            "There"
+        };
+        format!(
+            "{opening} {} {solutions}.\n",
+            if count == 1 { "is" } else { "are" }
+        )
+    }
+
     /// One line of `--all`.
-    pub fn listed(&self, position: u64, solution: &Solution) -> Result<String, RuntimeError> {
+    pub fn listed(
+        &self,
+        position: u64,
+        solution: &Solution,
+        listing: Listing,
+    ) -> Result<String, RuntimeError> {
         let path = &solution.path;
         let labels = match path.moves.as_slice() {
             [] => "no moves".into(),
@@ -68,14 +113,20 @@ impl Reporter<'_> {
                 clean(&path.prefix(0, self.instance).shown(self.instance)?[0])
             ),
         };
-        let total = solution
-            .count
-            .as_ref()
-            .map_or(1, |count| count.to_string().len());
+        let optimal = (solution.count.as_ref()).map_or(1, |count| count.to_string().len());
+        // How many are nearly optimal is not known until they have been listed.
+        let (total, effort) = match listing.slack {
+            Some(_) => (
+                optimal.max(3),
+                format!("{}: ", self.effort(path.cost, path.moves.len())),
+            ),
+            None => (optimal, String::new()),
+        };
+        let effort = self.theme.paint(TextStyle::Faint, effort);
         let position = self
             .theme
             .paint(TextStyle::Faint, format!("{position:>total$}."));
-        Ok(format!("  {position}  {start}{labels}\n"))
+        Ok(format!("  {position}  {effort}{start}{labels}\n"))
     }
 
     fn solved(&self, solution: &Solution, evidence: &Evidence) -> String {

@@ -9,8 +9,8 @@ use super::engines::Requirement;
 use super::portfolio::{BudgetExceeded, FIRST_NODE_BUDGET, Portfolio};
 use super::replay::Stage;
 use super::{
-    ActionPath, Algorithm, Evidence, Halt, Limit, Method, PromiseKind, Proof, Run, RuntimeError,
-    SearchTrace,
+    ActionPath, Algorithm, Evidence, Halt, Limit, Listing, Method, PromiseKind, Proof, Run,
+    RuntimeError, SearchTrace,
 };
 use crate::search::{self, Aim, Control, SearchResult, SolveOptions, Stop, Trace, Unfinished};
 
@@ -72,6 +72,9 @@ pub struct Wanted<'a> {
 
 impl Run<'_> {
     pub fn solve(&mut self, mut wanted: Wanted) -> Result<Solving, RuntimeError> {
+        if self.listing != Listing::default() && (wanted.count || wanted.each.is_some()) {
+            return self.solve_with_alternatives(wanted);
+        }
         if let Some(solving) = self.presolved(&wanted) {
             return Ok(solving);
         }

@@ -1,6 +1,6 @@
 //! What an answer rests on.
 
-use super::Promise;
+use super::{Listing, Promise};
 use crate::solve::engine::Reason;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,6 +13,9 @@ pub struct Evidence {
     pub trusted: Vec<Promise>,
     /// At a limit, what a solution costs at least if those hold, where that says more.
     pub trusted_bound: Option<u64>,
+    pub listing: Listing,
+    /// How many solutions that lets in, unless it is the default or they were not all found.
+    pub alternatives: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

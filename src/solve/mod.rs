@@ -4,6 +4,7 @@
 //! No path leaves this module before the interpreter has replayed it.
 
 mod algorithm;
+mod alternatives;
 mod analyze;
 mod answer;
 mod anytime;
@@ -41,7 +42,8 @@ use std::time::Duration;
 use web_time::Instant;
 
 pub use algorithm::{Algorithm, Method};
-pub use analyze::{Analysis, Detail, Hardest, MoveUsage, Terrain, Usage};
+pub use alternatives::Listing;
+pub use analyze::{Analysis, Detail, Hardest, MoveUsage, PieceRemoval, Terrain, Usage};
 pub use answer::{Answer, Solution, Solving, Wanted};
 use anytime::BestKnown;
 pub use engines::{EngineChoice, EngineUsed, RunStats};
@@ -184,6 +186,8 @@ pub struct Run<'a> {
     pub trace: Option<SearchTrace>,
     /// Set this to spare the run its search for a solution.
     pub presolved: Option<Presolved>,
+    /// Set this to count and list other solutions than the optimal ones.
+    pub listing: Listing,
     plain_solves: &'a mut usize,
     settings: &'a Settings,
     host: &'a dyn Host,
@@ -270,6 +274,7 @@ impl<'a> Planner<'a> {
             goal_table: &mut self.goal_table,
             unbounded: &mut self.unbounded,
             presolved: None,
+            listing: Listing::default(),
             plain_solves: &mut self.plain_solves,
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,

@@ -24,7 +24,9 @@ impl Run<'_> {
             self.finish_survey()?;
         }
         let method = match reach {
-            GraphScope::NearestGoals if self.instance.program.has_costs() => {
+            GraphScope::NearestGoals | GraphScope::WithinCost(_)
+                if self.instance.program.has_costs() =>
+            {
                 Method::CHARTING_BY_COST
             }
             _ => Method::CHARTING,

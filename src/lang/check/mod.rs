@@ -51,6 +51,7 @@ use recipe::{Needs, Recipe, Setting};
 pub use instance::{Mention, PackFormat, PlaceKind, PlaceRow, Rounds, Variation};
 pub use name_types::NameTypes;
 pub use patience::Patience;
+pub use reach::rule_exprs;
 
 /// What the command line adds to a file.
 #[derive(Clone, Debug, Default)]

@@ -104,7 +104,8 @@ fn applies(line: &VaryLine, whole: &ast::Vary, target: &Target) -> Typed<()> {
             "with `values`, any place may hold any of them, so there are no pieces".into()
         }
         VaryWord::Allow => match (is_set, line.operands.len()) {
-            (true, 2) => "a set has only its size to allow, as in `allow 3..5`".into(),
+            (true, 2..) => "a set has only its size to allow, as in `allow 3..5`".into(),
+            (false, 3) if !is_grid => format!("only a grid has shapes, and `{name}` is {ty}"),
             (false, 1) => "say which piece is counted, as in `allow 0..9 of '#'`".into(),
             _ => return Ok(()),
         },

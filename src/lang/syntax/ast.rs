@@ -106,7 +106,7 @@ pub struct Vary {
 #[derive(Clone, Debug)]
 pub struct VaryLine {
     pub word: VaryWord,
-    /// What follows the word, and then what follows its `of` or `as`.
+    /// What follows the word, and then what follows its `of`, `like` or `as`.
     pub operands: Vec<Expr>,
     pub span: Span,
 }

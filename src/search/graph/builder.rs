@@ -38,7 +38,8 @@ pub fn chart(
             budget: budget.clone(),
         },
         reach,
-        by_cost: reach == GraphScope::NearestGoals && space.has_costs(),
+        by_cost: matches!(reach, GraphScope::NearestGoals | GraphScope::WithinCost(_))
+            && space.has_costs(),
         index: Nodes::new(space, control, &budget),
         expander: Expander::new(space, &control.tuning),
         open_list: OpenList::new(&budget),
@@ -58,6 +59,9 @@ impl GraphBuilder<'_> {
     fn run(&mut self) -> Result<(), Unfinished> {
         self.add_starts()?;
         while let Some((distance, layer)) = self.open_list.next(&self.index.labels)? {
+            if matches!(self.reach, GraphScope::WithinCost(most) if distance.cost > most) {
+                break;
+            }
             if !self.index.control.allows_moves(distance.moves.into()) {
                 return Err(Stop::Moves.into());
             }

@@ -134,24 +134,27 @@ impl ReverseAdjacency {
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut firsts = List::filled(nodes + 1, 0, budget)?;
-        for (step, (_, target, _)) in (0..).zip(edges()) {
-            check_now_and_then(step, control)?;
+        // A `for` would go through the nested iterators of `edges` several times as slowly.
+        edges().enumerate().try_for_each(|(step, (_, target, _))| {
             firsts[target as usize] += 1;
-        }
+            check_now_and_then(step as u32, control)
+        })?;
         (0..nodes).for_each(|node| firsts[node + 1] += firsts[node]);
         // Each entry is now the end of its node's run, which is filled from the back.
         let count = firsts[nodes] as usize;
         let mut sources = List::filled(count, 0, budget)?;
         let mut costs = List::filled(if has_costs { count } else { 0 }, 0, budget)?;
-        for (step, (source, target, cost)) in (0..).zip(edges()) {
-            check_now_and_then(step, control)?;
-            let place = &mut firsts[target as usize];
-            *place -= 1;
-            sources[*place as usize] = source;
-            if has_costs {
-                costs[*place as usize] = cost;
-            }
-        }
+        edges()
+            .enumerate()
+            .try_for_each(|(step, (source, target, cost))| {
+                let place = &mut firsts[target as usize];
+                *place -= 1;
+                sources[*place as usize] = source;
+                if has_costs {
+                    costs[*place as usize] = cost;
+                }
+                check_now_and_then(step as u32, control)
+            })?;
         Ok(Self {
             firsts,
             sources,

@@ -27,11 +27,13 @@ pub enum GraphScope {
     Whole,
     /// The states within this many moves of a start.
     Within(u64),
+    /// The states within this cost of a start, and those that their moves lead to.
+    WithinCost(u64),
     /// Every optimal path to a goal, and whatever was met on the way.
     NearestGoals,
 }
 
-/// Nodes are numbered as they are met, which but for `GraphScope::NearestGoals` is breadth-first.
+/// Nodes are numbered as they are met, which is breadth-first unless the scope goes by cost.
 /// Of the states that share a key, a node holds the one that its path leads to.
 pub struct ExplicitGraph {
     /// The node of each of the space's starts.

@@ -1,5 +1,6 @@
 //! What a designer wants to know of a puzzle, beyond one solution.
 
+mod pieces;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -12,10 +13,12 @@ use web_time::Instant;
 use super::{
     Algorithm, Answer, Halt, Limit, Planner, Run, RunStats, RuntimeError, Solving, Wanted, codes,
 };
+use crate::lang::check::Variation;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::eval::Rejection;
 use crate::lang::model::{Instance, Program};
 use crate::search::graph::GraphScope;
+pub use pieces::PieceRemoval;
 pub use terrain::{Hardest, Terrain};
 pub use usage::{MoveUsage, Usage};
 
@@ -33,6 +36,8 @@ pub struct Analysis {
     pub usage: Option<Result<Usage, Limit>>,
     /// What comes of leaving out each constraint in turn. Empty if only the figures were wanted.
     pub relaxed: Vec<Result<Answer, RuntimeError>>,
+    /// Likewise of each piece of the level, where it has a solution.
+    pub pieces: Vec<PieceRemoval>,
     pub run_stats: Vec<RunStats>,
     pub broken_starts: Vec<Rejection>,
 }
@@ -40,7 +45,7 @@ pub struct Analysis {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     Figures,
-    /// The moves and the constraints too.
+    /// The moves, the constraints and the pieces too.
     Everything,
 }
 
@@ -76,9 +81,11 @@ impl Algorithm {
 }
 
 impl Planner<'_> {
+    /// `level` varies the param whose pieces are to be removed in turn.
     pub fn analyze(
         &mut self,
         instance: &Instance,
+        level: Option<Variation>,
         detail: Detail,
     ) -> Result<Analysis, RuntimeError> {
         // The figures are found by looking at every state, so they need rest on no estimate.
@@ -93,7 +100,7 @@ impl Planner<'_> {
         };
         let mut analysis = analyst.figures(instance, detail)?;
         if detail == Detail::Everything {
-            analyst.add_variants(instance, &mut analysis)?;
+            analyst.add_variants(instance, level, &mut analysis)?;
         }
         analysis.run_stats = analyst.run_stats;
         Ok(analysis)
@@ -143,6 +150,7 @@ impl Analyst<'_, '_> {
                 terrain,
                 usage,
                 relaxed: Vec::new(),
+                pieces: Vec::new(),
                 run_stats: Vec::new(),
                 broken_starts: std::mem::take(&mut run.broken_starts),
             })
@@ -152,6 +160,7 @@ impl Analyst<'_, '_> {
     fn add_variants(
         &mut self,
         instance: &Instance,
+        level: Option<Variation>,
         analysis: &mut Analysis,
     ) -> Result<(), RuntimeError> {
         if matches!(analysis.solving.answer, Answer::Stopped { .. }) {
@@ -183,6 +192,9 @@ impl Analyst<'_, '_> {
                 Ok(usage) => Ok(usage),
                 Err(halt) => Err(halt.into_limit()?),
             });
+        }
+        if let Some((level, most_states)) = level.zip(most_states).filter(|_| is_solvable) {
+            self.add_pieces(level, most_states, analysis);
         }
         Ok(())
     }

@@ -76,7 +76,9 @@ fn compare_all(texts: impl Iterator<Item = String>, tallied: &str) -> Coverage {
             ..Settings::default()
         };
         let mut planner = Planner::new(settings, &TestHost(1));
-        let analysis = planner.analyze(&instance, Detail::Everything).unwrap();
+        let analysis = planner
+            .analyze(&instance, None, Detail::Everything)
+            .unwrap();
         if instance.program.unordered.is_empty() {
             compare_terrain(&analysis, &brute, &instance);
         }

@@ -6,13 +6,18 @@ use std::time::Duration;
 use fastrand::Rng;
 use web_time::Instant;
 
+use super::enumeration::enumerate;
 use super::examiner::Examiner;
 use super::likeness::Likeness;
+use super::local_search::LocalSearch;
+use super::plan::SearchPlan;
 use super::shortlist::{LevelRecord, Shortlist};
 use super::{CandidateCounts, Generator, Harvest, Strategy};
+use crate::lang::diagnostic::Diagnostic;
 use crate::search::{side_by_side, unpoisoned};
 use crate::solve::{Halt, Limit};
 
+const ROUNDS_OF_A_GLANCE: usize = 8;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(250);
 
 pub struct Campaign<'a> {
@@ -29,20 +34,53 @@ pub struct Campaign<'a> {
 impl<'a> Campaign<'a> {
     pub fn new(
         generator: &'a Generator<'a>,
-        strategy: Strategy,
         rng: Rng,
         report: &'a mut dyn FnMut(&Harvest),
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, Diagnostic> {
         Ok(Self {
             generator,
             shortlist: Shortlist::new(generator.brief),
             counts: CandidateCounts::default(),
-            strategy,
+            strategy: Strategy::LocalSearch,
             likeness: Likeness::new(Examiner::new(generator)?, rng),
             idle: Mutex::default(),
             report,
             reported: generator.began,
         })
+    }
+
+    pub fn follow(&mut self, plan: SearchPlan, rng: &mut Rng) -> Result<(), Halt> {
+        match plan {
+            SearchPlan::Enumerate => {}
+            SearchPlan::GlanceAndEnumerate => {
+                let mut search = LocalSearch::new(self.generator, rng);
+                (0..ROUNDS_OF_A_GLANCE).try_for_each(|_| search.round(self))?;
+            }
+            SearchPlan::SearchLocally { until } => {
+                let mut search = LocalSearch::new(self.generator, rng);
+                while self.counts.tried < until {
+                    search.round(self)?;
+                    if self.generator.criteria.measure.is_none() && self.shortlist.has_enough() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        // The counts of an enumeration are those of the family, each level once.
+        let earlier = std::mem::take(&mut self.counts);
+        (self.counts.states, self.strategy) = (earlier.states, Strategy::Enumeration);
+        self.shortlist.forget_climbs();
+        let ended = enumerate(self);
+        if ended.is_err() {
+            self.counts.add(CandidateCounts {
+                states: 0,
+                ..earlier
+            });
+            if matches!(plan, SearchPlan::SearchLocally { .. }) {
+                self.strategy = Strategy::LocalSearch;
+            }
+        }
+        ended
     }
 
     /// Does the jobs side by side. Those that were finished count even if another was halted.

@@ -124,7 +124,9 @@ impl Enumeration<'_, '_> {
             match &mut self.open {
                 Some(open)
                     if open.levels.len() < PLACES_OF_A_COHORT
-                        && generator.differ_only_in_start(&open.first, &next.first)
+                        && generator
+                            .rules
+                            .differ_only_in_start(&open.first, &next.first)
                         && open
                             .layout
                             .as_ref()
@@ -240,7 +242,9 @@ impl Examiner<'_> {
                 let (Some(layout), [start]) = (&cohort.layout, &instance.starts[..]) else {
                     return false;
                 };
-                generator.differ_only_in_start(&cohort.first, &instance)
+                generator
+                    .rules
+                    .differ_only_in_start(&cohort.first, &instance)
                     && layout.pack_if_fitting(start, &mut cohort.starts)
             };
             if !cohorts.last_mut().is_some_and(joins) {

@@ -6,15 +6,15 @@ use super::criteria::Grade;
 use super::family::ItemId;
 use super::{CandidateCounts, Figures, GeneratedLevel, Generator};
 use crate::lang::check::{self, Variation};
-use crate::lang::diagnostic::Diagnostic;
-use crate::lang::eval::Interpreter;
+use crate::lang::diagnostic::{Diagnostic, Span};
+use crate::lang::eval::{Fault, Interpreter};
 use crate::lang::model::{Instance, ResultName, Value};
 use crate::solve::engine::CodeCache;
 use crate::solve::move_bound::UnboundedProgram;
 use crate::solve::{Halt, Host, Limit, Planner, Question, Results, Run, RuntimeError, codes};
 
 /// A local search goes back and forth among a few levels with different moves.
-const CODES_KEPT: usize = 8;
+const CODES_KEPT: usize = 32;
 
 pub struct Examiner<'a> {
     pub generator: &'a Generator<'a>,
@@ -58,7 +58,7 @@ impl From<Halt> for Setback {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(generator: &'a Generator<'a>) -> Result<Self, Halt> {
+    pub fn new(generator: &'a Generator<'a>) -> Result<Self, Diagnostic> {
         let mut code = Planner::new(generator.settings.clone(), &generator.host).cache;
         code.capacity = CODES_KEPT;
         Ok(Self {
@@ -96,7 +96,7 @@ impl<'a> Examiner<'a> {
     /// An instance that the rules accept, and that has a start.
     pub fn instance_of(&mut self, items: impl Iterator<Item = Value>) -> Result<Instance, Setback> {
         let mut instance = self.variation.instance(items)?;
-        instance.program = Arc::clone(&self.generator.rules_of_starts);
+        instance.program = Arc::clone(&self.generator.rules.of_starts);
         if !instance.program.constraints.is_empty() {
             let stop = || self.generator.control.check().is_err();
             let mut interpreter = Interpreter::new(&instance).with_interrupt(&stop);
@@ -114,7 +114,7 @@ impl<'a> Examiner<'a> {
                 return Err(self.refusal(rejection.span, &reason));
             }
         }
-        instance.program = Arc::clone(&self.generator.rules_of_searches);
+        instance.program = Arc::clone(&self.generator.rules.of_searches);
         Ok(instance)
     }
 
@@ -137,14 +137,14 @@ impl<'a> Examiner<'a> {
         Ok(instance)
     }
 
-    fn refusal(&self, span: crate::lang::diagnostic::Span, reason: &str) -> Setback {
+    fn refusal(&self, span: Span, reason: &str) -> Setback {
         let described = || {
             Diagnostic::error(codes::REFUSED_LEVEL, "a level is not valid").with_label(span, reason)
         };
         Setback::Refused(self.counts.refusal.is_none().then(described))
     }
 
-    fn fault(&self, fault: &crate::lang::eval::Fault, instance: &Instance) -> Setback {
+    fn fault(&self, fault: &Fault, instance: &Instance) -> Setback {
         match fault.is_interruption() {
             true => Setback::Halted(self.generator.interruption()),
             false => fault.to_diagnostic(instance.printer()).into(),

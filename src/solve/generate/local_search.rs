@@ -1,228 +1,316 @@
-//! Late-acceptance hill climbing, in several climbs side by side.
+//! Iterated local search, in a few climbs whose neighbours are graded side by side.
 //!
-//! A climb takes a neighbour that is no worse than its level, or than the level that it had some
-//! steps before. That needs no temperature, so it suits any criteria. The climbs are as many with
-//! any number of threads, and meet only between rounds.
+//! In each round a climb takes the best of some neighbours, if that is no worse than its level. When
+//! it has long made no gain, it wanders off at random and begins again. A round has the same
+//! candidates with any number of threads.
 
 use fastrand::Rng;
 
-use super::Campaign;
 use super::criteria::Grade;
 use super::examiner::{Examiner, Setback};
-use super::family::ItemId;
+use super::family::{ItemId, LevelFamily};
 use super::shared_graph::Grader;
 use super::shortlist::LevelRecord;
+use super::{Campaign, Generator};
 use crate::lang::model::{Instance, State};
-use crate::search::side_by_side;
 use crate::solve::Halt;
 
-const CLIMBS: usize = 16;
-/// How many steps back a neighbour is compared.
-const HISTORY: usize = 12;
-/// A climb's round ends at whichever comes first.
-const STEPS_OF_A_ROUND: usize = 64;
-const STATES_OF_A_ROUND: u64 = 100_000;
-/// A climb starts afresh after so many steps without a gain, or as many as its last gain took.
-const PATIENCE: u64 = 400;
+const CANDIDATES_OF_A_ROUND: usize = 16;
+/// Few long climbs get higher than many short ones.
+const FEWEST_CLIMBS: usize = 2;
+/// A climb ends after so many candidates without a gain, or as many as its last gain took.
+const PATIENCE: u64 = 600;
+/// Rounds of wandering, for a climb that should end somewhere new, or somewhere higher.
+const LONG_WALK: u32 = 8;
+const SHORT_WALK: u32 = 2;
 /// A larger graph takes too long to be worth looking through for a better start.
 const STATES_LOOKED_THROUGH: u64 = 300_000;
+/// A neighbour is passed over if its graph is larger than twice that of the climb's level, and this.
+/// Hard levels tend to be tight ones, and a few loose ones would take most of the time.
+const STATES_OF_GROWTH: u64 = 5000;
 const STARTS_TRIED: usize = 4;
-/// A climb stops looking for better starts once that has failed so many more times than it has worked.
-const MOST_FAILURES: i64 = 24;
+/// Better starts are no longer looked for once that has failed so many times for each success.
+const FAILURES_PER_JUMP: u64 = 64;
 
-/// The lower, the better. The second is the number of pieces that are not needed, if they must be.
-type Fitness = (Grade, usize);
+/// The lower, the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Fitness {
+    shortfall: u64,
+    /// The pieces that are not needed, where all must be. It is the greatest if they were not counted.
+    spare: usize,
+    score: i64,
+}
 
-const UNFIT: Fitness = (Grade::HOPELESS, usize::MAX);
-/// Any level will do that is not hopeless, so a climb begins as a random walk.
-const LENIENT: Fitness = (
-    Grade {
-        shortfall: u64::MAX - 1,
-        score: 0,
-    },
-    0,
-);
+const UNFIT: Fitness = Fitness {
+    shortfall: Grade::HOPELESS.shortfall,
+    spare: usize::MAX,
+    score: Grade::HOPELESS.score,
+};
 
-struct Climb<'a> {
-    examiner: Examiner<'a>,
+pub struct LocalSearch {
+    climbs: Vec<Climb>,
+    /// How many have begun.
+    begun: usize,
+    jumps: u64,
+    failed_jumps: u64,
     rng: Rng,
-    /// It changes whenever the climb starts afresh.
+}
+
+struct Climb {
     number: usize,
-    level: Vec<ItemId>,
-    fitness: Fitness,
-    history: [Fitness; HISTORY],
-    steps: u64,
-    /// With the step that reached it.
+    at: Option<Foothold>,
+    /// The rounds in which it will take any level that is not hopeless.
+    walk: u32,
+    tried: u64,
+    /// With the number of candidates that it took.
     best: (Fitness, u64),
     /// The score of its last record.
     recorded: Option<i64>,
-    failures: i64,
 }
 
-pub fn search_locally(campaign: &mut Campaign, rng: &mut Rng) -> Result<(), Halt> {
-    let generator = campaign.generator;
-    let mut climbs = Vec::new();
-    for number in 0..CLIMBS {
-        climbs.push(Climb::new(Examiner::new(generator)?, number, rng.fork()));
-    }
-    while generator.criteria.measure.is_some() || !campaign.shortlist.has_enough() {
-        campaign.check_in()?;
-        let states = STATES_OF_A_ROUND.min(campaign.states_left() / CLIMBS as u64);
-        let rounds = side_by_side(climbs.iter_mut().collect(), &generator.control, |climb| {
-            let mut records = Vec::new();
-            let ended = climb.round(states, &mut records);
-            (records, ended, std::mem::take(&mut climb.examiner.counts))
-        });
-        let mut halt = Ok(());
-        for (records, ended, counts) in rounds {
-            campaign.counts.add(counts);
-            let admitted = records.into_iter().map(|it| campaign.admit(it));
-            halt = admitted.fold(halt, Result::and).and(ended);
-        }
-        halt?;
-    }
-    Ok(())
+/// A candidate that has been graded.
+struct Foothold {
+    level: Vec<ItemId>,
+    fitness: Fitness,
+    /// Those of its whole graph, if that was made.
+    states: Option<u64>,
+    /// Whether looking for a better start worked, if there was one to look for.
+    has_jumped: Option<bool>,
+    record: Option<LevelRecord>,
 }
 
-impl<'a> Climb<'a> {
-    fn new(examiner: Examiner<'a>, number: usize, rng: Rng) -> Self {
+impl LocalSearch {
+    pub fn new(generator: &Generator, rng: &mut Rng) -> Self {
+        // Where the best are wanted, each should come from a climb of its own.
+        let wanted = (generator.brief.take).filter(|_| generator.criteria.measure.is_some());
+        let begun =
+            (wanted.unwrap_or(0).next_power_of_two()).clamp(FEWEST_CLIMBS, CANDIDATES_OF_A_ROUND);
+        let walk = |number| {
+            if number == 0 || generator.criteria.measure.is_some() {
+                0
+            } else {
+                LONG_WALK
+            }
+        };
         Self {
-            level: Vec::new(),
-            examiner,
-            rng,
+            climbs: (0..begun)
+                .map(|it| Climb::new(it, None, walk(it)))
+                .collect(),
+            begun,
+            jumps: 0,
+            failed_jumps: 0,
+            rng: rng.fork(),
+        }
+    }
+
+    pub fn round(&mut self, campaign: &mut Campaign) -> Result<(), Halt> {
+        campaign.check_in()?;
+        let (generator, mut jobs) = (campaign.generator, Vec::new());
+        let each = CANDIDATES_OF_A_ROUND / self.climbs.len();
+        for (index, climb) in self.climbs.iter().enumerate() {
+            for turn in 0..each {
+                let level = climb.candidate(
+                    &generator.family,
+                    climb.tried + turn as u64 == 0,
+                    &mut self.rng,
+                );
+                jobs.extend(level.map(|it| (index, it, self.rng.u64(..))));
+            }
+        }
+        // A limit on states must end even a search that finds no candidate.
+        campaign.counts.states += 1;
+        let may_jump =
+            generator.shares_graphs && self.failed_jumps <= FAILURES_PER_JUMP * (1 + self.jumps);
+        let (graded, mut halt) = campaign.share(jobs, |examiner, (index, level, seed)| {
+            let climb: &Climb = &self.climbs[index];
+            Ok(examiner
+                .foothold(level, climb, may_jump.then_some(seed))?
+                .map(|it| (index, it)))
+        });
+        let mut neighbours = Vec::from_iter(self.climbs.iter().map(|_| Vec::new()));
+        for (index, foothold) in graded.into_iter().flatten() {
+            self.jumps += u64::from(foothold.has_jumped == Some(true));
+            self.failed_jumps += u64::from(foothold.has_jumped == Some(false));
+            neighbours[index].push(foothold);
+        }
+        let has_measure = generator.criteria.measure.is_some();
+        for (climb, neighbours) in self.climbs.iter_mut().zip(neighbours) {
+            climb.tried += each as u64;
+            let record = climb.step(neighbours);
+            if record.is_some() && !has_measure
+                || climb.tried - climb.best.1 > PATIENCE.max(climb.best.1)
+            {
+                let walk = if record.is_some() {
+                    LONG_WALK
+                } else {
+                    SHORT_WALK
+                };
+                *climb = Climb::new(self.begun, climb.at.take(), walk);
+                self.begun += 1;
+            }
+            halt = halt.and(record.map_or(Ok(()), |it| campaign.admit(it)));
+        }
+        halt
+    }
+}
+
+impl Climb {
+    fn new(number: usize, at: Option<Foothold>, walk: u32) -> Self {
+        Self {
             number,
-            fitness: UNFIT,
-            history: [LENIENT; HISTORY],
-            steps: 0,
+            at,
+            walk,
+            tried: 0,
             best: (UNFIT, 0),
             recorded: None,
-            failures: 0,
         }
     }
 
-    fn start_afresh(&mut self) {
-        self.number += CLIMBS;
-        (self.history, self.steps) = ([LENIENT; HISTORY], 0);
-        (self.best, self.recorded) = ((UNFIT, 0), None);
+    fn candidate(
+        &self,
+        family: &LevelFamily,
+        is_first: bool,
+        rng: &mut Rng,
+    ) -> Option<Vec<ItemId>> {
+        let Some(Foothold { level, .. }) = &self.at else {
+            return match family.contains(&family.own) {
+                true if is_first => Some(family.own.clone()),
+                true if self.tried == 0 => family.neighbour(&family.own, rng),
+                _ => family.random_level(rng),
+            };
+        };
+        let neighbour = family.neighbour(level, rng);
+        let further = neighbour.as_ref().filter(|_| self.walk > 0);
+        (further
+            .and_then(|it| family.neighbour(it, rng))
+            .or(neighbour))
+        .or_else(|| family.random_level(rng))
     }
 
-    fn round(&mut self, states: u64, records: &mut Vec<LevelRecord>) -> Result<(), Halt> {
-        for _ in 0..STEPS_OF_A_ROUND {
-            self.examiner.generator.check()?;
-            if let Some(record) = self.step()? {
-                records.retain(|it| it.climb != record.climb);
-                records.push(record);
+    /// Gives the best record among the neighbours.
+    fn step(&mut self, mut neighbours: Vec<Foothold>) -> Option<LevelRecord> {
+        let is_walking = self.walk > 0;
+        self.walk = self.walk.saturating_sub(1);
+        match is_walking {
+            true => neighbours.sort_by_key(|it| it.fitness == UNFIT),
+            // Of equals, the tighter level is quicker to search, and has done better in trials.
+            false => neighbours.sort_by_key(|it| (it.fitness, it.states)),
+        }
+        let record = neighbours.iter_mut().find_map(|it| it.record.take());
+        self.recorded = record.as_ref().map(|it| it.score).or(self.recorded);
+        let is_taken = |next: &Foothold| {
+            is_walking && next.fitness != UNFIT
+                || self.at.as_ref().is_none_or(|it| next.fitness <= it.fitness)
+        };
+        if let Some(next) = neighbours.into_iter().next().filter(is_taken) {
+            if is_walking || next.fitness < self.best.0 {
+                self.best = (next.fitness, self.tried);
             }
-            if self.examiner.counts.states >= states {
-                break;
-            }
+            self.at = Some(next);
         }
-        Ok(())
+        record
     }
+}
 
-    fn proposal(&mut self) -> Option<Vec<ItemId>> {
-        let family = &self.examiner.generator.family;
-        match self.level.is_empty() {
-            true if self.steps == 0 && family.contains(&family.own) => Some(family.own.clone()),
-            true => family.random_level(&mut self.rng),
-            false => (family.neighbour(&self.level, &mut self.rng))
-                .or_else(|| family.random_level(&mut self.rng)),
-        }
-    }
-
-    fn step(&mut self) -> Result<Option<LevelRecord>, Halt> {
-        let (slot, mut record) = (self.steps as usize % HISTORY, None);
-        let proposal = self.proposal();
-        self.steps += 1;
-        let Some(mut level) = proposal else {
-            self.examiner.counts.states += 1;
+impl Examiner<'_> {
+    /// With a seed it may jump: give a level that starts in the best state that this one leads to.
+    fn foothold(
+        &mut self,
+        level: Vec<ItemId>,
+        climb: &Climb,
+        seed: Option<u64>,
+    ) -> Result<Option<Foothold>, Halt> {
+        let mut foothold = Foothold {
+            level,
+            fitness: UNFIT,
+            states: None,
+            has_jumped: None,
+            record: None,
+        };
+        let grade = self.instance(&foothold.level).and_then(|instance| {
+            let seed = seed.filter(|_| instance.starts.len() == 1);
+            let jumped = seed.map(|seed| self.jump(&mut foothold, &instance, climb, seed));
+            jumped
+                .transpose()?
+                .flatten()
+                .map_or_else(|| self.grade(&instance), Ok)
+        });
+        let Some(grade) = self.count(grade)? else {
             return Ok(None);
         };
-        let grade = self.grade(&mut level);
-        if let Some(grade) = self.examiner.count(grade)? {
-            let mut fitness = (grade, usize::MAX);
-            if grade.qualifies()
-                && self.has_wandered()
-                && self.recorded.is_none_or(|it| grade.score < it)
-            {
-                let tried = self.try_to_record(&level, &mut fitness);
-                record = self.examiner.note(tried)?.flatten();
-            }
-            if fitness <= self.fitness.max(self.history[slot]) {
-                (self.level, self.fitness) = (level, fitness);
-            }
+        (foothold.fitness.shortfall, foothold.fitness.score) = (grade.shortfall, grade.score);
+        if grade.qualifies() && climb.walk == 0 {
+            let recorded = self.try_to_record(&mut foothold, grade, climb);
+            self.note(recorded)?;
         }
-        self.history[slot] = self.fitness;
-        if self.fitness < self.best.0 {
-            self.best = (self.fitness, self.steps);
-        }
-        let is_done = record.is_some() && self.examiner.generator.criteria.measure.is_none();
-        if is_done || self.steps - self.best.1 > PATIENCE.max(self.best.1) {
-            self.start_afresh();
-        }
-        Ok(record)
-    }
-
-    /// Where any level that qualifies will do, the next should not be a near copy of the last.
-    fn has_wandered(&self) -> bool {
-        let is_first = self.number == 0;
-        is_first
-            || self.steps > HISTORY as u64
-            || self.examiner.generator.criteria.measure.is_some()
+        Ok(Some(foothold))
     }
 
     fn try_to_record(
         &mut self,
-        level: &[ItemId],
-        fitness: &mut Fitness,
-    ) -> Result<Option<LevelRecord>, Setback> {
-        if self.examiner.generator.brief.is_minimal {
-            fitness.1 = self.examiner.spare_pieces(level, usize::MAX)?;
-            if fitness.1 > 0 {
-                return Ok(None);
-            }
+        foothold: &mut Foothold,
+        grade: Grade,
+        climb: &Climb,
+    ) -> Result<(), Setback> {
+        let (level, rival) = (
+            &foothold.level,
+            climb.at.as_ref().map_or(UNFIT, |it| it.fitness),
+        );
+        foothold.fitness.spare = match self.generator.brief.is_minimal {
+            false => 0,
+            // Counting takes a search for each piece, so it stops once the level has lost.
+            true if rival.spare == 0 && rival.score < grade.score => return Ok(()),
+            true => self.spare_pieces(level, rival.spare.saturating_add(1))?,
+        };
+        if foothold.fitness.spare == 0 && climb.recorded.is_none_or(|it| grade.score < it) {
+            let confirmed = self.confirm(level, grade)?;
+            foothold.record = Some(LevelRecord::new(
+                level,
+                grade,
+                confirmed,
+                Some(climb.number),
+            ));
         }
-        let confirmed = self.examiner.confirm(level, fitness.0)?;
-        self.recorded = Some(fitness.0.score);
-        Ok(Some(LevelRecord::new(
-            level,
-            fitness.0,
-            confirmed,
-            Some(self.number),
-        )))
+        Ok(())
     }
 
-    /// It may change the level to one that starts in the best state that this one leads to.
-    fn grade(&mut self, level: &mut Vec<ItemId>) -> Result<Grade, Setback> {
-        let (generator, instance) = (self.examiner.generator, self.examiner.instance(level)?);
-        if !generator.shares_graphs || instance.starts.len() != 1 || self.failures > MOST_FAILURES {
-            return self.examiner.grade(&instance);
-        }
-        let (budget, seed) = (
-            generator.budget.min(STATES_LOOKED_THROUGH),
-            self.rng.u64(..),
-        );
-        let found = self
-            .examiner
-            .with_grader(&instance, None, budget, |it| better_starts(it, seed));
+    /// Gives no grade where the level needs a search of its own.
+    fn jump(
+        &mut self,
+        foothold: &mut Foothold,
+        instance: &Instance,
+        climb: &Climb,
+        seed: u64,
+    ) -> Result<Option<Grade>, Setback> {
+        let most = self.generator.budget.min(STATES_LOOKED_THROUGH);
+        let of_climb = (climb.at.as_ref())
+            .filter(|it| it.fitness != UNFIT)
+            .and_then(|it| it.states);
+        let budget = of_climb.map_or(most, |it| most.min(2 * it + STATES_OF_GROWTH));
+        let found = self.with_grader(instance, None, budget, |grader| {
+            foothold.states = Some(grader.state_graph.graph.nodes().len() as u64);
+            better_starts(grader, seed)
+        });
         let Some((own, better)) = found.map_err(Setback::Halted)?.flatten() else {
-            self.failures += 1;
-            return self.examiner.grade(&instance);
+            let is_loose = budget < most && foothold.states.is_none();
+            foothold.has_jumped = (!is_loose).then_some(false);
+            return Ok(is_loose.then_some(Grade::HOPELESS));
         };
-        for (grade, state) in &better {
-            if let Some(moved) = self.level_starting_in(state, level, &instance) {
-                (*level, self.failures) = (moved, (self.failures - MOST_FAILURES).max(-1000));
-                return match generator.criteria_read_level {
-                    true => self
-                        .examiner
-                        .instance(level)
-                        .and_then(|it| self.examiner.grade(&it)),
-                    false => Ok(*grade),
-                };
-            }
+        let mut landings = better.iter().filter_map(|(grade, state)| {
+            Some((
+                *grade,
+                self.level_starting_in(state, &foothold.level, instance)?,
+            ))
+        });
+        let Some((grade, (level, landed))) = landings.next() else {
+            foothold.has_jumped = (!better.is_empty()).then_some(false);
+            return Ok(Some(own));
+        };
+        (foothold.level, foothold.has_jumped) = (level, Some(true));
+        match self.generator.criteria_read_level {
+            true => self.grade(&landed).map(Some),
+            false => Ok(Some(grade)),
         }
-        self.failures += i64::from(!better.is_empty());
-        Ok(own)
     }
 
     fn level_starting_in(
@@ -230,14 +318,12 @@ impl<'a> Climb<'a> {
         state: &State,
         level: &[ItemId],
         instance: &Instance,
-    ) -> Option<Vec<ItemId>> {
-        let generator = self.examiner.generator;
-        let moved = generator
-            .family
-            .level_starting_in(state, level, &instance.starts[0])?;
-        let other = self.examiner.instance(&moved).ok()?;
+    ) -> Option<(Vec<ItemId>, Instance)> {
+        let Generator { family, rules, .. } = self.generator;
+        let moved = family.level_starting_in(state, level, &instance.starts[0])?;
+        let other = self.instance(&moved).ok()?;
         let starts_there = other.starts == std::slice::from_ref(state);
-        (starts_there && generator.differ_only_in_start(instance, &other)).then_some(moved)
+        (starts_there && rules.differ_only_in_start(instance, &other)).then_some((moved, other))
     }
 }
 
@@ -259,11 +345,6 @@ fn better_starts(grader: &mut Grader, seed: u64) -> Option<(Grade, Vec<(Grade, S
         better.truncate(STARTS_TRIED);
     }
     better.sort_unstable();
-    Some((
-        own,
-        better
-            .into_iter()
-            .map(|it| (it.0, state_graph.state(it.2)))
-            .collect(),
-    ))
+    let with_state = |(grade, _, node)| (grade, state_graph.state(node));
+    Some((own, better.into_iter().map(with_state).collect()))
 }

@@ -11,6 +11,8 @@ mod family;
 mod generator;
 mod likeness;
 mod local_search;
+mod plan;
+mod rules;
 mod shared_graph;
 mod shortlist;
 
@@ -19,8 +21,9 @@ use std::time::Duration;
 
 use campaign::Campaign;
 pub use criteria::Direction;
+pub use family::{can_vary, removals};
 use generator::Generator;
-pub use generator::{can_vary, generate};
+pub use generator::generate;
 
 use super::Limit;
 use crate::lang::diagnostic::Diagnostic;

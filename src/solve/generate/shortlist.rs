@@ -14,7 +14,7 @@ const USUAL_LEVELS: usize = 10;
 /// A level that qualifies, with its figures.
 pub struct LevelRecord {
     pub level: Vec<ItemId>,
-    score: i64,
+    pub score: i64,
     pub confirmed: Arc<GeneratedLevel>,
     /// The number of the climb that found it.
     pub climb: Option<usize>,
@@ -138,6 +138,14 @@ impl Shortlist {
         self.entries
             .retain(|it| !self.keeps_to_best || it.0.score == best);
         self.entries.truncate(self.wanted + 1);
+    }
+
+    /// From now on levels rank by their scores alone.
+    pub fn forget_climbs(&mut self) {
+        self.entries
+            .iter_mut()
+            .for_each(|it| it.0.is_superseded = false);
+        self.entries.sort_by_key(|it| it.0);
     }
 
     /// The easiest first.

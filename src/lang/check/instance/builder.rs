@@ -11,7 +11,7 @@ use crate::lang::check::recipe::{BoardSize, Formula, Need, Recipe};
 use crate::lang::check::{Case, Patience, Puzzle, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Evaluator, Fault, Problem};
-use crate::lang::model::{Board, ConstantId, Expr, Instance, Printer, Type, Value};
+use crate::lang::model::{Board, ConstantId, Domain, Expr, Instance, Printer, Type, Value};
 
 pub type Built<T = Value> = Result<T, Diagnostic>;
 
@@ -49,6 +49,8 @@ pub struct InstanceBuilder<'a> {
     pub(super) lenient: bool,
     /// Whether the data stays, and only `Origin::Varied` changes from one instance to the next.
     pub(super) keeps_data: bool,
+    /// If so, the domains that stay too, by the address of what is written.
+    pub(super) kept_domains: Vec<(usize, Domain)>,
 }
 
 impl<'a> InstanceBuilder<'a> {
@@ -80,6 +82,7 @@ impl<'a> InstanceBuilder<'a> {
             is_out_of_patience: Box::new(puzzle.patience.timer()),
             lenient: false,
             keeps_data: false,
+            kept_domains: Vec::new(),
         }
     }
 

@@ -11,7 +11,20 @@ use crate::lang::model::{Domain, Printer, Set, Type, Value};
 
 impl InstanceBuilder<'_> {
     pub(super) fn domain(&mut self, written: &DomainExpr) -> Built<Domain> {
-        self.domain_with(written, &|_, _| true, false)
+        if let Some(kept) =
+            (self.kept_domains.iter()).find(|it| it.0 == std::ptr::from_ref(written).addr())
+        {
+            return Ok(kept.1.clone());
+        }
+        let domain = self.domain_with(written, &|_, _| true, false)?;
+        if self.keeps_data {
+            let mut needs = Vec::new();
+            written.collect_needs(&mut needs);
+            if !needs.into_iter().any(|it| self.may_change(it)) {
+                (self.kept_domains).push((std::ptr::from_ref(written).addr(), domain.clone()));
+            }
+        }
+        Ok(domain)
     }
 
     /// Only as much of a domain as decides where a value ends in data, since the rest may depend

@@ -67,6 +67,8 @@ pub struct VaryLines {
 pub struct Allowance {
     pub items: Vec<Value>,
     pub counts: Set,
+    /// The piece whose shape they have.
+    pub like: Option<Value>,
     pub span: Span,
 }
 
@@ -184,9 +186,7 @@ impl InstanceBuilder<'_> {
                     declared.overlays.push([a, b, both]);
                 }
                 (VaryWord::Allow, [counts, items @ ..]) => {
-                    declared
-                        .allowances
-                        .extend(self.allowances(counts, items.first())?);
+                    declared.allowances.extend(self.allowances(counts, items)?);
                 }
                 _ => declared.is_upright = true,
             }
@@ -194,8 +194,10 @@ impl InstanceBuilder<'_> {
         Ok(declared)
     }
 
-    fn allowances(&mut self, counts: &Formula, items: Option<&Formula>) -> Built<Vec<Allowance>> {
-        let groups = match items {
+    fn allowances(&mut self, counts: &Formula, items: &[Formula]) -> Built<Vec<Allowance>> {
+        let like = items.get(1).map(|it| self.exactly(it, "one piece"));
+        let like = like.transpose()?.map(|[piece]| piece);
+        let groups = match items.first() {
             None => vec![vec![Value::Bool(true)]],
             Some(items) => match self.evaluate(items, &[])? {
                 Value::Tuple(together) => vec![together.to_vec()],
@@ -206,6 +208,7 @@ impl InstanceBuilder<'_> {
         let allowance = |items| Allowance {
             items,
             counts: counts.clone(),
+            like: like.clone(),
             span,
         };
         Ok(groups.into_iter().map(allowance).collect())

@@ -3,6 +3,7 @@
 use super::PlaceRow;
 use super::builder::{Built, InstanceBuilder};
 use super::origin::Origin;
+use crate::lang::check::limits::MAX_PLACES;
 use crate::lang::check::recipe::{InputItem, Need};
 use crate::lang::check::{Puzzle, advice, codes};
 use crate::lang::diagnostic::Diagnostic;
@@ -120,8 +121,44 @@ impl Puzzle {
         params.map(|(id, it)| (ConstantId(id), it.target.name.as_str()))
     }
 
+    /// Varies the params of an instance that have a `vary`, or else its picture. The others keep
+    /// their values, even where their defaults read those.
+    pub fn level_of(&self, instance: &Instance) -> Option<Variation<'_>> {
+        let names = Vec::from_iter(
+            self.picture()
+                .filter(|_| self.recipe.varied.is_empty())
+                .map(str::to_owned),
+        );
+        (!names.is_empty() || !self.recipe.varied.is_empty()).then_some(())?;
+        let mut builder = InstanceBuilder::new(self, None);
+        for (param, _) in self.params() {
+            builder.origins[param.0] = Origin::Varied(instance.constants[param.0].clone());
+        }
+        if let (Some((grid, _)), Some(board), Some(Value::Map(picture))) = (
+            self.recipe.sizing_grid(),
+            &instance.board,
+            &instance.picture,
+        ) {
+            (board.cell_count() <= MAX_PLACES).then_some(())?;
+            let hole = builder
+                .letters(grid)
+                .ok()?
+                .holes
+                .iter()
+                .next()
+                .unwrap_or_default();
+            let square = |cell| picture.get(&Value::Cell(cell)).unwrap_or(&hole).clone();
+            let squares = Vec::from_iter(board.squares().map(square));
+            let rows = squares
+                .chunks(board.cols as usize)
+                .map(|row| Value::list(row.iter().cloned()));
+            builder.origins[grid.0] = Origin::Varied(Value::list(rows));
+        }
+        Variation::new(builder, &names).ok()
+    }
+
     /// The name of the param that draws the level, if just one does.
-    pub fn picture(&self) -> Option<&str> {
+    fn picture(&self) -> Option<&str> {
         let is_picture = |ty: &Type| *ty == Type::map(Type::Cell, Type::Char);
         let mut pictures = self
             .params()

@@ -37,6 +37,18 @@ fn a_block_is_on_one_line_or_has_a_line_for_each_statement() {
 }
 
 #[test]
+fn vary_is_a_block_like_any_other() {
+    becomes(
+        "vary  level{allow 0 .. 2 of( 'a','b' );overlay\"$.\"as'*';upright}",
+        "vary level { allow 0..2 of ('a', 'b'); overlay \"$.\" as '*'; upright }\n",
+    );
+    becomes(
+        "vary xs\n{ # why\nfixed[ 0 ]\n\trequire a and # one\nb}",
+        "vary xs {  # why\n  fixed [0]\n  require a and  # one\n    b\n}\n",
+    );
+}
+
+#[test]
 fn a_format_is_a_block_like_any_other() {
     becomes(
         "input \"{a}- {b}\",xs [ n ]each\"{c}\"or ys{comment\"#\" ,'%';read'x'as'0' ;notes}",

@@ -12,7 +12,6 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-pub use enumerator::FamilySize;
 use pieces::PieceSet;
 
 use crate::lang::check::{PlaceKind, PlaceRow, Variation};
@@ -56,6 +55,24 @@ pub struct Removal {
     pub items: Vec<Value>,
 }
 
+pub fn can_vary(variation: &Variation) -> bool {
+    LevelFamily::new(variation).is_ok_and(|it| !it.own.is_empty())
+}
+
+/// Of each piece of the instance's own level, in the order of their places, unless there are too many.
+pub fn removals(variation: &Variation, most: usize) -> Vec<Removal> {
+    let Ok(family) = LevelFamily::new(variation) else {
+        return Vec::new();
+    };
+    let mut removals = Vec::from_iter(family.removals(&family.own).take(most + 1));
+    removals.sort_by_key(|it| (it.param, it.place));
+    if removals.len() > most {
+        Vec::new()
+    } else {
+        removals
+    }
+}
+
 impl LevelFamily {
     pub fn new(variation: &Variation) -> Result<Self, Diagnostic> {
         let (mut params, mut own) = (Vec::new(), Vec::new());
@@ -89,35 +106,39 @@ impl LevelFamily {
     }
 
     /// Where a list has no blank, a piece is an element, and without it the list is shorter.
-    pub fn removals(&self, level: &[ItemId]) -> Vec<Removal> {
-        let mut removals = Vec::new();
-        for (index, param) in self.params.iter().enumerate() {
-            let mut add = |piece: ItemId, place, items| {
-                let piece = param.item(piece).clone();
-                removals.push(Removal {
-                    param: index,
-                    piece,
-                    place,
-                    items,
-                });
-            };
-            let own = &level[param.range.clone()];
-            if param.has_blank {
-                for piece in param.pieces.of(own, &param.free) {
+    pub fn removals<'s>(&'s self, level: &'s [ItemId]) -> impl Iterator<Item = Removal> + 's {
+        self.params
+            .iter()
+            .enumerate()
+            .flat_map(move |(index, param)| {
+                let (own, range) = (&level[param.range.clone()], &param.range);
+                let pieces = param.has_blank.then(|| param.pieces.of(own, &param.free));
+                let lifted = pieces.into_iter().flatten().map(|piece| {
                     let mut rest = level.to_vec();
-                    (param.pieces).lift(&mut rest[param.range.clone()], piece.kind, &piece.places);
-                    let item = param.pieces.kinds[piece.kind].item;
-                    add(item, piece.places[0], self.items(&rest).collect());
-                }
-            } else if param.places.kind == PlaceKind::List {
-                for &place in &param.free {
+                    param
+                        .pieces
+                        .lift(&mut rest[range.clone()], piece.kind, &piece.places);
+                    (
+                        param.pieces.kinds[piece.kind].item,
+                        piece.places[0],
+                        self.items(&rest).collect(),
+                    )
+                });
+                let is_list = !param.has_blank && param.places.kind == PlaceKind::List;
+                let dropped = param.free.iter().filter(move |_| is_list).map(|&place| {
                     let mut items = Vec::from_iter(self.items(level));
-                    items[param.range.start + place] = Value::Undefined;
-                    add(own[place], place, items);
-                }
-            }
-        }
-        removals
+                    items[range.start + place] = Value::Undefined;
+                    (own[place], place, items)
+                });
+                lifted
+                    .chain(dropped)
+                    .map(move |(piece, place, items)| Removal {
+                        param: index,
+                        piece: param.item(piece).clone(),
+                        place,
+                        items,
+                    })
+            })
     }
 }
 

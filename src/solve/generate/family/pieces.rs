@@ -8,7 +8,7 @@ use super::ItemId;
 use super::legend::LevelLegend;
 use crate::lang::check::{PlaceRow, codes};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::model::{Cell, Offset, Value};
+use crate::lang::model::{Cell, Offset, Set, Value};
 
 pub struct PieceSet {
     pub empty: ItemId,
@@ -68,36 +68,63 @@ impl PieceSet {
         }
         let mut counted = BTreeSet::new();
         for allowance in &places.declared.allowances {
-            let refusal = |reason: &str| {
+            let items = Vec::from_iter(allowance.items.iter().map(&mut id));
+            let allowed = match items.iter().all(|&it| counted.insert(it)) {
+                true => set.allow(
+                    &items,
+                    allowance.like.as_ref().map(&mut id),
+                    &allowance.counts,
+                    legend.free.len(),
+                ),
+                false => Err("it counts a piece that is counted already".into()),
+            };
+            allowed.map_err(|reason| {
                 Diagnostic::error(codes::CANNOT_VARY, "this `allow` cannot apply")
                     .with_label(allowance.span, reason)
-            };
-            let mut group = None;
-            for value in &allowance.items {
-                let item = id(value);
-                if set.parts(item).ne([item]) {
-                    return Err(refusal(
-                        "it counts what is empty or an overlay, and not a piece",
-                    ));
-                } else if !counted.insert(item) {
-                    return Err(refusal("it counts a piece that is counted already"));
-                }
-                let index = set.kind_of(item);
-                let kind = &mut set.kinds[index];
-                let most = match legend.shapes.contains(value) {
-                    true => usize::from(!kind.turns.is_empty()),
-                    false => legend.free.len(),
-                };
-                kind.counts = (0..=most)
-                    .filter(|&it| allowance.counts.contains(&Value::Int(it as i64)))
-                    .collect();
-                kind.group = *group.get_or_insert(index);
-                if kind.counts.is_empty() {
-                    return Err(refusal(&format!("there can be only from 0 to {most}")));
-                }
-            }
+            })?;
         }
         Ok(set)
+    }
+
+    /// Lets there be equally many of each of these items, or says why not.
+    fn allow(
+        &mut self,
+        items: &[ItemId],
+        like: Option<ItemId>,
+        counts: &Set,
+        room: usize,
+    ) -> Result<(), String> {
+        if items.iter().any(|&item| self.parts(item).ne([item])) {
+            return Err("it counts what is empty or an overlay, and not a piece".into());
+        }
+        let kinds = Vec::from_iter(items.iter().map(|&it| self.kind_of(it)));
+        if let Some(like) = like {
+            let model = self
+                .kinds
+                .iter()
+                .find(|it| it.item == like && !it.turns.is_empty());
+            let turns = model
+                .ok_or("what follows `like` is no shape that is free to move")?
+                .turns
+                .clone();
+            if kinds.iter().any(|&it| !self.kinds[it].counts.is_empty()) {
+                return Err("`like` is for pieces that the level lacks".into());
+            }
+            kinds
+                .iter()
+                .for_each(|&it| self.kinds[it].turns.clone_from(&turns));
+        }
+        let has_shape = kinds.iter().any(|&it| !self.kinds[it].turns.is_empty());
+        let most = if has_shape { 1 } else { room };
+        let counts =
+            Vec::from_iter((0..=most).filter(|&it| counts.contains(&Value::Int(it as i64))));
+        if counts.is_empty() {
+            return Err(format!("there can be only from 0 to {most}"));
+        }
+        for &kind in &kinds {
+            (self.kinds[kind].counts, self.kinds[kind].group) = (counts.clone(), kinds[0]);
+        }
+        Ok(())
     }
 
     fn kind_of(&mut self, item: ItemId) -> usize {
