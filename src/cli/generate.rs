@@ -15,7 +15,7 @@ use super::status::Status;
 use crate::driver::{Job, LevelRequest, Loader};
 use crate::render::generating::Pack;
 use crate::search::Progress;
-use crate::solve::generate::{Brief, Direction, Strategy};
+use crate::solve::generate::{Direction, FamilySearch, GenerateOptions};
 use crate::solve::{Host, Limit};
 
 const MOST_LEVELS: i64 = 10_000;
@@ -81,7 +81,7 @@ pub fn run(args: &GenerateArgs, console: &Console) -> Status {
     };
     let request = LevelRequest {
         vary: args.vary.clone(),
-        brief: Brief {
+        options: GenerateOptions {
             is_minimal: args.minimal,
             take: args.take.map(usize::from),
             seed: args.seed,
@@ -105,7 +105,7 @@ pub fn run(args: &GenerateArgs, console: &Console) -> Status {
     };
     console.diagnose(&loader.diagnostics, &loader.sources);
     console.print(&if args.json { pack.json() } else { pack.text() });
-    let counts = &pack.harvest.counts;
+    let counts = &pack.generation.counts;
     if counts.refused == counts.tried {
         console.diagnose(&counts.refusal, &loader.sources);
     }
@@ -129,19 +129,19 @@ fn progress<'m>(machine: &'m Machine) -> impl FnMut(&Pack) + 'm {
     move |pack| {
         machine.console.progress.show("trying levels");
         machine.watch(&shown, false);
-        pack.harvest.best.inspect(|&best| shown.set_best(best));
+        pack.generation.best.inspect(|&best| shown.set_best(best));
     }
 }
 
 /// A limit is how a local search for the best ends, as it is how `solve --good` does.
 fn status(pack: &Pack) -> Status {
-    let harvest = &pack.harvest;
-    let has_run_its_course = harvest.strategy == Strategy::LocalSearch
+    let generation = &pack.generation;
+    let has_run_its_course = generation.strategy == FamilySearch::LocalSearch
         && pack.measure.is_some()
-        && matches!(harvest.limit, Some(Limit::Time(_) | Limit::States(_)));
+        && matches!(generation.limit, Some(Limit::Time(_) | Limit::States(_)));
     match pack.levels.is_empty() {
-        true if harvest.is_exhaustive() => Status::No,
-        false if harvest.is_finished || has_run_its_course => Status::Done,
+        true if generation.is_exhaustive() => Status::No,
+        false if generation.is_finished || has_run_its_course => Status::Done,
         _ => Status::Limit,
     }
 }

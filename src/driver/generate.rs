@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{FileSource, Job, Loader, Patience, codes};
+use super::{Job, Loader, Patience, codes};
 use crate::lang::check::{PackFormat, Puzzle, Variation};
 use crate::lang::data::normalized;
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::{ConstantId, Instance};
 use crate::render::generating::{Pack, PackLevel};
-use crate::solve::generate::{self, Brief, Direction, Harvest};
+use crate::solve::generate::{self, Direction, GenerateOptions, Generation};
 use crate::solve::{Host, Settings};
 
 /// What to make of a job, whose `condition` and `measure` say which levels are good. With neither,
@@ -17,7 +17,7 @@ use crate::solve::{Host, Settings};
 pub struct LevelRequest {
     /// The names of the params. By default those that have a `vary`, or the only one that there could be.
     pub vary: Vec<String>,
-    pub brief: Brief,
+    pub options: GenerateOptions,
     /// Its limits on states and on time are for the whole of the work.
     pub settings: Settings,
 }
@@ -54,18 +54,7 @@ impl Loader {
         host: &dyn Host,
         report: &mut dyn FnMut(&Pack),
     ) -> Option<Pack> {
-        // Standard input can be read only once, and the puzzle is checked twice.
-        let puzzle = match &job.puzzle {
-            FileSource::StandardInput => FileSource::Read(
-                job.puzzle.name().into(),
-                self.note(job.puzzle.bytes())?.into(),
-            ),
-            file => file.clone(),
-        };
-        let mut job = Job {
-            puzzle,
-            ..job.clone()
-        };
+        let mut job = job.clone();
         let plain = self.plain_puzzle(&job)?;
         if job.condition.is_none() && job.measure.is_none() {
             let effort = if plain.program.has_costs() {
@@ -92,17 +81,21 @@ impl Loader {
             measure: job.measure.as_ref().map(|it| it.1.clone()),
         };
         let direction = job.measure.as_ref().map_or(Direction::Maximize, |it| it.0);
-        let mut report =
-            |harvest: &Harvest| writer.pack(harvest.clone()).iter().for_each(&mut *report);
-        let harvest = generate::generate(
+        let mut report = |generation: &Generation| {
+            writer
+                .pack(generation.clone())
+                .iter()
+                .for_each(&mut *report)
+        };
+        let generation = generate::generate(
             &variation,
-            (&request.brief, direction),
+            (&request.options, direction),
             &request.settings,
             host,
             &mut report,
         );
         self.note(
-            harvest
+            generation
                 .map_err(|it| it.diagnostic)
                 .and_then(|it| writer.pack(it)),
         )
@@ -127,6 +120,7 @@ impl Loader {
         self.note(batch.variation(0, &names))
     }
 
+    /// As someone who is sent the pack would load it. If it has mistakes, they are all that is kept.
     fn plain_puzzle(&mut self, job: &Job) -> Option<Puzzle> {
         let plain = Job {
             encoding: job.encoding_of_puzzle(),
@@ -145,12 +139,12 @@ impl Loader {
 
 impl PackWriter<'_> {
     /// In the first format in which every level reads back.
-    fn pack(&self, harvest: Harvest) -> Result<Pack, Diagnostic> {
+    fn pack(&self, generation: Generation) -> Result<Pack, Diagnostic> {
         let mut pack = Pack {
             header: None,
             levels: Vec::new(),
             measure: self.measure.clone(),
-            harvest,
+            generation,
         };
         for format in &self.formats {
             let level = |level: &Arc<generate::GeneratedLevel>| PackLevel {
@@ -170,7 +164,7 @@ impl PackWriter<'_> {
             };
             (pack.header, pack.levels) = (
                 format.header(),
-                pack.harvest.levels.iter().map(level).collect(),
+                pack.generation.levels.iter().map(level).collect(),
             );
             if pack.levels.is_empty() || self.reads_back(&pack) {
                 return Ok(pack);
@@ -179,7 +173,7 @@ impl PackWriter<'_> {
         let message = "the levels cannot be written as data that reads back the same";
         Err(
             Diagnostic::error(codes::UNWRITABLE_LEVEL, message).with_help(
-                "give each param that is varied or set a domain, which says how its data is read",
+                "look at the params that are varied or set: data cannot spell one of their values",
             ),
         )
     }
@@ -204,7 +198,7 @@ impl PackWriter<'_> {
         };
         rounds.len() == pack.levels.len()
             && pack
-                .harvest
+                .generation
                 .levels
                 .iter()
                 .enumerate()

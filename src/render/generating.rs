@@ -6,8 +6,9 @@ use super::json::{self, limit_name};
 use super::theme::{TextStyle, Theme, clean};
 use super::words::{brief, counted, duration, number};
 use crate::lang::data::TITLE_MARK;
-use crate::solve::generate::{Figures, Harvest, Strategy};
+use crate::solve::generate::{FamilyOutline, FamilySearch, Figures, Generation};
 
+const LONGEST_LIST: usize = 200;
 const LONGEST_MEASURE: usize = 40;
 /// A title has these figures in any case, so it does not repeat one as the measure.
 const FIGURES: [&str; 8] = [
@@ -29,7 +30,7 @@ pub struct Pack {
     pub levels: Vec<PackLevel>,
     /// What they were ranked by, as it was written.
     pub measure: Option<String>,
-    pub harvest: Harvest,
+    pub generation: Generation,
 }
 
 #[derive(Clone)]
@@ -124,7 +125,7 @@ impl Pack {
 
     /// One line.
     pub fn json(&self) -> String {
-        let (harvest, counts) = (&self.harvest, &self.harvest.counts);
+        let (generation, counts) = (&self.generation, &self.generation.counts);
         let level = |(index, level): (usize, &PackLevel)| {
             let Figures {
                 moves,
@@ -163,33 +164,36 @@ impl Pack {
             }
         };
         json::line(&PackJson {
-            status: harvest.limit.map_or("complete", |_| "limit"),
-            method: match harvest.strategy {
-                Strategy::Enumeration => "enumeration",
-                Strategy::LocalSearch => "local-search",
+            status: generation.limit.map_or("complete", |_| "limit"),
+            method: match generation.strategy {
+                FamilySearch::Enumeration => "enumeration",
+                FamilySearch::LocalSearch => "local-search",
             },
-            exhaustive: harvest.is_exhaustive(),
-            more: harvest.has_more,
+            exhaustive: generation.is_exhaustive(),
+            more: generation.has_more,
             candidates: counts.tried,
             qualified: counts.qualified,
             refused: counts.refused,
             cut_off: counts.cut_off,
             levels: self.levels.iter().enumerate().map(level).collect(),
-            limit: harvest.limit.map(limit_name),
+            limit: generation.limit.map(limit_name),
         })
     }
 
     /// How the levels were found, and what can be claimed of them.
     pub fn summary(&self, theme: Theme) -> String {
-        let (harvest, counts) = (&self.harvest, &self.harvest.counts);
+        let (generation, counts) = (&self.generation, &self.generation.counts);
         let candidates = counted(counts.tried, "candidate");
-        let mut lines = Vec::from_iter(harvest.limit.map(|it| theme.stopped(it)));
-        lines.push(match (harvest.strategy, harvest.is_finished) {
-            (Strategy::Enumeration, true) => format!("The whole family was tried: {candidates}."),
-            (Strategy::Enumeration, false) => {
+        let mut lines = Vec::from_iter(generation.family.iter().map(outline));
+        lines.extend(generation.limit.map(|it| theme.stopped(it)));
+        lines.push(match (generation.strategy, generation.is_finished) {
+            (FamilySearch::Enumeration, true) => {
+                format!("The whole family was tried: {candidates}.")
+            }
+            (FamilySearch::Enumeration, false) => {
                 format!("Part of the family was tried: {candidates}.")
             }
-            (Strategy::LocalSearch, _) => format!("A local search tried {candidates}."),
+            (FamilySearch::LocalSearch, _) => format!("A local search tried {candidates}."),
         });
         if counts.refused > 0 {
             lines.push(format!(
@@ -199,9 +203,9 @@ impl Pack {
         }
         if counts.cut_off > 0 {
             lines.push(format!(
-                "Nothing is known of {}, whose search met a limit. `--budget` allows each {}.",
+                "Nothing is known of {} that met a limit. A candidate may take {}: `--budget` sets that, up to `--max-states`.",
                 number(counts.cut_off),
-                counted(harvest.budget, "state")
+                counted(generation.budget, "state")
             ));
         }
         lines.push(self.claim(theme));
@@ -211,15 +215,15 @@ impl Pack {
     /// For `--stats`.
     pub fn effort(&self) -> String {
         let (states, time) = (
-            counted(self.harvest.counts.states, "state"),
-            duration(self.harvest.elapsed),
+            counted(self.generation.counts.states, "state"),
+            duration(self.generation.elapsed),
         );
         format!("The searches met {states} in {time}.\n")
     }
 
     fn claim(&self, theme: Theme) -> String {
         let (is_exhaustive, levels) = (
-            self.harvest.is_exhaustive(),
+            self.generation.is_exhaustive(),
             counted(self.levels.len(), "level"),
         );
         if self.levels.is_empty() {
@@ -232,12 +236,12 @@ impl Pack {
             };
         }
         let found = theme.paint(TextStyle::Good, format!("Found {levels}"));
-        let more = if self.harvest.has_more {
+        let more = if self.generation.has_more {
             " `--take` asks for more."
         } else {
             ""
         };
-        match (&self.measure, self.harvest.best) {
+        match (&self.measure, self.generation.best) {
             (Some(measure), Some(best)) => {
                 let measure = clean(&brief(measure, LONGEST_MEASURE));
                 let standing = match is_exhaustive {
@@ -246,10 +250,42 @@ impl Pack {
                 };
                 format!("{found}. The best value of `{measure}` is {best}{standing}.{more}")
             }
-            _ if is_exhaustive && !self.harvest.has_more => {
+            _ if is_exhaustive && !self.generation.has_more => {
                 format!("{found}. There is no other, but for mirror images and relabellings.")
             }
             _ => format!("{found}.{more}"),
         }
     }
+}
+
+fn outline(family: &FamilyOutline) -> String {
+    let (name, places) = (&family.param, family.places);
+    let list = |are_shapes: bool| {
+        let pieces = family.pieces.iter().filter(|it| it.is_shape == are_shapes);
+        let pieces = pieces.map(|piece| match piece.counts {
+            [1, 1] => piece.name.clone(),
+            [least, most] if least == most => format!("{least} of {}", piece.name),
+            [least, most] => format!("{least}..{most} of {}", piece.name),
+        });
+        Some(brief(&Vec::from_iter(pieces).join(", "), LONGEST_LIST)).filter(|it| !it.is_empty())
+    };
+    let pieces = [list(false), list(true).map(|it| format!("as shapes {it}"))];
+    let pieces = Vec::from_iter(pieces.into_iter().flatten()).join("; ");
+    clean(&match family.choices {
+        Some(choices) if places == 1 => {
+            format!("`{name}` ranges over {}.", counted(choices, "value"))
+        }
+        Some(choices) => format!(
+            "`{name}` ranges over {} in each of {}.",
+            counted(choices, "value"),
+            counted(places, "place")
+        ),
+        None if pieces.is_empty() => {
+            format!("`{name}` is rearranged in {}.", counted(places, "place"))
+        }
+        None => format!(
+            "`{name}` is rearranged on {}: {pieces}.",
+            counted(places, "square")
+        ),
+    })
 }

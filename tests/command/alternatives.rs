@@ -30,7 +30,7 @@ fn ways(roads: &Roads, goals: &[usize], path: &mut Vec<usize>, found: &mut Vec<V
 #[test]
 fn alternatives_agree_with_brute_force() {
     let (mut listed, mut merged) = (0, 0);
-    for seed in 0..40 {
+    for seed in 0..64 {
         let (mut rng, has_costs) = (Rng::with_seed(seed), seed % 2 == 0);
         let mut road = |_| {
             (

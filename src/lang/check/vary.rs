@@ -45,16 +45,18 @@ impl Checker<'_> {
         };
         let mut operands = Vec::new();
         for (place, written) in line.operands.iter().enumerate() {
+            if line.word == VaryWord::Require {
+                let condition = self.condition(written, user);
+                return Ok(vec![self.formula(condition)]);
+            }
+            let operand = self.expr(written);
+            let names_items = || [&operand.ty, operand.ty.element()].contains(&item);
             let wanted = match (line.word, place) {
-                (VaryWord::Require, _) => {
-                    let condition = self.condition(written, user);
-                    return Ok(vec![self.formula(condition)]);
-                }
+                (VaryWord::Fixed, _) if *key == Type::Cell && names_items() => item,
                 (VaryWord::Fixed, _) => key,
                 (VaryWord::Allow, 0) => &Type::Int,
                 _ => item,
             };
-            let operand = self.expr(written);
             let is_group = line.word == VaryWord::Allow
                 && place == 1
                 && matches!(&operand.ty, Type::Tuple(parts) if parts.iter().all(|it| it == item));

@@ -41,7 +41,7 @@ pub static TABLES: &[(&[&str], &[Row])] = &[
         ("`blank_rows`", &[Keyword], &["that blank lines inside a picture are rows"]),
     ]),
     (&["Line", "Says"], &[
-        ("`fixed places`", &[Keyword], &["that these cells, indices, keys or members stay as they are"]),
+        ("`fixed places`", &[Keyword], &["that these cells, indices, keys or members stay as they are. In a grid it may name pieces instead, as in `fixed '#'`, which is the way to fix holes"]),
         ("`allow 0..9 of '#' [like 'B']`", &[Keyword], &["how many of a piece there may be, besides those that are fixed. A collection names several pieces, and a tuple several of which there are equally many. With `like`, a piece that the level lacks has that one's shape. For a set, `allow 0..9` gives its sizes"]),
         ("`values 1..9`", &[Keyword], &["that each place may hold any of these, whatever it holds now. For a set, they are what it may have in it"]),
         ("`require condition`", &[], &["which levels are valid. It may read the start"]),

@@ -117,9 +117,6 @@ impl<'a> Criteria<'a> {
             None => 0,
             Some((direction, expr)) => match results.reply(expr, instance)? {
                 Reply::Value(Value::Int(value)) => direction.score(value),
-                Reply::HugeCount(_) => {
-                    return results.evaluate(expr, instance).map(|_| Grade::HOPELESS);
-                }
                 _ => return Ok(Grade::HOPELESS),
             },
         };

@@ -5,10 +5,11 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Campaign;
+use super::GeneratorRun;
 use super::criteria::Grade;
-use super::examiner::{Examiner, Setback};
+use super::examiner::Examiner;
 use super::family::ItemId;
+use super::rules::SharedRules;
 use crate::compile::layout::Layout;
 use crate::lang::model::Instance;
 use crate::solve::Halt;
@@ -20,15 +21,15 @@ const STATES_OF_A_WAVE: u64 = 500_000;
 /// How many parts a wave is shared out in.
 const JOBS: usize = 64;
 /// Fewer levels than this are quicker searched one by one, each only as far as its nearest goal.
-const SMALLEST_COHORT: usize = 4;
-/// A cohort is closed once its levels have so many places in all.
-const PLACES_OF_A_COHORT: usize = 1 << 26;
-pub const STATES_OF_A_COHORT: u64 = 10_000_000;
+const SMALLEST_GROUP: usize = 4;
+/// A group is closed once its levels have so many places in all.
+const PLACES_OF_A_GROUP: usize = 1 << 26;
+pub const STATES_OF_A_GROUP: u64 = 10_000_000;
 /// The most levels that are confirmed side by side.
 const LARGEST_BLOCK: usize = 256;
 
 /// Levels in a row that differ only in their start.
-struct Cohort {
+struct StartGroup {
     first: Instance,
     /// Absent if that has several starts.
     layout: Option<Layout>,
@@ -46,52 +47,49 @@ struct Graded {
 }
 
 struct Enumeration<'c, 'a> {
-    campaign: &'c mut Campaign<'a>,
+    run: &'c mut GeneratorRun<'a>,
     /// Places in a level.
     width: usize,
     wave_size: usize,
     /// The last, which the next wave may go on with.
-    open: Option<Cohort>,
+    open: Option<StartGroup>,
 }
 
-pub fn enumerate(campaign: &mut Campaign) -> Result<(), Halt> {
-    let generator = campaign.generator;
+pub fn enumerate(run: &mut GeneratorRun) -> Result<(), Halt> {
+    let generator = run.generator;
     let mut enumeration = Enumeration {
-        campaign,
+        run,
         width: generator.family.own.len(),
         wave_size: FIRST_WAVE,
         open: None,
     };
     let mut wave = Vec::new();
-    let flow = generator.family.for_each(&mut |level| {
-        let mut done = Ok(());
-        if level.is_none() || wave.len() >= enumeration.wave_size * enumeration.width {
-            done = generator.check();
-        }
-        if done.is_ok()
-            && level.is_some()
-            && wave.len() >= enumeration.wave_size * enumeration.width
-        {
-            done = enumeration
-                .wave(&wave, false)
-                .and_then(|()| enumeration.campaign.check_in());
+    let mut take = |level: Option<&[ItemId]>| {
+        let Some(level) = level else {
+            return generator.check();
+        };
+        if wave.len() >= enumeration.wave_size * enumeration.width {
+            enumeration.wave(&wave, false)?;
+            enumeration.run.check_in()?;
             wave.clear();
         }
-        wave.extend_from_slice(level.unwrap_or_default());
-        done.map_or_else(Break, Continue)
-    });
-    flow.break_value()
-        .map_or_else(|| enumeration.wave(&wave, true), Err)
+        wave.extend_from_slice(level);
+        Ok(())
+    };
+    match (generator.family).for_each(&mut |level| take(level).map_or_else(Break, Continue)) {
+        Break(halt) => Err(halt),
+        Continue(()) => enumeration.wave(&wave, true),
+    }
 }
 
 impl Enumeration<'_, '_> {
     fn wave(&mut self, levels: &[ItemId], is_last: bool) -> Result<(), Halt> {
-        let before = self.campaign.counts.states;
-        match self.campaign.generator.shares_graphs {
-            true => self.by_cohorts(levels, is_last)?,
+        let before = self.run.counts.states;
+        match self.run.generator.shares_graphs {
+            true => self.by_groups(levels, is_last)?,
             false => self.one_by_one(levels)?,
         }
-        self.wave_size = match self.campaign.counts.states - before < self.states_of_a_wave() {
+        self.wave_size = match self.run.counts.states - before < self.states_of_a_wave() {
             true => (2 * self.wave_size).min(LARGEST_WAVE),
             false => (self.wave_size / 2).max(FIRST_WAVE),
         };
@@ -99,7 +97,7 @@ impl Enumeration<'_, '_> {
     }
 
     fn states_of_a_wave(&self) -> u64 {
-        STATES_OF_A_WAVE.min(self.campaign.states_left() / 4)
+        STATES_OF_A_WAVE.min(self.run.states_left() / 4)
     }
 
     fn jobs<'l>(&self, levels: &'l [ItemId]) -> Vec<&'l [ItemId]> {
@@ -109,30 +107,18 @@ impl Enumeration<'_, '_> {
 
     fn one_by_one(&mut self, levels: &[ItemId]) -> Result<(), Halt> {
         let (graded, halt) = self
-            .campaign
+            .run
             .share(self.jobs(levels), |it, job| it.grade_each(job));
         self.admit(&graded).and(halt)
     }
 
-    fn by_cohorts(&mut self, levels: &[ItemId], is_last: bool) -> Result<(), Halt> {
-        let (parts, halt) = self
-            .campaign
-            .share(self.jobs(levels), |it, job| it.cohorts(job));
+    fn by_groups(&mut self, levels: &[ItemId], is_last: bool) -> Result<(), Halt> {
+        let (parts, halt) = self.run.share(self.jobs(levels), |it, job| it.groups(job));
         halt?;
-        let (generator, mut closed) = (self.campaign.generator, Vec::new());
+        let (generator, mut closed) = (self.run.generator, Vec::new());
         for next in parts.into_iter().flatten() {
             match &mut self.open {
-                Some(open)
-                    if open.levels.len() < PLACES_OF_A_COHORT
-                        && generator
-                            .rules
-                            .differ_only_in_start(&open.first, &next.first)
-                        && open
-                            .layout
-                            .as_ref()
-                            .zip(next.layout.as_ref())
-                            .is_some_and(|(a, b)| a.shapes == b.shapes) =>
-                {
+                Some(open) if open.goes_on_with(&next, &generator.rules) => {
                     open.levels.extend(next.levels);
                     open.starts.extend(next.starts);
                 }
@@ -140,10 +126,10 @@ impl Enumeration<'_, '_> {
             }
         }
         closed.extend(self.open.take_if(|_| is_last));
-        let most = STATES_OF_A_COHORT.min(self.campaign.states_left());
+        let most = STATES_OF_A_GROUP.min(self.run.states_left());
         let (graded, halt) = self
-            .campaign
-            .share(closed, |it, cohort| it.grade_cohort(cohort, most));
+            .run
+            .share(closed, |it, group| it.grade_group(group, most));
         self.admit(&graded).and(halt)?;
         let width = self.width;
         let rest = graded.iter().flat_map(|it| {
@@ -151,12 +137,10 @@ impl Enumeration<'_, '_> {
                 .iter()
                 .flat_map(|at| &it.levels[at * width..][..width])
         });
-        for (index, levels) in Vec::from_iter(rest.copied())
-            .chunks(FIRST_WAVE * width)
-            .enumerate()
-        {
+        let rest = Vec::from_iter(rest.copied());
+        for (index, levels) in rest.chunks(FIRST_WAVE * width).enumerate() {
             if index > 0 {
-                self.campaign.check_in()?;
+                self.run.check_in()?;
             }
             self.one_by_one(levels)?;
         }
@@ -165,7 +149,7 @@ impl Enumeration<'_, '_> {
 
     /// Confirms the levels that qualify, the best first, for as long as the shortlist wants them.
     fn admit(&mut self, graded: &[Graded]) -> Result<(), Halt> {
-        let (width, shortlist) = (self.width, &self.campaign.shortlist);
+        let (width, shortlist) = (self.width, &self.run.shortlist);
         let mut ranked = Vec::new();
         for Graded {
             levels, qualified, ..
@@ -178,31 +162,28 @@ impl Enumeration<'_, '_> {
             ranked.extend(levels.filter(|it| shortlist.wants(it.0)));
         }
         ranked.sort_unstable();
-        let (mut rest, mut most) = (&ranked[..], self.campaign.shortlist.vacancies().max(1));
-        while let Some(&(best, _)) = rest
-            .first()
-            .filter(|it| self.campaign.shortlist.wants(it.0))
-        {
+        let (mut rest, mut most) = (&ranked[..], self.run.shortlist.vacancies().max(1));
+        while let Some(&(best, _)) = rest.first().filter(|it| self.run.shortlist.wants(it.0)) {
             let block = Vec::from_iter(
                 rest.iter()
                     .take(most)
                     .take_while(|it| it.0.score == best.score),
             );
             rest = &rest[block.len()..];
-            let (records, halt) = self.campaign.share(block, |examiner, (rank, level)| {
+            let (records, halt) = self.run.share(block, |examiner, (rank, level)| {
                 let (shortfall, score) = (0, rank.score);
                 let record = examiner.record(level, Grade { shortfall, score });
                 Ok(examiner.note(record)?.flatten())
             });
             (records.into_iter().flatten())
-                .try_for_each(|it| self.campaign.admit(it))
+                .try_for_each(|it| self.run.admit(it))
                 .and(halt)?;
             most = (2 * most).min(LARGEST_BLOCK);
             if rest
                 .first()
-                .is_some_and(|it| self.campaign.shortlist.wants(it.0))
+                .is_some_and(|it| self.run.shortlist.wants(it.0))
             {
-                self.campaign.check_in()?;
+                self.run.check_in()?;
             }
         }
         Ok(())
@@ -227,45 +208,35 @@ impl Examiner<'_> {
         })
     }
 
-    fn cohorts(&mut self, levels: &[ItemId]) -> Result<Vec<Cohort>, Halt> {
-        let (generator, mut cohorts) = (self.generator, Vec::<Cohort>::new());
+    fn groups(&mut self, levels: &[ItemId]) -> Result<Vec<StartGroup>, Halt> {
+        let (generator, mut groups) = (self.generator, Vec::<StartGroup>::new());
         generator.check()?;
         for level in levels.chunks(generator.family.own.len()) {
             let instance = match self.instance(level) {
                 Ok(instance) => instance,
-                Err(setback) => {
-                    self.count(Err(setback))?;
+                Err(failure) => {
+                    self.count(Err(failure))?;
                     continue;
                 }
             };
-            let joins = |cohort: &mut Cohort| {
-                let (Some(layout), [start]) = (&cohort.layout, &instance.starts[..]) else {
-                    return false;
-                };
-                generator
-                    .rules
-                    .differ_only_in_start(&cohort.first, &instance)
-                    && layout.pack_if_fitting(start, &mut cohort.starts)
-            };
-            if !cohorts.last_mut().is_some_and(joins) {
-                cohorts.push(Cohort::of(instance));
+            let joins = |group: &mut StartGroup| group.add_start_of(&instance, &generator.rules);
+            if !groups.last_mut().is_some_and(joins) {
+                groups.push(StartGroup::of(instance));
             }
-            cohorts
-                .last_mut()
-                .iter_mut()
-                .for_each(|it| it.levels.extend_from_slice(level));
+            let last = groups.len() - 1;
+            groups[last].levels.extend_from_slice(level);
         }
-        Ok(cohorts)
+        Ok(groups)
     }
 
-    fn grade_cohort(&mut self, cohort: Cohort, most_states: u64) -> Result<Graded, Halt> {
+    fn grade_group(&mut self, group: StartGroup, most_states: u64) -> Result<Graded, Halt> {
         let (generator, width) = (self.generator, self.generator.family.own.len());
-        let Cohort {
+        let StartGroup {
             first,
             levels,
             starts,
             ..
-        } = cohort;
+        } = group;
         let size = levels.len() / width;
         let budget = generator
             .budget
@@ -276,7 +247,7 @@ impl Examiner<'_> {
             .criteria_read_level
             .then(|| Self::new(generator))
             .transpose()?;
-        let grades = match size < SMALLEST_COHORT {
+        let grades = match size < SMALLEST_GROUP {
             true => None,
             false => self.with_grader(&first, Some(&starts), budget, |grader| {
                 let nodes = &grader.state_graph.graph.starts;
@@ -298,7 +269,7 @@ impl Examiner<'_> {
         for at in 0..size {
             match grades.as_ref().and_then(|it| it[at]) {
                 Some(grade) => {
-                    self.count(Ok::<_, Setback>(grade))?;
+                    self.count(Ok(grade))?;
                     graded
                         .qualified
                         .extend(grade.qualifies().then_some((at, grade.score)));
@@ -310,7 +281,7 @@ impl Examiner<'_> {
     }
 }
 
-impl Cohort {
+impl StartGroup {
     fn of(first: Instance) -> Self {
         let mut starts = Vec::new();
         let layout = Layout::new(&first).ok().filter(|layout| {
@@ -322,5 +293,23 @@ impl Cohort {
             levels: Vec::new(),
             starts,
         }
+    }
+
+    /// Does nothing unless the instance belongs here.
+    fn add_start_of(&mut self, instance: &Instance, rules: &SharedRules) -> bool {
+        let (Some(layout), [start]) = (&self.layout, &instance.starts[..]) else {
+            return false;
+        };
+        rules.differ_only_in_start(&self.first, instance)
+            && layout.pack_if_fitting(start, &mut self.starts)
+    }
+
+    fn goes_on_with(&self, next: &Self, rules: &SharedRules) -> bool {
+        let (Some(layout), Some(next_layout)) = (&self.layout, &next.layout) else {
+            return false;
+        };
+        self.levels.len() < PLACES_OF_A_GROUP
+            && layout.shapes == next_layout.shapes
+            && rules.differ_only_in_start(&self.first, &next.first)
     }
 }

@@ -26,7 +26,7 @@ pub struct Examiner<'a> {
 }
 
 /// Why a candidate has no figures.
-pub enum Setback {
+pub enum CandidateFailure {
     /// With the reason, where it has been put into words.
     Refused(Option<Diagnostic>),
     CutOff,
@@ -35,9 +35,9 @@ pub enum Setback {
 }
 
 /// The value of the objective, and the cost.
-pub type OptimumOf = (Option<i64>, Option<i64>);
+pub type OptimalValue = (Option<i64>, Option<i64>);
 
-impl From<Diagnostic> for Setback {
+impl From<Diagnostic> for CandidateFailure {
     fn from(mistake: Diagnostic) -> Self {
         match mistake.code {
             check::codes::STOPPED => Self::Halted(Halt::Limit(Limit::Interrupt)),
@@ -47,7 +47,7 @@ impl From<Diagnostic> for Setback {
     }
 }
 
-impl From<Halt> for Setback {
+impl From<Halt> for CandidateFailure {
     fn from(halt: Halt) -> Self {
         match halt {
             Halt::Limit(Limit::States(_) | Limit::Moves(_) | Limit::Memory(_)) => Self::CutOff,
@@ -71,7 +71,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// Counts a candidate, and what came of it.
-    pub fn count(&mut self, grade: Result<Grade, Setback>) -> Result<Option<Grade>, Halt> {
+    pub fn count(&mut self, grade: Result<Grade, CandidateFailure>) -> Result<Option<Grade>, Halt> {
         let grade = self.note(grade)?;
         self.counts.tried += 1;
         self.counts.states += 1;
@@ -79,13 +79,13 @@ impl<'a> Examiner<'a> {
         Ok(grade)
     }
 
-    /// Counts a setback of a candidate.
-    pub fn note<T>(&mut self, outcome: Result<T, Setback>) -> Result<Option<T>, Halt> {
+    /// Counts a failure of a candidate.
+    pub fn note<T>(&mut self, outcome: Result<T, CandidateFailure>) -> Result<Option<T>, Halt> {
         match outcome {
             Ok(found) => return Ok(Some(found)),
-            Err(Setback::Halted(halt)) => return Err(halt),
-            Err(Setback::CutOff) => self.counts.cut_off += 1,
-            Err(Setback::Refused(reason)) => {
+            Err(CandidateFailure::Halted(halt)) => return Err(halt),
+            Err(CandidateFailure::CutOff) => self.counts.cut_off += 1,
+            Err(CandidateFailure::Refused(reason)) => {
                 self.counts.refused += 1;
                 self.counts.refusal = self.counts.refusal.take().or(reason);
             }
@@ -94,7 +94,10 @@ impl<'a> Examiner<'a> {
     }
 
     /// An instance that the rules accept, and that has a start.
-    pub fn instance_of(&mut self, items: impl Iterator<Item = Value>) -> Result<Instance, Setback> {
+    pub fn instance_of(
+        &mut self,
+        items: impl Iterator<Item = Value>,
+    ) -> Result<Instance, CandidateFailure> {
         let mut instance = self.variation.instance(items)?;
         instance.program = Arc::clone(&self.generator.rules.of_starts);
         if !instance.program.constraints.is_empty() {
@@ -119,7 +122,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// One that meets the conditions of `vary` too.
-    pub fn instance(&mut self, level: &[ItemId]) -> Result<Instance, Setback> {
+    pub fn instance(&mut self, level: &[ItemId]) -> Result<Instance, CandidateFailure> {
         let generator = self.generator;
         let instance = self.instance_of(generator.family.items(level))?;
         let stop = || generator.control.check().is_err();
@@ -137,16 +140,16 @@ impl<'a> Examiner<'a> {
         Ok(instance)
     }
 
-    fn refusal(&self, span: Span, reason: &str) -> Setback {
+    fn refusal(&self, span: Span, reason: &str) -> CandidateFailure {
         let described = || {
             Diagnostic::error(codes::REFUSED_LEVEL, "a level is not valid").with_label(span, reason)
         };
-        Setback::Refused(self.counts.refusal.is_none().then(described))
+        CandidateFailure::Refused(self.counts.refusal.is_none().then(described))
     }
 
-    fn fault(&self, fault: &Fault, instance: &Instance) -> Setback {
+    fn fault(&self, fault: &Fault, instance: &Instance) -> CandidateFailure {
         match fault.is_interruption() {
-            true => Setback::Halted(self.generator.interruption()),
+            true => CandidateFailure::Halted(self.generator.interruption()),
             false => fault.to_diagnostic(instance.printer()).into(),
         }
     }
@@ -157,9 +160,9 @@ impl<'a> Examiner<'a> {
         instance: &Instance,
         budget: Option<u64>,
         work: impl FnOnce(&mut Run) -> Result<T, Halt>,
-    ) -> Result<T, Setback> {
+    ) -> Result<T, CandidateFailure> {
         let generator = self.generator;
-        generator.check().map_err(Setback::Halted)?;
+        generator.check().map_err(CandidateFailure::Halted)?;
         let mut planner = Planner::new(generator.settings.clone(), &generator.host as &dyn Host);
         std::mem::swap(&mut planner.cache, &mut self.code);
         planner.unbounded = self.unbounded.take();
@@ -174,18 +177,33 @@ impl<'a> Examiner<'a> {
         Ok(found?)
     }
 
-    fn answer(&mut self, instance: &Instance, question: &Question) -> Result<Results, Setback> {
+    fn answer(
+        &mut self,
+        instance: &Instance,
+        question: &Question,
+    ) -> Result<Results, CandidateFailure> {
         self.search(instance, Some(self.generator.budget), |run| {
             run.answer(question)
         })
     }
 
-    pub fn grade(&mut self, instance: &Instance) -> Result<Grade, Setback> {
-        let criteria = &self.generator.criteria;
-        Ok(criteria.grade(&self.answer(instance, &criteria.question)?, instance)?)
+    pub fn grade(&mut self, instance: &Instance) -> Result<Grade, CandidateFailure> {
+        let results = self.answer(instance, &self.generator.criteria.question)?;
+        self.grade_of(&results, instance)
     }
 
-    pub fn optimum(&mut self, instance: &Instance) -> Result<OptimumOf, Setback> {
+    /// A mistake in the criteria is the user's to mend, and no fault of the level.
+    fn grade_of(&self, results: &Results, instance: &Instance) -> Result<Grade, CandidateFailure> {
+        let (criteria, name) = (&self.generator.criteria, ResultName::Solutions);
+        if criteria.question.mentions(name) && results.int(name).is_none() {
+            // There are more than an int holds.
+            return Err(CandidateFailure::CutOff);
+        }
+        let halt = |mistake: Diagnostic| mistake.with_note("in one of the candidates").into();
+        (criteria.grade(results, instance)).map_err(|it| CandidateFailure::Halted(halt(it)))
+    }
+
+    pub fn optimum(&mut self, instance: &Instance) -> Result<OptimalValue, CandidateFailure> {
         if !self.generator.criteria.has_goal {
             return Ok((None, None));
         }
@@ -194,15 +212,19 @@ impl<'a> Examiner<'a> {
     }
 
     /// How many pieces could each be removed without changing the optimum, up to `enough`.
-    pub fn spare_pieces(&mut self, level: &[ItemId], enough: usize) -> Result<usize, Setback> {
+    pub fn spare_pieces(
+        &mut self,
+        level: &[ItemId],
+        enough: usize,
+    ) -> Result<usize, CandidateFailure> {
         let instance = self.instance(level)?;
         let (optimum, mut spare, mut is_unsure) = (self.optimum(&instance)?, 0, false);
         for removal in self.generator.family.removals(level) {
             let rest = self.instance_of(removal.items.into_iter());
             match rest.and_then(|it| self.optimum(&it)) {
                 Ok(without) => spare += usize::from(without == optimum),
-                Err(Setback::Refused(_)) => {}
-                Err(Setback::CutOff) => is_unsure = true,
+                Err(CandidateFailure::Refused(_)) => {}
+                Err(CandidateFailure::CutOff) => is_unsure = true,
                 Err(halted) => return Err(halted),
             }
             if spare == enough {
@@ -210,23 +232,27 @@ impl<'a> Examiner<'a> {
             }
         }
         if is_unsure && spare == 0 {
-            Err(Setback::CutOff)
+            Err(CandidateFailure::CutOff)
         } else {
             Ok(spare)
         }
     }
 
     /// Gets the figures of a level that qualifies from searches of its own, however it was graded.
-    pub fn confirm(&mut self, level: &[ItemId], grade: Grade) -> Result<GeneratedLevel, Setback> {
+    pub fn confirm(
+        &mut self,
+        level: &[ItemId],
+        grade: Grade,
+    ) -> Result<GeneratedLevel, CandidateFailure> {
         let (instance, criteria) = (self.instance(level)?, &self.generator.criteria);
         let question = match criteria.has_goal {
             true => criteria.question.clone().and(ResultName::Solutions),
             false => criteria.question.clone(),
         };
         let results = self.search(&instance, None, |run| run.answer(&question))?;
-        if criteria.grade(&results, &instance)? != grade {
+        if self.grade_of(&results, &instance)? != grade {
             let mistake = RuntimeError::internal("two searches disagree on a level's figures");
-            return Err(Setback::Halted(mistake.into()));
+            return Err(CandidateFailure::Halted(mistake.into()));
         }
         let asked = |name| results.int(name).filter(|_| question.mentions(name));
         let figures = Figures {

@@ -9,7 +9,7 @@ use super::criteria::Criteria;
 use super::family::LevelFamily;
 use super::plan::SearchPlan;
 use super::rules::SharedRules;
-use super::{Brief, Campaign, Direction, Harvest};
+use super::{Direction, GenerateOptions, Generation, GeneratorRun};
 use crate::lang::check::{self, Variation};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::Program;
@@ -22,7 +22,7 @@ const TIME_OF_LOCAL_SEARCH: Duration = Duration::from_secs(10);
 const TIME_OF_ENUMERATION: Duration = Duration::from_secs(120);
 
 pub struct Generator<'a> {
-    pub brief: &'a Brief,
+    pub options: &'a GenerateOptions,
     pub variation: &'a Variation<'a>,
     pub family: LevelFamily,
     pub criteria: Criteria<'a>,
@@ -45,15 +45,15 @@ pub struct Generator<'a> {
 /// a second what has been found so far, on this thread.
 pub fn generate(
     variation: &Variation,
-    (brief, direction): (&Brief, Direction),
+    (options, direction): (&GenerateOptions, Direction),
     settings: &Settings,
     host: &dyn Host,
-    report: &mut dyn FnMut(&Harvest),
-) -> Result<Harvest, RuntimeError> {
-    let mut rng = Rng::with_seed(brief.seed);
+    report: &mut dyn FnMut(&Generation),
+) -> Result<Generation, RuntimeError> {
+    let mut rng = Rng::with_seed(options.seed);
     host.enter(Phase::Beginning);
     host.enter(Phase::Holding);
-    let mut generator = Generator::new(variation, (brief, direction), settings, host, &mut rng)?;
+    let mut generator = Generator::new(variation, (options, direction), settings, host, &mut rng)?;
     let is_unlimited = settings.max_time.is_none() && settings.max_states.is_none();
     generator.limit_time(is_unlimited.then_some(TIME_OF_ENUMERATION));
     let plan = match generator.plan(settings, &mut rng) {
@@ -63,8 +63,8 @@ pub fn generate(
     };
     let is_local = matches!(plan, SearchPlan::SearchLocally { .. });
     generator.limit_time((is_unlimited && is_local).then_some(TIME_OF_LOCAL_SEARCH));
-    let mut campaign = Campaign::new(&generator, rng.fork(), report)?;
-    let limit = match campaign.follow(plan, &mut rng).err() {
+    let mut run = GeneratorRun::new(&generator, rng.fork(), report)?;
+    let limit = match run.follow(plan, &mut rng).err() {
         None => None,
         Some(Halt::Limit(limit)) if limit != Limit::Interrupt => Some(limit),
         Some(Halt::Mistake(mistake)) if mistake.diagnostic.code != check::codes::STOPPED => {
@@ -78,17 +78,17 @@ pub fn generate(
                 .into_limit()?,
         ),
     };
-    Ok(Harvest {
+    Ok(Generation {
         is_finished: limit.is_none(),
         limit,
-        ..campaign.harvest()
+        ..run.generation()
     })
 }
 
 impl<'a> Generator<'a> {
     fn new(
         variation: &'a Variation<'a>,
-        (brief, direction): (&'a Brief, Direction),
+        (options, direction): (&'a GenerateOptions, Direction),
         settings: &Settings,
         host: &dyn Host,
         rng: &mut Rng,
@@ -96,7 +96,7 @@ impl<'a> Generator<'a> {
         let (began, own) = (Instant::now(), &variation.own);
         let criteria = Criteria::new(variation.puzzle(), direction);
         let mut family = LevelFamily::new(variation)?;
-        admit(brief, &family, &criteria, settings, &own.program)?;
+        admit(options, &family, &criteria, settings, &own.program)?;
         let mut trial = variation.fork()?;
         trial.instance(family.items(&family.own))?;
         let rules = SharedRules::new(&trial);
@@ -106,9 +106,9 @@ impl<'a> Generator<'a> {
             Some(rules.differ_only_in_start(own, &other))
         });
         let threads = settings.threads.unwrap_or_else(|| host.cores());
-        let budget = brief.budget.unwrap_or(USUAL_BUDGET);
+        let budget = options.budget.unwrap_or(USUAL_BUDGET);
         Ok(Self {
-            brief,
+            options,
             variation,
             family,
             criteria_read_level,
@@ -172,7 +172,7 @@ fn of_a_candidate(
 }
 
 fn admit(
-    brief: &Brief,
+    options: &GenerateOptions,
     family: &LevelFamily,
     criteria: &Criteria,
     settings: &Settings,
@@ -181,7 +181,7 @@ fn admit(
     settings
         .algorithm
         .must_be_optimal("give a level's figures")?;
-    if criteria.question.needs_solving() || brief.is_minimal {
+    if criteria.question.needs_solving() || options.is_minimal {
         settings.algorithm.for_solving(program)?;
     } else {
         settings.algorithm.for_exploring()?;
@@ -193,7 +193,7 @@ fn admit(
     if family.own.is_empty() {
         return refusal("there is nothing to vary", "this is empty");
     }
-    if brief.is_minimal && !family.has_pieces() {
+    if options.is_minimal && !family.has_pieces() {
         return refusal(
             "`--minimal` removes pieces, and there are none",
             "this is no grid, list or set",

@@ -7,11 +7,11 @@
 use fastrand::Rng;
 
 use super::criteria::Grade;
-use super::examiner::{Examiner, Setback};
+use super::examiner::{CandidateFailure, Examiner};
 use super::family::{ItemId, LevelFamily};
 use super::shared_graph::Grader;
 use super::shortlist::LevelRecord;
-use super::{Campaign, Generator};
+use super::{Generator, GeneratorRun};
 use crate::lang::model::{Instance, State};
 use crate::solve::Halt;
 
@@ -58,7 +58,7 @@ pub struct LocalSearch {
 
 struct Climb {
     number: usize,
-    at: Option<Foothold>,
+    at: Option<GradedLevel>,
     /// The rounds in which it will take any level that is not hopeless.
     walk: u32,
     tried: u64,
@@ -69,7 +69,7 @@ struct Climb {
 }
 
 /// A candidate that has been graded.
-struct Foothold {
+struct GradedLevel {
     level: Vec<ItemId>,
     fitness: Fitness,
     /// Those of its whole graph, if that was made.
@@ -82,7 +82,7 @@ struct Foothold {
 impl LocalSearch {
     pub fn new(generator: &Generator, rng: &mut Rng) -> Self {
         // Where the best are wanted, each should come from a climb of its own.
-        let wanted = (generator.brief.take).filter(|_| generator.criteria.measure.is_some());
+        let wanted = (generator.options.take).filter(|_| generator.criteria.measure.is_some());
         let begun =
             (wanted.unwrap_or(0).next_power_of_two()).clamp(FEWEST_CLIMBS, CANDIDATES_OF_A_ROUND);
         let walk = |number| {
@@ -103,9 +103,9 @@ impl LocalSearch {
         }
     }
 
-    pub fn round(&mut self, campaign: &mut Campaign) -> Result<(), Halt> {
-        campaign.check_in()?;
-        let (generator, mut jobs) = (campaign.generator, Vec::new());
+    pub fn round(&mut self, run: &mut GeneratorRun) -> Result<(), Halt> {
+        run.check_in()?;
+        let (generator, mut jobs) = (run.generator, Vec::new());
         let each = CANDIDATES_OF_A_ROUND / self.climbs.len();
         for (index, climb) in self.climbs.iter().enumerate() {
             for turn in 0..each {
@@ -118,20 +118,20 @@ impl LocalSearch {
             }
         }
         // A limit on states must end even a search that finds no candidate.
-        campaign.counts.states += 1;
+        run.counts.states += 1;
         let may_jump =
             generator.shares_graphs && self.failed_jumps <= FAILURES_PER_JUMP * (1 + self.jumps);
-        let (graded, mut halt) = campaign.share(jobs, |examiner, (index, level, seed)| {
+        let (outcomes, mut halt) = run.share(jobs, |examiner, (index, level, seed)| {
             let climb: &Climb = &self.climbs[index];
             Ok(examiner
-                .foothold(level, climb, may_jump.then_some(seed))?
+                .grade_neighbour(level, climb, may_jump.then_some(seed))?
                 .map(|it| (index, it)))
         });
         let mut neighbours = Vec::from_iter(self.climbs.iter().map(|_| Vec::new()));
-        for (index, foothold) in graded.into_iter().flatten() {
-            self.jumps += u64::from(foothold.has_jumped == Some(true));
-            self.failed_jumps += u64::from(foothold.has_jumped == Some(false));
-            neighbours[index].push(foothold);
+        for (index, graded) in outcomes.into_iter().flatten() {
+            self.jumps += u64::from(graded.has_jumped == Some(true));
+            self.failed_jumps += u64::from(graded.has_jumped == Some(false));
+            neighbours[index].push(graded);
         }
         let has_measure = generator.criteria.measure.is_some();
         for (climb, neighbours) in self.climbs.iter_mut().zip(neighbours) {
@@ -148,14 +148,14 @@ impl LocalSearch {
                 *climb = Climb::new(self.begun, climb.at.take(), walk);
                 self.begun += 1;
             }
-            halt = halt.and(record.map_or(Ok(()), |it| campaign.admit(it)));
+            halt = halt.and(record.map_or(Ok(()), |it| run.admit(it)));
         }
         halt
     }
 }
 
 impl Climb {
-    fn new(number: usize, at: Option<Foothold>, walk: u32) -> Self {
+    fn new(number: usize, at: Option<GradedLevel>, walk: u32) -> Self {
         Self {
             number,
             at,
@@ -172,7 +172,7 @@ impl Climb {
         is_first: bool,
         rng: &mut Rng,
     ) -> Option<Vec<ItemId>> {
-        let Some(Foothold { level, .. }) = &self.at else {
+        let Some(GradedLevel { level, .. }) = &self.at else {
             return match family.contains(&family.own) {
                 true if is_first => Some(family.own.clone()),
                 true if self.tried == 0 => family.neighbour(&family.own, rng),
@@ -188,7 +188,7 @@ impl Climb {
     }
 
     /// Gives the best record among the neighbours.
-    fn step(&mut self, mut neighbours: Vec<Foothold>) -> Option<LevelRecord> {
+    fn step(&mut self, mut neighbours: Vec<GradedLevel>) -> Option<LevelRecord> {
         let is_walking = self.walk > 0;
         self.walk = self.walk.saturating_sub(1);
         match is_walking {
@@ -198,7 +198,7 @@ impl Climb {
         }
         let record = neighbours.iter_mut().find_map(|it| it.record.take());
         self.recorded = record.as_ref().map(|it| it.score).or(self.recorded);
-        let is_taken = |next: &Foothold| {
+        let is_taken = |next: &GradedLevel| {
             is_walking && next.fitness != UNFIT
                 || self.at.as_ref().is_none_or(|it| next.fitness <= it.fitness)
         };
@@ -214,22 +214,22 @@ impl Climb {
 
 impl Examiner<'_> {
     /// With a seed it may jump: give a level that starts in the best state that this one leads to.
-    fn foothold(
+    fn grade_neighbour(
         &mut self,
         level: Vec<ItemId>,
         climb: &Climb,
         seed: Option<u64>,
-    ) -> Result<Option<Foothold>, Halt> {
-        let mut foothold = Foothold {
+    ) -> Result<Option<GradedLevel>, Halt> {
+        let mut graded = GradedLevel {
             level,
             fitness: UNFIT,
             states: None,
             has_jumped: None,
             record: None,
         };
-        let grade = self.instance(&foothold.level).and_then(|instance| {
+        let grade = self.instance(&graded.level).and_then(|instance| {
             let seed = seed.filter(|_| instance.starts.len() == 1);
-            let jumped = seed.map(|seed| self.jump(&mut foothold, &instance, climb, seed));
+            let jumped = seed.map(|seed| self.jump(&mut graded, &instance, climb, seed));
             jumped
                 .transpose()?
                 .flatten()
@@ -238,33 +238,33 @@ impl Examiner<'_> {
         let Some(grade) = self.count(grade)? else {
             return Ok(None);
         };
-        (foothold.fitness.shortfall, foothold.fitness.score) = (grade.shortfall, grade.score);
+        (graded.fitness.shortfall, graded.fitness.score) = (grade.shortfall, grade.score);
         if grade.qualifies() && climb.walk == 0 {
-            let recorded = self.try_to_record(&mut foothold, grade, climb);
+            let recorded = self.try_to_record(&mut graded, grade, climb);
             self.note(recorded)?;
         }
-        Ok(Some(foothold))
+        Ok(Some(graded))
     }
 
     fn try_to_record(
         &mut self,
-        foothold: &mut Foothold,
+        graded: &mut GradedLevel,
         grade: Grade,
         climb: &Climb,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), CandidateFailure> {
         let (level, rival) = (
-            &foothold.level,
+            &graded.level,
             climb.at.as_ref().map_or(UNFIT, |it| it.fitness),
         );
-        foothold.fitness.spare = match self.generator.brief.is_minimal {
+        graded.fitness.spare = match self.generator.options.is_minimal {
             false => 0,
             // Counting takes a search for each piece, so it stops once the level has lost.
             true if rival.spare == 0 && rival.score < grade.score => return Ok(()),
             true => self.spare_pieces(level, rival.spare.saturating_add(1))?,
         };
-        if foothold.fitness.spare == 0 && climb.recorded.is_none_or(|it| grade.score < it) {
+        if graded.fitness.spare == 0 && climb.recorded.is_none_or(|it| grade.score < it) {
             let confirmed = self.confirm(level, grade)?;
-            foothold.record = Some(LevelRecord::new(
+            graded.record = Some(LevelRecord::new(
                 level,
                 grade,
                 confirmed,
@@ -277,36 +277,36 @@ impl Examiner<'_> {
     /// Gives no grade where the level needs a search of its own.
     fn jump(
         &mut self,
-        foothold: &mut Foothold,
+        graded: &mut GradedLevel,
         instance: &Instance,
         climb: &Climb,
         seed: u64,
-    ) -> Result<Option<Grade>, Setback> {
+    ) -> Result<Option<Grade>, CandidateFailure> {
         let most = self.generator.budget.min(STATES_LOOKED_THROUGH);
         let of_climb = (climb.at.as_ref())
             .filter(|it| it.fitness != UNFIT)
             .and_then(|it| it.states);
         let budget = of_climb.map_or(most, |it| most.min(2 * it + STATES_OF_GROWTH));
         let found = self.with_grader(instance, None, budget, |grader| {
-            foothold.states = Some(grader.state_graph.graph.nodes().len() as u64);
+            graded.states = Some(grader.state_graph.graph.nodes().len() as u64);
             better_starts(grader, seed)
         });
-        let Some((own, better)) = found.map_err(Setback::Halted)?.flatten() else {
-            let is_loose = budget < most && foothold.states.is_none();
-            foothold.has_jumped = (!is_loose).then_some(false);
+        let Some((own, better)) = found.map_err(CandidateFailure::Halted)?.flatten() else {
+            let is_loose = budget < most && graded.states.is_none();
+            graded.has_jumped = (!is_loose).then_some(false);
             return Ok(is_loose.then_some(Grade::HOPELESS));
         };
         let mut landings = better.iter().filter_map(|(grade, state)| {
             Some((
                 *grade,
-                self.level_starting_in(state, &foothold.level, instance)?,
+                self.level_starting_in(state, &graded.level, instance)?,
             ))
         });
         let Some((grade, (level, landed))) = landings.next() else {
-            foothold.has_jumped = (!better.is_empty()).then_some(false);
+            graded.has_jumped = (!better.is_empty()).then_some(false);
             return Ok(Some(own));
         };
-        (foothold.level, foothold.has_jumped) = (level, Some(true));
+        (graded.level, graded.has_jumped) = (level, Some(true));
         match self.generator.criteria_read_level {
             true => self.grade(&landed).map(Some),
             false => Ok(Some(grade)),

@@ -3,27 +3,27 @@
 //! A family that is small enough is enumerated, and any other gets a local search. Work is counted in
 //! states and handed out in parts that do not depend on the threads, so only a clock changes a result.
 
-mod campaign;
 mod criteria;
 mod enumeration;
+mod equivalence;
 mod examiner;
 mod family;
 mod generator;
-mod likeness;
 mod local_search;
 mod plan;
 mod rules;
+mod run;
 mod shared_graph;
 mod shortlist;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use campaign::Campaign;
 pub use criteria::Direction;
-pub use family::{can_vary, removals};
+pub use family::{FamilyOutline, can_vary, removals};
 use generator::Generator;
 pub use generator::generate;
+use run::GeneratorRun;
 
 use super::Limit;
 use crate::lang::diagnostic::Diagnostic;
@@ -31,7 +31,7 @@ use crate::lang::model::{Instance, Value};
 
 /// What is asked for, besides the puzzle's condition and measure.
 #[derive(Clone, Debug, Default)]
-pub struct Brief {
+pub struct GenerateOptions {
     /// Whether removing any one piece must change the optimum.
     pub is_minimal: bool,
     /// How many levels. By default up to ten, and with a measure only those that share its best value.
@@ -43,7 +43,7 @@ pub struct Brief {
 
 /// What has been found, so far or in the end.
 #[derive(Clone)]
-pub struct Harvest {
+pub struct Generation {
     /// The easiest first.
     pub levels: Vec<Arc<GeneratedLevel>>,
     /// The best value of the measure among them.
@@ -51,7 +51,8 @@ pub struct Harvest {
     /// Whether others were found that would have done as well.
     pub has_more: bool,
     pub counts: CandidateCounts,
-    pub strategy: Strategy,
+    pub family: Vec<FamilyOutline>,
+    pub strategy: FamilySearch,
     /// Whether the family has been gone through, or a local search has as many levels as were asked for.
     pub is_finished: bool,
     pub limit: Option<Limit>,
@@ -60,7 +61,7 @@ pub struct Harvest {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
+pub enum FamilySearch {
     Enumeration,
     LocalSearch,
 }
@@ -103,10 +104,10 @@ pub struct CandidateCounts {
     pub refusal: Option<Diagnostic>,
 }
 
-impl Harvest {
+impl Generation {
     /// Whether every level of the family was graded, so that none is better than these.
     pub fn is_exhaustive(&self) -> bool {
-        self.strategy == Strategy::Enumeration && self.is_finished && self.counts.cut_off == 0
+        self.strategy == FamilySearch::Enumeration && self.is_finished && self.counts.cut_off == 0
     }
 }
 

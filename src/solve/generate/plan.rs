@@ -5,8 +5,8 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Generator;
-use super::enumeration::STATES_OF_A_COHORT;
-use super::examiner::{Examiner, Setback};
+use super::enumeration::STATES_OF_A_GROUP;
+use super::examiner::{CandidateFailure, Examiner};
 use crate::solve::{Halt, Settings};
 
 /// Unless a limit is given, a family is enumerated if that is reckoned to take no longer.
@@ -29,7 +29,7 @@ const SAMPLES: u64 = 8;
 pub enum SearchPlan {
     Enumerate,
     /// After a few steps of a local search, since one graph for many levels grades none until it is whole.
-    GlanceAndEnumerate,
+    WarmUpAndEnumerate,
     /// Once it has tried so many candidates, it might as well try them all.
     SearchLocally {
         until: u64,
@@ -40,26 +40,26 @@ impl Generator<'_> {
     /// Enumerates where that is reckoned to end within the limits.
     pub fn plan(&self, limits: &Settings, rng: &mut Rng) -> Result<SearchPlan, Halt> {
         let size = self.family.size(rng);
-        let cohorts = size.cohorts.min(size.levels).max(1.0);
+        let groups = size.groups.min(size.levels).max(1.0);
         let searches = if self.shares_graphs {
-            cohorts
+            groups
         } else {
             size.levels.max(1.0)
         };
         let plan = |states_of_a_search: f64| {
             let states = states_of_a_search.max(size.levels / searches);
-            let natively = PER_COMPILING * cohorts / searches + PER_NATIVE_STATE * states;
+            let natively = PER_COMPILING * groups / searches + PER_NATIVE_STATE * states;
             let search = PER_SEARCH + natively.min(PER_INTERPRETED_STATE * states);
             let micros = PER_BRANCH * size.branches + PER_LEVEL * size.levels + search * searches;
             let all_states = size.levels + states * searches + size.branches / BRANCHES_PER_STATE;
             let takes_at_most = |time: Duration| micros <= time.as_micros() as f64;
             // Beside a limit on states, one on time must not change the levels of a run that it never stops.
             match limits.max_states {
-                _ if states > STATES_OF_A_COHORT as f64 => None,
+                _ if states > STATES_OF_A_GROUP as f64 => None,
                 Some(most) => (all_states <= most as f64).then_some(SearchPlan::Enumerate),
                 None if !takes_at_most(limits.max_time.unwrap_or(SHORT_ENUMERATION)) => None,
                 None if takes_at_most(BRIEF_ENUMERATION) => Some(SearchPlan::Enumerate),
-                None => Some(SearchPlan::GlanceAndEnumerate),
+                None => Some(SearchPlan::WarmUpAndEnumerate),
             }
         };
         let planned = match plan(0.0) {
@@ -76,7 +76,8 @@ impl Generator<'_> {
         for _ in 0..SAMPLES {
             let level = self.family.random_level(rng);
             let instance = examiner.instance(level.as_ref().unwrap_or(&self.family.own));
-            if let Err(Setback::Halted(halt)) = instance.and_then(|it| examiner.grade(&it)) {
+            if let Err(CandidateFailure::Halted(halt)) = instance.and_then(|it| examiner.grade(&it))
+            {
                 return Err(halt);
             }
         }

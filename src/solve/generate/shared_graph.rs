@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::criteria::{Criteria, Grade};
-use super::examiner::{Examiner, Setback};
+use super::examiner::{CandidateFailure, Examiner};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Instance, ResultName};
 use crate::search::graph::{self, Distance, GraphScope};
@@ -59,7 +59,7 @@ impl Examiner<'_> {
             })?
         });
         match found {
-            Err(Setback::Halted(halt)) => Err(halt),
+            Err(CandidateFailure::Halted(halt)) => Err(halt),
             found => Ok(found.ok().flatten()),
         }
     }

@@ -4,11 +4,11 @@ use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use super::criteria::Grade;
-use super::examiner::{Examiner, Setback};
+use super::examiner::{CandidateFailure, Examiner};
 use super::family::ItemId;
-use super::{Brief, GeneratedLevel};
+use super::{GenerateOptions, GeneratedLevel};
 
-/// Unless the brief says how many.
+/// Unless the options say how many.
 const USUAL_LEVELS: usize = 10;
 
 /// A level that qualifies, with its figures.
@@ -61,8 +61,8 @@ impl Examiner<'_> {
         &mut self,
         level: &[ItemId],
         grade: Grade,
-    ) -> Result<Option<LevelRecord>, Setback> {
-        if self.generator.brief.is_minimal && self.spare_pieces(level, 1)? > 0 {
+    ) -> Result<Option<LevelRecord>, CandidateFailure> {
+        if self.generator.options.is_minimal && self.spare_pieces(level, 1)? > 0 {
             return Ok(None);
         }
         Ok(Some(LevelRecord::new(
@@ -75,12 +75,12 @@ impl Examiner<'_> {
 }
 
 impl Shortlist {
-    pub fn new(brief: &Brief) -> Self {
+    pub fn new(options: &GenerateOptions) -> Self {
         Self {
             entries: Vec::new(),
-            wanted: brief.take.unwrap_or(USUAL_LEVELS),
-            keeps_to_best: brief.take.is_none(),
-            seed: brief.seed,
+            wanted: options.take.unwrap_or(USUAL_LEVELS),
+            keeps_to_best: options.take.is_none(),
+            seed: options.seed,
         }
     }
 

@@ -20,7 +20,7 @@ fn the_outer_wall_stays_and_pieces_overlay_as_the_rules_read_them() {
         "######\n#@*  #\n######",
         " ####\n##+$#\n#   #\n#####",
     ] {
-        let squares: u64 = if level.starts_with(' ') { 5 } else { 4 };
+        let squares = if level.starts_with(' ') { 5 } else { 4 };
         let folder = example("sokoban").with("level", level);
         has_candidates(
             &folder,
@@ -28,6 +28,19 @@ fn the_outer_wall_stays_and_pieces_overlay_as_the_rules_read_them() {
             squares * squares * (squares - 1),
             0,
         );
+    }
+}
+
+#[test]
+fn a_fixed_piece_stays_and_can_be_overlaid() {
+    let level = "#######\n#@$.# #\n#######";
+    for (pieces, candidates) in [("'#'", 4 * 4 * 3), ("\"#.\"", 4 * 3), ("\"#.$\"", 3)] {
+        let text = format!("use \"test.puzzle\"\nvary level {{ fixed {pieces} }}");
+        let folder = example("sokoban")
+            .with("level", level)
+            .with("fixed.puzzle", text);
+        let ran = folder.wend("generate fixed.puzzle --input level --json");
+        ran.has_fields(json!({"candidates": candidates, "refused": 0}));
     }
 }
 

@@ -143,14 +143,11 @@ fn a_picture_that_ends_in_spaces_keeps_them() {
 
 #[test]
 fn relabellings_appear_once() {
-    let flags = "--vary start --set height=2 --set `start=[\"ab\", \"ba\", \"\"]` --where solvable";
-    // Of aabb, abab, abba and their three relabellings.
-    assert_eq!(
-        read_back(&example("water-sort"), flags)
-            .matches("Title")
-            .count(),
-        3
-    );
+    let start = r#"`start=["ab", "bc", "ca", ""]`"#;
+    let flags = format!("--vary start --set height=2 --set {start} --where solvable");
+    // They are aa bb cc, aa bc bc, aa bc cb, ab bc ca and ab bc ac.
+    let pack = read_back(&example("water-sort"), &flags);
+    assert_eq!(pack.matches("Title").count(), 5, "{pack}");
 }
 
 const ROOM: &str = "#######\n#@ $  #\n# #   #\n#  $. #\n# .#  #\n#######\n";
@@ -216,7 +213,7 @@ fn ctrl_c_keeps_the_best_so_far() {
     use std::io::Read;
     let folder = example("sokoban").with("room", ROOM);
     // It may come before the first level is found, and is then tried again later.
-    let interrupted = |tenths| {
+    let interrupted = |tenths: u64| {
         let mut command = folder.command("generate test.puzzle --input room --max-states 1M --max-time 1h --where `moves > 9` --take 9999");
         let mut child = command
             .stdout(std::process::Stdio::piped())
@@ -257,6 +254,11 @@ fn what_cannot_be_varied_is_refused() {
         ("maze", "--where moves", "`--where` needs a bool"),
         ("maze", "--maximize solvable", "`--maximize` needs an int"),
         ("maze", "--algorithm dfs", "takes any solution"),
+        (
+            "maze",
+            "--where `path[99] == \"\"`",
+            "in one of the candidates",
+        ),
         ("maze", "--take 0", "--take"),
         ("maze", "--after x", "--after"),
     ];

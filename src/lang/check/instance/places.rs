@@ -50,7 +50,7 @@ pub struct PlaceRow {
 /// The lines of a `vary`, worked out in the instance's own value.
 #[derive(Clone, Debug, Default)]
 pub struct VaryLines {
-    /// Keys.
+    /// Keys, or in a grid items too.
     pub fixed: Vec<Value>,
     pub allowances: Vec<Allowance>,
     pub values: Option<Set>,

@@ -9,6 +9,8 @@ use fastrand::Rng;
 use super::{ItemId, LevelFamily, ParamFamily};
 
 const PROBES: u32 = 64;
+/// No larger family could be gone through, so it need not be measured.
+const COUNTLESS: f64 = 1e15;
 const BRANCHES_PER_POLL: u32 = 1 << 16;
 
 /// Estimates, which are exact where every piece takes one square and there are no overlays.
@@ -16,7 +18,7 @@ const BRANCHES_PER_POLL: u32 = 1 << 16;
 pub struct FamilySize {
     pub levels: f64,
     /// Of levels that differ only in their start.
-    pub cohorts: f64,
+    pub groups: f64,
     /// The partial levels that going through them all would make.
     pub branches: f64,
 }
@@ -52,16 +54,20 @@ impl LevelFamily {
         let (mut size, [shared, carried]) = (FamilySize::default(), self.decisions());
         for _ in 0..PROBES {
             let (mut enumerator, mut weight) = (Enumerator::new(self), 1.0 / f64::from(PROBES));
-            let mut follow = |decisions: &[Decision]| {
+            for (decisions, total) in [(&shared, &mut size.groups), (&carried, &mut size.levels)] {
                 for &decision in decisions {
-                    weight =
-                        (weight * enumerator.decide_at_random(decision, rng)).min(f64::MAX.sqrt());
+                    weight *= enumerator.decide_at_random(decision, rng);
                     size.branches += weight;
+                    if size.branches >= COUNTLESS {
+                        return FamilySize {
+                            levels: COUNTLESS,
+                            groups: COUNTLESS,
+                            branches: COUNTLESS,
+                        };
+                    }
                 }
-                weight
-            };
-            size.cohorts += follow(&shared);
-            size.levels += follow(&carried);
+                *total += weight;
+            }
         }
         size
     }
@@ -110,7 +116,9 @@ impl<'a> Enumerator<'a> {
     fn new(family: &'a LevelFamily) -> Self {
         let mut level = family.own.clone();
         for param in &family.params {
-            (param.free.iter()).for_each(|it| level[param.range.start + it] = param.pieces.empty);
+            for place in param.free.iter().map(|it| param.range.start + it) {
+                level[place] = param.pieces.bare(level[place]);
+            }
         }
         let zeros = Vec::from_iter(
             family
@@ -221,7 +229,7 @@ impl<'a> Enumerator<'a> {
             if open.is_empty() {
                 return 0.0;
             }
-            ways = (ways * open.len() as f64 / placed as f64).min(f64::MAX.sqrt());
+            ways = (ways * open.len() as f64 / placed as f64).min(COUNTLESS * COUNTLESS);
             let position = open.swap_remove(super::mutation::below(open.len(), rng));
             pieces.put(&mut self.level[range.clone()], kind, position);
         }

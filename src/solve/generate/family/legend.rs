@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use crate::lang::check::{Mention, PlaceKind, PlaceRow};
 use crate::lang::eval::{Interpreter, fuse};
-use crate::lang::model::{Cell, Instance, Offset, Value};
+use crate::lang::model::{Cell, Instance, Offset, Type, Value};
 use crate::solve::LegalMoves;
 
 /// A border is an outer wall if so much of it is wall.
@@ -26,6 +26,8 @@ pub struct LevelLegend {
     pub shapes: Vec<Value>,
     /// Two items, and the one that stands for both.
     pub overlays: Vec<[Value; 3]>,
+    /// The items that are fixed, on places that are not.
+    pub pinned: Vec<Value>,
 }
 
 type Squares = BTreeSet<Cell>;
@@ -65,17 +67,35 @@ pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelL
     let (empty, is_blank) = empty(places, &free, &walls);
     squares.retain(|item, _| **item != empty && !walls.contains(item));
     let shapes = (declared.shapes.clone()).unwrap_or_else(|| shapes(&squares, places, own));
-    // A shape stays where it is if any of its squares does.
-    let is_pinned = |item: &Value| {
-        let mut own = squares.get(item).into_iter().flatten();
-        shapes.contains(item) && own.any(|&it| fixed.contains(&Value::Cell(it)))
+    let overlays = match declared.overlays.is_empty() && is_grid {
+        true => overlays(&places.mentions, &empty, &shapes),
+        false => declared.overlays.clone(),
     };
-    free.retain(|&it| !is_pinned(&places.items[it]));
+    let is_named = |item: &Value| is_grid && places.item_type != Type::Cell && fixed.contains(item);
+    let can_be_overlaid = |item: &Value| {
+        declared.values.is_none()
+            && overlays
+                .iter()
+                .any(|it| it[..2].contains(item) && !it[..2].iter().all(is_named))
+    };
+    let stays = |item: &Value| {
+        let mut own = squares.get(item).into_iter().flatten();
+        // A shape stays where it is if any of its squares does.
+        shapes.contains(item) && own.any(|&it| fixed.contains(&Value::Cell(it)))
+            || is_named(item) && !can_be_overlaid(item)
+            || overlays
+                .iter()
+                .any(|it| it[2] == *item && it[..2].iter().all(is_named))
+    };
+    free.retain(|&it| !stays(&places.items[it]));
     LevelLegend {
-        overlays: match declared.overlays.is_empty() && is_grid {
-            true => overlays(&places.mentions, &empty, &shapes),
-            false => declared.overlays.clone(),
-        },
+        pinned: declared
+            .fixed
+            .iter()
+            .filter(|it| is_named(it) && **it != empty)
+            .cloned()
+            .collect(),
+        overlays,
         free,
         empty,
         is_blank: is_blank || is_grid,

@@ -12,11 +12,11 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
-use pieces::PieceSet;
+use pieces::{PieceKind, PieceSet};
 
 use crate::lang::check::{PlaceKind, PlaceRow, Variation};
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::model::{Cell, Instance, Value};
+use crate::lang::model::{Cell, Instance, Printer, Value};
 
 /// A place in `ParamFamily::items`.
 pub type ItemId = u32;
@@ -43,6 +43,26 @@ pub struct ParamFamily {
     choices: Option<ItemId>,
     /// Whether those choices change nothing but the start.
     are_choices_carried: bool,
+}
+
+/// What was made of a param, for people to see that it is what they meant.
+#[derive(Clone, Debug)]
+pub struct FamilyOutline {
+    pub param: String,
+    /// Those that are not fixed.
+    pub places: usize,
+    /// How many values each may hold, unless what they hold is rearranged.
+    pub choices: Option<u32>,
+    /// Of a grid.
+    pub pieces: Vec<PieceOutline>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PieceOutline {
+    pub name: String,
+    /// The fewest and the most.
+    pub counts: [usize; 2],
+    pub is_shape: bool,
 }
 
 /// A level without one of its pieces.
@@ -96,7 +116,13 @@ impl LevelFamily {
             (0..level.len()).all(keeps)
                 && match param.choices {
                     Some(choices) => param.free.iter().all(|&it| level[it] < choices),
-                    None => param.pieces.allows(level, &param.free),
+                    None => {
+                        param.pieces.allows(level, &param.free)
+                            && level
+                                .iter()
+                                .zip(own)
+                                .all(|(&a, &b)| param.pieces.bare(a) == param.pieces.bare(b))
+                    }
                 }
         })
     }
@@ -174,6 +200,27 @@ impl ParamFamily {
             choices,
             are_choices_carried: false,
         })
+    }
+
+    pub fn outline(&self, printer: Printer) -> FamilyOutline {
+        let piece = |kind: &PieceKind| PieceOutline {
+            name: printer.quoted(self.item(kind.item), &self.places.item_type),
+            counts: [kind.counts[0], kind.counts[kind.counts.len() - 1]],
+            is_shape: !kind.turns.is_empty(),
+        };
+        let is_drawn = matches!(self.places.kind, PlaceKind::Grid | PlaceKind::Picture);
+        FamilyOutline {
+            param: self.places.name.clone(),
+            places: self.free.len(),
+            choices: self.choices,
+            pieces: self
+                .pieces
+                .kinds
+                .iter()
+                .filter(|_| is_drawn)
+                .map(piece)
+                .collect(),
+        }
     }
 
     fn item(&self, id: ItemId) -> &Value {

@@ -112,7 +112,7 @@ impl ParamFamily {
         self.pieces.put(level, piece.kind, position).then_some(())
     }
 
-    /// Of what two places hold, where neither is part of a shape.
+    /// Of what two places hold, where neither has a shape or anything fixed on it.
     fn exchange(&self, level: &mut [ItemId], rng: &mut Rng) -> Option<()> {
         let shapes = Vec::from_iter(
             self.pieces
@@ -126,7 +126,8 @@ impl ParamFamily {
                 .parts(level[place])
                 .all(|it| !shapes.contains(&it))
         };
-        let singles = self.free.iter().filter(is_single);
+        let is_clear = |&&place: &&usize| self.pieces.bare(level[place]) == self.pieces.empty;
+        let singles = self.free.iter().filter(is_single).filter(is_clear);
         let a = *pick(
             singles
                 .clone()

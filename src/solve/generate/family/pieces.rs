@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
 
 use super::ItemId;
 use super::legend::LevelLegend;
@@ -15,6 +16,10 @@ pub struct PieceSet {
     pub kinds: Vec<PieceKind>,
     /// Two items, and the one that stands for both.
     overlays: Vec<[ItemId; 3]>,
+    /// The items that stay where they are, though pieces may come to overlay them.
+    pinned: Vec<ItemId>,
+    /// For each item that is a piece, its place in `kinds`.
+    kinds_of_items: FxHashMap<ItemId, usize>,
 }
 
 pub struct PieceKind {
@@ -53,11 +58,16 @@ impl PieceSet {
                 .iter()
                 .map(|it| it.each_ref().map(&mut id))
                 .collect(),
+            pinned: legend.pinned.iter().map(&mut id).collect(),
+            kinds_of_items: FxHashMap::default(),
         };
         let own = Vec::from_iter(places.items.iter().map(&mut id));
-        let present = legend.free.iter().flat_map(|&it| set.parts(own[it]));
-        for item in IndexSet::<ItemId>::from_iter(present) {
-            let squares = Vec::from_iter(set.places_of(item, &own, &legend.free));
+        let mut present = IndexMap::<ItemId, Vec<usize>>::new();
+        for &place in &legend.free {
+            let pieces = set.parts(own[place]).filter(|it| !set.pinned.contains(it));
+            pieces.for_each(|it| present.entry(it).or_default().push(place));
+        }
+        for (item, squares) in present {
             let is_shape = legend.shapes.iter().any(|it| id(it) == item);
             let kind = set.kind_of(item);
             set.kinds[kind].counts = vec![if is_shape { 1 } else { squares.len() }];
@@ -94,8 +104,11 @@ impl PieceSet {
         counts: &Set,
         room: usize,
     ) -> Result<(), String> {
-        if items.iter().any(|&item| self.parts(item).ne([item])) {
-            return Err("it counts what is empty or an overlay, and not a piece".into());
+        if items
+            .iter()
+            .any(|&item| self.parts(item).ne([item]) || self.pinned.contains(&item))
+        {
+            return Err("it counts what is empty, fixed or an overlay, and not a piece".into());
         }
         let kinds = Vec::from_iter(items.iter().map(|&it| self.kind_of(it)));
         if let Some(like) = like {
@@ -128,19 +141,21 @@ impl PieceSet {
     }
 
     fn kind_of(&mut self, item: ItemId) -> usize {
-        self.kinds
-            .iter()
-            .position(|it| it.item == item)
-            .unwrap_or_else(|| {
-                self.kinds.push(PieceKind {
-                    item,
-                    counts: Vec::new(),
-                    group: self.kinds.len(),
-                    turns: Vec::new(),
-                    is_carried: false,
-                });
-                self.kinds.len() - 1
-            })
+        *self.kinds_of_items.entry(item).or_insert_with(|| {
+            self.kinds.push(PieceKind {
+                item,
+                counts: Vec::new(),
+                group: self.kinds.len(),
+                turns: Vec::new(),
+                is_carried: false,
+            });
+            self.kinds.len() - 1
+        })
+    }
+
+    /// What is left of an item without its pieces.
+    pub fn bare(&self, item: ItemId) -> ItemId {
+        (self.parts(item).find(|it| self.pinned.contains(it))).unwrap_or(self.empty)
     }
 
     /// The pieces that an item stands for.
@@ -197,9 +212,15 @@ impl PieceSet {
 
     /// The pieces on the free places of a level, kind by kind.
     pub fn of(&self, level: &[ItemId], free: &[usize]) -> Vec<PlacedPiece> {
+        let mut places_of_kinds = vec![Vec::new(); self.kinds.len()];
+        for &place in free {
+            let kinds = self
+                .parts(level[place])
+                .filter_map(|it| self.kinds_of_items.get(&it));
+            kinds.for_each(|&kind| places_of_kinds[kind].push(place));
+        }
         let mut pieces = Vec::new();
-        for (kind, described) in self.kinds.iter().enumerate() {
-            let places = Vec::from_iter(self.places_of(described.item, level, free));
+        for ((kind, described), places) in self.kinds.iter().enumerate().zip(places_of_kinds) {
             let size = if described.turns.is_empty() {
                 1
             } else {
@@ -216,7 +237,8 @@ impl PieceSet {
     pub fn allows(&self, level: &[ItemId], free: &[usize]) -> bool {
         let (pieces, mut counts) = (self.of(level, free), vec![0; self.kinds.len()]);
         pieces.iter().for_each(|it| counts[it.kind] += 1);
-        let is_known = |item| self.kinds.iter().any(|it| it.item == item);
+        let is_known =
+            |item| self.kinds_of_items.contains_key(&item) || self.pinned.contains(&item);
         free.iter()
             .flat_map(|&it| self.parts(level[it]))
             .all(is_known)

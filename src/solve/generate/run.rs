@@ -7,42 +7,42 @@ use fastrand::Rng;
 use web_time::Instant;
 
 use super::enumeration::enumerate;
+use super::equivalence::Equivalence;
 use super::examiner::Examiner;
-use super::likeness::Likeness;
 use super::local_search::LocalSearch;
 use super::plan::SearchPlan;
 use super::shortlist::{LevelRecord, Shortlist};
-use super::{CandidateCounts, Generator, Harvest, Strategy};
+use super::{CandidateCounts, FamilySearch, Generation, Generator};
 use crate::lang::diagnostic::Diagnostic;
 use crate::search::{side_by_side, unpoisoned};
 use crate::solve::{Halt, Limit};
 
-const ROUNDS_OF_A_GLANCE: usize = 8;
+const ROUNDS_OF_WARMING_UP: usize = 8;
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(250);
 
-pub struct Campaign<'a> {
+pub struct GeneratorRun<'a> {
     pub generator: &'a Generator<'a>,
     pub shortlist: Shortlist,
     pub counts: CandidateCounts,
-    strategy: Strategy,
-    likeness: Likeness<'a>,
+    strategy: FamilySearch,
+    equivalence: Equivalence<'a>,
     idle: Mutex<Vec<Examiner<'a>>>,
-    report: &'a mut dyn FnMut(&Harvest),
+    report: &'a mut dyn FnMut(&Generation),
     reported: Instant,
 }
 
-impl<'a> Campaign<'a> {
+impl<'a> GeneratorRun<'a> {
     pub fn new(
         generator: &'a Generator<'a>,
         rng: Rng,
-        report: &'a mut dyn FnMut(&Harvest),
+        report: &'a mut dyn FnMut(&Generation),
     ) -> Result<Self, Diagnostic> {
         Ok(Self {
             generator,
-            shortlist: Shortlist::new(generator.brief),
+            shortlist: Shortlist::new(generator.options),
             counts: CandidateCounts::default(),
-            strategy: Strategy::LocalSearch,
-            likeness: Likeness::new(Examiner::new(generator)?, rng),
+            strategy: FamilySearch::LocalSearch,
+            equivalence: Equivalence::new(Examiner::new(generator)?, rng),
             idle: Mutex::default(),
             report,
             reported: generator.began,
@@ -52,9 +52,9 @@ impl<'a> Campaign<'a> {
     pub fn follow(&mut self, plan: SearchPlan, rng: &mut Rng) -> Result<(), Halt> {
         match plan {
             SearchPlan::Enumerate => {}
-            SearchPlan::GlanceAndEnumerate => {
+            SearchPlan::WarmUpAndEnumerate => {
                 let mut search = LocalSearch::new(self.generator, rng);
-                (0..ROUNDS_OF_A_GLANCE).try_for_each(|_| search.round(self))?;
+                (0..ROUNDS_OF_WARMING_UP).try_for_each(|_| search.round(self))?;
             }
             SearchPlan::SearchLocally { until } => {
                 let mut search = LocalSearch::new(self.generator, rng);
@@ -68,7 +68,7 @@ impl<'a> Campaign<'a> {
         }
         // The counts of an enumeration are those of the family, each level once.
         let earlier = std::mem::take(&mut self.counts);
-        (self.counts.states, self.strategy) = (earlier.states, Strategy::Enumeration);
+        (self.counts.states, self.strategy) = (earlier.states, FamilySearch::Enumeration);
         self.shortlist.forget_climbs();
         let ended = enumerate(self);
         if ended.is_err() {
@@ -77,7 +77,7 @@ impl<'a> Campaign<'a> {
                 ..earlier
             });
             if matches!(plan, SearchPlan::SearchLocally { .. }) {
-                self.strategy = Strategy::LocalSearch;
+                self.strategy = FamilySearch::LocalSearch;
             }
         }
         ended
@@ -112,9 +112,9 @@ impl<'a> Campaign<'a> {
 
     pub fn admit(&mut self, record: LevelRecord) -> Result<(), Halt> {
         if self.shortlist.wants_record(&record) {
-            let is_listed = self.likeness.is_listed(&record, &self.shortlist);
+            let is_listed = self.equivalence.is_listed(&record, &self.shortlist);
             self.counts
-                .add(std::mem::take(&mut self.likeness.examiner.counts));
+                .add(std::mem::take(&mut self.equivalence.examiner.counts));
             if !is_listed? {
                 self.shortlist.add(record);
             }
@@ -129,8 +129,8 @@ impl<'a> Campaign<'a> {
     /// Reports now and then, and fails at a limit.
     pub fn check_in(&mut self) -> Result<(), Halt> {
         if self.reported.elapsed() >= TIME_BETWEEN_REPORTS {
-            let harvest = self.harvest();
-            (self.report)(&harvest);
+            let generation = self.generation();
+            (self.report)(&generation);
             self.reported = Instant::now();
         }
         match self.generator.max_states {
@@ -139,8 +139,8 @@ impl<'a> Campaign<'a> {
         }
     }
 
-    pub fn harvest(&self) -> Harvest {
-        Harvest {
+    pub fn generation(&self) -> Generation {
+        Generation {
             levels: self.shortlist.levels(),
             best: self
                 .shortlist
@@ -149,6 +149,9 @@ impl<'a> Campaign<'a> {
                 .and_then(|it| it.confirmed.figures.measure),
             has_more: self.shortlist.has_more(),
             counts: self.counts.clone(),
+            family: (self.generator.family.params.iter())
+                .map(|it| it.outline(self.generator.variation.own.printer()))
+                .collect(),
             strategy: self.strategy,
             is_finished: false,
             limit: None,

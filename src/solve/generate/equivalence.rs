@@ -4,10 +4,12 @@
 //! their graphs of states are alike, and the mirror and each exchange of labels also leave the graphs
 //! of some other levels as they were. This never spares a level its search.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::examiner::{Examiner, OptimumOf, Setback};
+use super::examiner::{CandidateFailure, Examiner, OptimalValue};
 use super::family::{LevelFamily, ParamFamily};
 use super::shortlist::{LevelRecord, Shortlist};
 use crate::lang::check::PlaceKind;
@@ -20,6 +22,8 @@ const LISTED_SAMPLES: usize = 3;
 const RANDOM_SAMPLES: usize = 6;
 /// Of a larger graph, only what lies as near as the goal is compared.
 const STATES_COMPARED_WHOLE: u64 = 50_000;
+/// The orders of six inner lists.
+const MOST_IMAGES: usize = 720;
 
 type LevelItems = Vec<Value>;
 
@@ -29,19 +33,21 @@ enum Transform {
     Mirror(u8),
     /// In the param at this place.
     Exchange(usize, [Value; 2]),
+    /// Of two inner lists that are as long, by where they stand in a level.
+    Reorder([Range<usize>; 2]),
 }
 
-pub struct Likeness<'a> {
+pub struct Equivalence<'a> {
     pub examiner: Examiner<'a>,
     rng: Rng,
     samples: Vec<LevelItems>,
     is_symmetry: FxHashMap<Transform, bool>,
     /// `None` for a level that is refused or cut off.
-    optima: FxHashMap<LevelItems, Option<OptimumOf>>,
+    optima: FxHashMap<LevelItems, Option<OptimalValue>>,
     fingerprints: FxHashMap<LevelItems, Option<u64>>,
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> Equivalence<'a> {
     pub fn new(examiner: Examiner<'a>, rng: Rng) -> Self {
         Self {
             examiner,
@@ -60,8 +66,7 @@ impl<'a> Likeness<'a> {
     pub fn is_listed(&mut self, record: &LevelRecord, shortlist: &Shortlist) -> Result<bool, Halt> {
         let family = self.family();
         let items = LevelItems::from_iter(family.items(&record.level));
-        let mirrors = (0..8).map(Transform::Mirror);
-        let images = Vec::from_iter(mirrors.filter_map(|it| Some((self.image(&items, &it)?, it))));
+        let mut images = None;
         for listed in shortlist
             .records()
             .filter(|it| it.confirmed.figures == record.confirmed.figures)
@@ -70,11 +75,11 @@ impl<'a> Likeness<'a> {
             if other == items {
                 return Ok(true);
             }
-            for (image, mirror) in &images {
-                let Some(mut transforms) = exchanges(image, &other, family) else {
+            for (image, transforms) in images.get_or_insert_with(|| self.images(&items)).iter() {
+                let Some(exchanges) = exchanges(image, &other, family) else {
                     continue;
                 };
-                transforms.insert(0, mirror.clone());
+                let transforms = [&transforms[..], &exchanges].concat();
                 if self.are_symmetries(&transforms, &items, shortlist)?
                     && self.play_alike(&items, &other)?
                     && self.fingerprint(&items)?.is_some()
@@ -84,6 +89,49 @@ impl<'a> Likeness<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// The level itself first, each with the transforms that make it.
+    fn images(&self, items: &[Value]) -> Vec<(LevelItems, Vec<Transform>)> {
+        let mut images = vec![(items.to_vec(), Vec::new())];
+        for param in self
+            .family()
+            .params
+            .iter()
+            .filter(|it| it.places.kind == PlaceKind::List)
+        {
+            let (mut lists, mut end) = (Vec::<Range<usize>>::new(), param.range.start);
+            for keys in param.places.keys.chunk_by(|a, b| a == b) {
+                let list = end..end + keys.len();
+                let earlier = lists
+                    .iter()
+                    .filter(|it| it.len() == list.len() && it.len() > 1);
+                self.add_images(
+                    &mut images,
+                    earlier.map(|it| Transform::Reorder([it.clone(), list.clone()])),
+                );
+                end = list.end;
+                lists.push(list);
+            }
+        }
+        self.add_images(&mut images, (1..8).map(Transform::Mirror));
+        images
+    }
+
+    /// Of each image so far, under each transform.
+    fn add_images(
+        &self,
+        images: &mut Vec<(LevelItems, Vec<Transform>)>,
+        transforms: impl Iterator<Item = Transform>,
+    ) {
+        let known = images.len();
+        for transform in transforms.take(MOST_IMAGES / known - 1) {
+            for index in 0..known {
+                let (items, made_by) = &images[index];
+                let made_by = [&made_by[..], std::slice::from_ref(&transform)].concat();
+                images.extend(self.image(items, &transform).map(|it| (it, made_by)));
+            }
+        }
     }
 
     fn are_symmetries(
@@ -99,7 +147,7 @@ impl<'a> Likeness<'a> {
             return Ok(false);
         }
         for transform in transforms {
-            if *transform == Transform::Mirror(0) || self.is_symmetry.contains_key(transform) {
+            if self.is_symmetry.contains_key(transform) {
                 continue;
             }
             let mut holds = true;
@@ -140,7 +188,7 @@ impl<'a> Likeness<'a> {
                 && self.fingerprint(a)? == self.fingerprint(b)?)
     }
 
-    fn optimum(&mut self, items: &LevelItems) -> Result<Option<OptimumOf>, Halt> {
+    fn optimum(&mut self, items: &LevelItems) -> Result<Option<OptimalValue>, Halt> {
         if !self.optima.contains_key(items) {
             let optimum = self.find(items, Examiner::optimum)?;
             self.optima.insert(items.clone(), optimum);
@@ -162,10 +210,12 @@ impl<'a> Likeness<'a> {
                     })
                 };
                 match of_graph(GraphScope::Whole, budget.min(STATES_COMPARED_WHOLE)) {
-                    Err(Setback::CutOff) if is_solved && instance.program.objective.is_none() => {
+                    Err(CandidateFailure::CutOff)
+                        if is_solved && instance.program.objective.is_none() =>
+                    {
                         of_graph(GraphScope::NearestGoals, budget)
                     }
-                    Err(Setback::CutOff) => of_graph(GraphScope::Whole, budget),
+                    Err(CandidateFailure::CutOff) => of_graph(GraphScope::Whole, budget),
                     found => found,
                 }
             })?;
@@ -177,11 +227,11 @@ impl<'a> Likeness<'a> {
     fn find<T>(
         &mut self,
         items: &LevelItems,
-        work: impl FnOnce(&mut Examiner<'a>, &Instance) -> Result<T, Setback>,
+        work: impl FnOnce(&mut Examiner<'a>, &Instance) -> Result<T, CandidateFailure>,
     ) -> Result<Option<T>, Halt> {
         let instance = self.examiner.instance_of(items.iter().cloned());
         match instance.and_then(|it| work(&mut self.examiner, &it)) {
-            Err(Setback::Halted(halt)) => Err(halt),
+            Err(CandidateFailure::Halted(halt)) => Err(halt),
             found => Ok(found.ok()),
         }
     }
@@ -196,6 +246,10 @@ impl<'a> Likeness<'a> {
                         *item = pair[1 - at].clone();
                     }
                 }
+            }
+            Transform::Reorder([a, b]) => {
+                image[a.clone()].clone_from_slice(&items[b.clone()]);
+                image[b.clone()].clone_from_slice(&items[a.clone()]);
             }
             &Transform::Mirror(mirror) => {
                 let board = self.examiner.generator.variation.own.board.as_deref();
