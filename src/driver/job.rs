@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 
 use super::{FileSource, Only};
 use crate::lang::syntax::FindUsed;
+use crate::solve::generate::Direction;
 
 /// A puzzle, a choice of its instances, and the expressions that the command adds to it.
 #[derive(Clone)]
@@ -32,6 +33,10 @@ pub struct Job {
     /// For `Task::evaluate`, and for a search to tally.
     pub eval: Option<String>,
     pub expect: Option<String>,
+    /// What `generate` holds levels to, in the place of `expect`.
+    pub condition: Option<String>,
+    /// What `generate` ranks levels by.
+    pub measure: Option<(Direction, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +66,8 @@ impl Job {
             print: None,
             eval: None,
             expect: None,
+            condition: None,
+            measure: None,
         }
     }
 

@@ -4,6 +4,7 @@
 //! No path leaves this module before the interpreter has replayed it.
 
 mod algorithm;
+mod alternatives;
 mod analyze;
 mod answer;
 mod anytime;
@@ -12,6 +13,7 @@ pub mod engine;
 mod engines;
 mod evidence;
 mod explore;
+pub mod generate;
 mod goal_table;
 mod large;
 mod move_bound;
@@ -40,7 +42,8 @@ use std::time::Duration;
 use web_time::Instant;
 
 pub use algorithm::{Algorithm, Method};
-pub use analyze::{Analysis, Detail, Hardest, MoveUsage, Terrain, Usage};
+pub use alternatives::Listing;
+pub use analyze::{Analysis, Detail, Hardest, MoveUsage, PieceRemoval, Terrain, Usage};
 pub use answer::{Answer, Solution, Solving, Wanted};
 use anytime::BestKnown;
 pub use engines::{EngineChoice, EngineUsed, RunStats};
@@ -118,6 +121,35 @@ pub trait Host {
     fn watch(&self, _progress: &Arc<Progress>, _by_cost: bool) {}
 }
 
+/// The host of a thread that shares the work of another host.
+pub struct OneCore {
+    interrupt: Arc<AtomicBool>,
+    backend: Option<&'static dyn Backend>,
+}
+
+impl OneCore {
+    pub fn of(host: &dyn Host) -> Self {
+        Self {
+            interrupt: host.interrupt(),
+            backend: host.backend(),
+        }
+    }
+}
+
+impl Host for OneCore {
+    fn interrupt(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupt)
+    }
+
+    fn cores(&self) -> usize {
+        1
+    }
+
+    fn backend(&self) -> Option<&'static dyn Backend> {
+        self.backend
+    }
+}
+
 /// Where a run has got to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -154,6 +186,8 @@ pub struct Run<'a> {
     pub trace: Option<SearchTrace>,
     /// Set this to spare the run its search for a solution.
     pub presolved: Option<Presolved>,
+    /// Set this to count and list other solutions than the optimal ones.
+    pub listing: Listing,
     plain_solves: &'a mut usize,
     settings: &'a Settings,
     host: &'a dyn Host,
@@ -240,6 +274,7 @@ impl<'a> Planner<'a> {
             goal_table: &mut self.goal_table,
             unbounded: &mut self.unbounded,
             presolved: None,
+            listing: Listing::default(),
             plain_solves: &mut self.plain_solves,
             first_node_budget: FIRST_NODE_BUDGET,
             trace: None,

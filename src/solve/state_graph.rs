@@ -24,7 +24,9 @@ impl Run<'_> {
             self.finish_survey()?;
         }
         let method = match reach {
-            GraphScope::NearestGoals if self.instance.program.has_costs() => {
+            GraphScope::NearestGoals | GraphScope::WithinCost(_)
+                if self.instance.program.has_costs() =>
+            {
                 Method::CHARTING_BY_COST
             }
             _ => Method::CHARTING,
@@ -40,7 +42,7 @@ impl Run<'_> {
 }
 
 impl Method {
-    const CHARTING: Self = Self {
+    pub(super) const CHARTING: Self = Self {
         reason: "every state and move is kept, to look back from the goals",
         ..Self::EXPLORING
     };
@@ -51,7 +53,10 @@ impl Method {
 }
 
 impl<'a> StateGraph<'a> {
-    fn new(stage: &'a Stage<'a>, graph: Result<ExplicitGraph, Unfinished>) -> Result<Self, Halt> {
+    pub fn new(
+        stage: &'a Stage<'a>,
+        graph: Result<ExplicitGraph, Unfinished>,
+    ) -> Result<Self, Halt> {
         let graph = graph.map_err(|it| stage.halt(it))?;
         let goal_distances =
             GoalDistances::new(&graph, stage.control).map_err(|stop| stage.halt(stop))?;

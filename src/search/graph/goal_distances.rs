@@ -73,6 +73,22 @@ impl GoalDistances {
         through.is_some() && through == self.remaining(node)
     }
 
+    /// For each node, the number of its best ways to a goal. It stops at `i64::MAX`.
+    pub fn solution_counts(&self, graph: &ExplicitGraph) -> Result<List<i64>, Stop> {
+        let mut counts = List::filled(self.remaining.len(), 0_i64, &graph.budget)?;
+        let mut nearest_first = List::new(&graph.budget);
+        for node in graph.nodes().filter(|&it| self.remaining(it).is_some()) {
+            nearest_first.push(node)?;
+        }
+        nearest_first.sort_unstable_by_key(|&node| self.remaining[node as usize].moves);
+        for &node in nearest_first.iter() {
+            let best = graph.edges(node).filter(|it| self.is_best(node, it));
+            let ways = best.map(|edge| counts[edge.target as usize]);
+            counts[node as usize] = ways.fold(self.is_goal(node).into(), i64::saturating_add);
+        }
+        Ok(counts)
+    }
+
     fn best_starts(&self, graph: &ExplicitGraph) -> Vec<u32> {
         let is_best =
             |start: &u32| self.optimum.is_some() && self.remaining(*start) == self.optimum;
@@ -118,24 +134,27 @@ impl ReverseAdjacency {
         control: &Control,
     ) -> Result<Self, Stop> {
         let mut firsts = List::filled(nodes + 1, 0, budget)?;
-        for (step, (_, target, _)) in (0..).zip(edges()) {
-            check_now_and_then(step, control)?;
+        // A `for` would go through the nested iterators of `edges` several times as slowly.
+        edges().enumerate().try_for_each(|(step, (_, target, _))| {
             firsts[target as usize] += 1;
-        }
+            check_now_and_then(step as u32, control)
+        })?;
         (0..nodes).for_each(|node| firsts[node + 1] += firsts[node]);
         // Each entry is now the end of its node's run, which is filled from the back.
         let count = firsts[nodes] as usize;
         let mut sources = List::filled(count, 0, budget)?;
         let mut costs = List::filled(if has_costs { count } else { 0 }, 0, budget)?;
-        for (step, (source, target, cost)) in (0..).zip(edges()) {
-            check_now_and_then(step, control)?;
-            let place = &mut firsts[target as usize];
-            *place -= 1;
-            sources[*place as usize] = source;
-            if has_costs {
-                costs[*place as usize] = cost;
-            }
-        }
+        edges()
+            .enumerate()
+            .try_for_each(|(step, (source, target, cost))| {
+                let place = &mut firsts[target as usize];
+                *place -= 1;
+                sources[*place as usize] = source;
+                if has_costs {
+                    costs[*place as usize] = cost;
+                }
+                check_now_and_then(step as u32, control)
+            })?;
         Ok(Self {
             firsts,
             sources,

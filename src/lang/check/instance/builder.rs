@@ -11,7 +11,7 @@ use crate::lang::check::recipe::{BoardSize, Formula, Need, Recipe};
 use crate::lang::check::{Case, Patience, Puzzle, codes};
 use crate::lang::diagnostic::{Diagnostic, Span};
 use crate::lang::eval::{Evaluator, Fault, Problem};
-use crate::lang::model::{Board, ConstantId, Expr, Instance, Printer, Type, Value};
+use crate::lang::model::{Board, ConstantId, Domain, Expr, Instance, Printer, Type, Value};
 
 pub type Built<T = Value> = Result<T, Diagnostic>;
 
@@ -24,7 +24,7 @@ enum Evaluated {
     NotYet,
     Waiting,
     Done {
-        /// Whether it may differ from one round of `input` to the next.
+        /// Whether it may differ from one round of `input`, or one varied value, to the next.
         from_data: bool,
         weight: u64,
     },
@@ -33,7 +33,7 @@ enum Evaluated {
 pub struct InstanceBuilder<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) recipe: &'a Recipe,
-    case: Option<&'a Case>,
+    pub(super) case: Option<&'a Case>,
     pub(super) origins: Vec<Origin<'a>>,
     pub(super) values: Vec<Value>,
     pub(super) board: Option<Arc<Board>>,
@@ -47,6 +47,10 @@ pub struct InstanceBuilder<'a> {
     is_out_of_patience: Box<dyn Fn() -> bool + Send + Sync + 'a>,
     /// Whether data is taken as it stands, whatever the domains allow.
     pub(super) lenient: bool,
+    /// Whether the data stays, and only `Origin::Varied` changes from one instance to the next.
+    pub(super) keeps_data: bool,
+    /// If so, the domains that stay too, by the address of what is written.
+    pub(super) kept_domains: Vec<(usize, Domain)>,
 }
 
 impl<'a> InstanceBuilder<'a> {
@@ -77,6 +81,8 @@ impl<'a> InstanceBuilder<'a> {
             work: 0,
             is_out_of_patience: Box::new(puzzle.patience.timer()),
             lenient: false,
+            keeps_data: false,
+            kept_domains: Vec::new(),
         }
     }
 
@@ -301,21 +307,28 @@ impl<'a> InstanceBuilder<'a> {
                 (Some(id), weight)
             }
         };
-        let from_data = constant
-            .is_some_and(|id| matches!(self.origins[id.0], Origin::Data(..) | Origin::Unread))
-            || needs.iter().any(|&it| {
-                matches!(
-                    self.progress[self.slot(it)],
-                    Evaluated::Done {
-                        from_data: true,
-                        ..
-                    }
-                )
-            });
+        let changes = |id: ConstantId| match self.origins[id.0] {
+            Origin::Data(..) | Origin::Unread => !self.keeps_data,
+            Origin::Varied(_) => true,
+            Origin::Given(_) | Origin::File(_) => false,
+        };
+        let from_data =
+            constant.is_some_and(changes) || needs.iter().any(|&it| self.may_change(it));
         let slot = self.slot(need);
         self.progress[slot] = Evaluated::Done { from_data, weight };
         self.weight += weight;
         Ok(())
+    }
+
+    /// Of something that has been worked out.
+    pub(super) fn may_change(&self, need: Need) -> bool {
+        matches!(
+            self.progress[self.slot(need)],
+            Evaluated::Done {
+                from_data: true,
+                ..
+            }
+        )
     }
 
     fn cycle(&self, members: impl Iterator<Item = Need>) -> Diagnostic {
