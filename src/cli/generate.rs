@@ -15,10 +15,8 @@ use super::status::Status;
 use crate::driver::{Job, LevelRequest, Loader};
 use crate::render::generating::Pack;
 use crate::search::Progress;
-use crate::solve::generate::{Direction, FamilySearch, GenerateOptions};
+use crate::solve::generate::{Direction, FamilySearch, GenerateOptions, MOST_LEVELS};
 use crate::solve::{Host, Limit};
-
-const MOST_LEVELS: i64 = 10_000;
 
 #[derive(Args)]
 #[command(
@@ -53,7 +51,7 @@ pub struct GenerateArgs {
     #[arg(long)]
     minimal: bool,
     /// How many levels to write [default: up to 10, of the best value if one is sought]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_LEVELS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=i64::from(MOST_LEVELS)))]
     take: Option<u16>,
     /// Another seed gives other levels
     #[arg(long, value_name = "N", default_value = "0")]
@@ -105,19 +103,13 @@ pub fn run(args: &GenerateArgs, console: &Console) -> Status {
     };
     console.diagnose(&loader.diagnostics, &loader.sources);
     console.print(&if args.json { pack.json() } else { pack.text() });
-    let counts = &pack.generation.counts;
-    if counts.refused == counts.tried {
-        console.diagnose(&counts.refusal, &loader.sources);
-    }
-    console.tell(&format!(
-        "{}{}",
-        if pack.levels.is_empty() || args.json {
-            ""
-        } else {
-            "\n"
-        },
-        pack.summary(console.error_theme)
-    ));
+    console.diagnose(pack.refusal(), &loader.sources);
+    let gap = if pack.levels.is_empty() || args.json {
+        ""
+    } else {
+        "\n"
+    };
+    console.tell(&format!("{gap}{}", pack.summary(console.error_theme)));
     if args.search.stats {
         console.tell(&pack.effort());
     }

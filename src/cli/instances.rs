@@ -75,9 +75,10 @@ impl<'a> Request<'a> {
             return status;
         };
         match total.borrow().value() {
-            Ok(value) => self.console.print(&format!("{value}\n")),
-            Err(reason) => {
-                self.console.tell(reason);
+            Some(Ok(value)) => self.console.print(&format!("{value}\n")),
+            lack => {
+                lack.and_then(Result::err)
+                    .inspect(|it| self.console.tell(it));
                 return Status::No;
             }
         }

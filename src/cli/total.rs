@@ -81,14 +81,9 @@ impl Total {
         Ok(())
     }
 
-    /// An error is what remains to be said of why there is none.
-    pub fn value(&self) -> Result<&BigInt, &'static str> {
-        match self.has_gap {
-            true => Err(""),
-            false => self
-                .so_far
-                .as_ref()
-                .ok_or("No instance has a solution, so there is no total.\n"),
-        }
+    /// There is none after an error of `add`. An error here says why else there is none.
+    pub fn value(&self) -> Option<Result<&BigInt, &'static str>> {
+        let so_far = self.so_far.as_ref();
+        (!self.has_gap).then(|| so_far.ok_or("No instance has a solution, so there is no total.\n"))
     }
 }

@@ -31,20 +31,6 @@ struct PackWriter<'a> {
     measure: Option<String>,
 }
 
-/// The names of the params that `generate` can vary in the default instance, the likeliest first.
-pub fn variable_params(puzzle: &Puzzle) -> Vec<String> {
-    let usual = puzzle
-        .variation(None, &[])
-        .map(|it| it.places)
-        .unwrap_or_default();
-    let mut names = Vec::from_iter(puzzle.params().map(|it| it.1.to_owned()));
-    names.retain(|name| {
-        (puzzle.variation(None, std::slice::from_ref(name))).is_ok_and(|it| generate::can_vary(&it))
-    });
-    names.sort_by_key(|name| usual.iter().all(|it| it.name != *name));
-    names
-}
-
 impl Loader {
     /// `report` is given the best levels so far a few times a second, on this thread.
     pub fn generate(

@@ -33,7 +33,7 @@ pub use batch::{Batch, InstanceName};
 pub use check::{check, check_text};
 pub use files::{FileSource, is_puzzle, puzzles_in, read_file};
 pub use format::Formatted;
-pub use generate::{LevelRequest, variable_params};
+pub use generate::LevelRequest;
 pub use hosts::Membership;
 pub use job::{Job, SetValue};
 pub use load::Loader;

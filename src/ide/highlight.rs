@@ -8,7 +8,7 @@ use crate::lang::reference::Topic;
 use crate::lang::resolve::{NameKind, Referent};
 use crate::lang::syntax::ast::Name;
 use crate::lang::syntax::{
-    DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS,
+    DECLARATION_WORDS, EXPRESSION_WORDS, FORMAT_WORDS, LINKING_WORDS, STATEMENT_WORDS, VARY_WORDS,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,6 +57,7 @@ impl Draft {
             DECLARATION_WORDS,
             STATEMENT_WORDS,
             FORMAT_WORDS,
+            VARY_WORDS,
             EXPRESSION_WORDS,
             LINKING_WORDS,
             &["expect"],

@@ -6,6 +6,7 @@ use super::json::{self, limit_name};
 use super::theme::{TextStyle, Theme, clean};
 use super::words::{brief, counted, duration, number};
 use crate::lang::data::TITLE_MARK;
+use crate::lang::diagnostic::Diagnostic;
 use crate::solve::generate::{FamilyOutline, FamilySearch, Figures, Generation};
 
 const LONGEST_LIST: usize = 200;
@@ -210,6 +211,18 @@ impl Pack {
         }
         lines.push(self.claim(theme));
         lines.into_iter().map(|it| it + "\n").collect()
+    }
+
+    /// Why one candidate was refused, if they all were.
+    pub fn refusal(&self) -> Option<&Diagnostic> {
+        let counts = &self.generation.counts;
+        (counts.refusal.as_ref()).filter(|_| counts.refused == counts.tried)
+    }
+
+    /// While it is being made.
+    pub fn progress(&self) -> String {
+        let best = self.generation.best.map(|it| format!(", best so far {it}"));
+        counted(self.generation.counts.tried, "candidate") + &best.unwrap_or_default()
     }
 
     /// For `--stats`.

@@ -82,6 +82,15 @@ pub fn nth(states: &[u64], width: usize, index: usize) -> &[u64] {
     &states[index * width..][..width]
 }
 
+/// Each state of a batch, with its own of some results.
+pub fn paired<'a, T>(
+    states: &'a [u64],
+    results: &'a mut [T],
+) -> impl Iterator<Item = (&'a [u64], &'a mut T)> {
+    let width = states.len() / results.len().max(1);
+    states.chunks_exact(width.max(1)).zip(results)
+}
+
 /// Appends the states at the chosen places to `out`.
 pub fn gather(states: &[u64], width: usize, chosen: &[u32], out: &mut Vec<u64>) {
     fn fixed<const WIDTH: usize>(states: &[u64], chosen: &[u32], out: &mut Vec<u64>) {

@@ -1,7 +1,7 @@
 //! Guesses at how far a state is from a goal. Unlike a heuristic, a guide promises nothing.
 
-use super::Abandoned;
 use super::heuristic::{DEAD, Estimator, Heuristic};
+use super::{Abandoned, paired};
 
 /// Stands for a state that is dead, or cannot be judged.
 pub const FAR: f32 = 1e9;
@@ -33,15 +33,6 @@ impl dyn Rater + '_ {
     }
 }
 
-/// Pairs the states of a batch with their totals.
-pub fn with_totals<'a>(
-    states: &'a [u64],
-    totals: &'a mut [f32],
-) -> impl Iterator<Item = (&'a [u64], &'a mut f32)> {
-    let width = states.len() / totals.len().max(1);
-    states.chunks_exact(width.max(1)).zip(totals)
-}
-
 /// A guide that needs no scratch space.
 pub trait GuideFn: Sync {
     fn rating(&self, state: &[u64]) -> f32;
@@ -55,8 +46,7 @@ impl<F: GuideFn> Guide for F {
 
 impl<F: GuideFn> Rater for &F {
     fn add(&mut self, states: &[u64], weight: f32, totals: &mut [f32]) -> Result<(), Abandoned> {
-        with_totals(states, totals)
-            .for_each(|(state, total)| *total += weight * self.rating(state));
+        paired(states, totals).for_each(|(state, total)| *total += weight * self.rating(state));
         Ok(())
     }
 }

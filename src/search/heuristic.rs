@@ -1,6 +1,6 @@
 //! Lower bounds on what it still costs to reach a goal.
 
-use super::batch::nth;
+use super::batch::{nth, paired};
 use super::{Abandoned, Judgement, Space, Successors, Worker};
 
 /// No goal can be reached from the state.
@@ -48,8 +48,7 @@ impl<F: HeuristicFn> Heuristic for F {
 
 impl<F: HeuristicFn> Estimator for &F {
     fn raise(&mut self, states: &[u64], bounds: &mut [u64]) -> Result<(), Abandoned> {
-        let width = states.len() / bounds.len().max(1);
-        for (state, bound) in states.chunks_exact(width.max(1)).zip(bounds) {
+        for (state, bound) in paired(states, bounds) {
             *bound = self.bound(state).max(*bound);
         }
         Ok(())

@@ -52,6 +52,7 @@ mod store;
 mod tests;
 mod trace;
 
+pub use batch::paired;
 pub use beam::{Beam, BeamResult};
 pub use bidirectional::Backward;
 pub use census::census;

@@ -5,6 +5,7 @@
 #[cfg(target_family = "wasm")]
 mod bindings;
 mod editing;
+mod generating;
 mod host;
 mod playing;
 mod project;
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 
 use crate::driver::STACK_BYTES;
 use editing::EditedText;
+use generating::GenerateQuery;
 use playing::GameQuery;
 use project::Project;
 use running::RunCommand;
@@ -47,6 +49,7 @@ enum WebQuery {
         project: Project,
         command: RunCommand,
     },
+    Generate(GenerateQuery),
     Play(GameQuery),
     /// Makes the searches for the moves still needed.
     Advise(GameQuery),
@@ -67,6 +70,7 @@ fn dispatch(query: WebQuery) -> Value {
         WebQuery::Complete { project, at } => EditedText::of(&project).complete(at),
         WebQuery::Format { project } => editing::format(&project),
         WebQuery::Run { project, command } => json!(running::run(&project, command)),
+        WebQuery::Generate(query) => generating::generate(&query),
         WebQuery::Play(query) => playing::play(query),
         WebQuery::Advise(query) => playing::advise(query),
     }

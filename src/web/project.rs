@@ -122,6 +122,6 @@ fn given(name: &str, text: &str) -> FileSource {
     }
 }
 
-fn unless_blank(text: &str) -> Option<String> {
+pub fn unless_blank(text: &str) -> Option<String> {
     (!text.trim().is_empty()).then(|| text.into())
 }

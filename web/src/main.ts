@@ -4,6 +4,7 @@ import { byId, debounced, fill } from "./dom.ts";
 import { type Runtime, compile, troubleOf } from "./engine.ts";
 import { exampleText, showGallery } from "./gallery.ts";
 import { Game } from "./game/game.ts";
+import { offerGenerator } from "./generator.ts";
 import { projectInLink } from "./link.ts";
 import { prose } from "./painted.ts";
 import { BLANK, type Project } from "./project.ts";
@@ -77,7 +78,7 @@ async function openAddress(): Promise<void> {
   workspace.open(project, id);
   game.close();
   gameDue = { level: 0 };
-  document.body.classList.toggle("playing", opensGame);
+  document.body.classList.toggle("playing", opensGame && id === undefined);
   output.show(opensGame ? "play" : "result");
   await results.run("glance", workspace.subject);
 }
@@ -85,6 +86,7 @@ async function openAddress(): Promise<void> {
 for (const control of document.querySelectorAll<HTMLElement>("[data-command]")) {
   control.onclick = () => run(control.dataset.command as Command);
 }
+offerGenerator(workspace, results);
 byId("format").onclick = () => void workspace.puzzle.format();
 byId("show-gallery").onclick = () => showGallery(workspace.store, (id) => workspace.forget(id)).catch(tell);
 byId("show-sharing").onclick = () => share(workspace.project, workspace.title).catch(tell);

@@ -20,6 +20,7 @@ export interface Exchanges {
   format: [{ project: Subject }, { text: string } | { mistakes: string }];
   decode: [{ name: string; bytes: Uint8Array; encoding: string }, string];
   run: [{ project: Subject; command: Command }, string];
+  generate: [GenerateQuery, { pack: Pack | null; summary: string | null; remarks: string }];
   play: [GameQuery, GameState | Refusal];
   advise: [GameQuery, Advice | Refusal];
 }
@@ -71,7 +72,24 @@ export interface Result {
 }
 
 /** A lone instance's page, or why it has none, follows its result. */
-export type Notice = { progress: string } | Result | { page: string } | { undrawn: string };
+export type Notice = { progress: string } | Result | { page: string } | { undrawn: string } | { pack: Pack };
+
+export interface GenerateQuery {
+  project: Subject;
+  vary: string;
+  condition: string;
+  measure: string;
+  minimizes: boolean;
+  isMinimal: boolean;
+  take: number | null;
+  seed: number;
+}
+
+export interface Pack {
+  /** The collection, as data. */
+  text: string;
+  levels: { title: string; data: string }[];
+}
 
 export interface GameQuery {
   project: Subject;

@@ -35,8 +35,8 @@ export class Results {
     byId("stop").onclick = () => this.engine.stop();
   }
 
-  /** Ends any other work, and shows progress until this is over. Gives whether it came to its end. */
-  async track(activity: string, work: (report: (progress: string) => void) => Promise<void>): Promise<boolean> {
+  /** Ends any other work, and shows progress until this is over. */
+  async track(activity: string, work: (report: (progress: string) => void) => Promise<void>): Promise<void> {
     this.engine.stop();
     const [ticket, began] = [(this.latest = Symbol()), performance.now()];
     const seconds = (digits: number): string => `${((performance.now() - began) / 1000).toFixed(digits)} s`;
@@ -47,20 +47,17 @@ export class Results {
     this.setRunning(true, `${activity}…`);
 
     let ending = "";
-    let isWhole = true;
     try {
       await work((words) => (progress = words));
       ending = `Took ${seconds(2)}.`;
     } catch (error) {
       const trouble = troubleOf(error);
       ending = `${trouble ? "Ended" : "Stopped"} after ${seconds(1)}${progress && `, at ${progress}`}.`;
-      isWhole = false;
       const words = element("p", { className: "verdict limit", role: "alert" }, ...prose(trouble ?? ""));
       if (trouble && ticket === this.latest) fill(byId("remarks"), words);
     }
     clearInterval(timer);
     if (ticket === this.latest) this.setRunning(false, ending);
-    return isWhole;
   }
 
   async run(command: Command, project: Subject): Promise<void> {

@@ -64,9 +64,9 @@ export class Workspace {
   }
 
   /** As a project of the user's own, with an address of its own. */
-  openNew(project: Project): void {
+  openNew(project: Project, opensGame = false): void {
     const id = this.store.save(undefined, this.title, project);
-    location.hash = `mine=${id}`;
+    location.hash = `mine=${id}${opensGame ? "&open=play" : ""}`;
   }
 
   /** The project stays open, as an example would. */

@@ -2,7 +2,8 @@
 //! cannot both take a shortest way. For sliding tiles those are the linear conflicts.
 
 use super::pieces::{Pieces, PlaceFields};
-use crate::search::guide::{Guide, Rater, with_totals};
+use crate::search::guide::{Guide, Rater};
+use crate::search::paired;
 use crate::search::{Abandoned, Control, side_by_side};
 
 const MOST_PLACES: usize = u64::BITS as usize;
@@ -78,7 +79,7 @@ impl Guide for PairConflicts {
 impl Rater for &PairConflicts {
     fn add(&mut self, states: &[u64], weight: f32, totals: &mut [f32]) -> Result<(), Abandoned> {
         let mut place_of = [0; 256];
-        for (state, total) in with_totals(states, totals) {
+        for (state, total) in paired(states, totals) {
             self.places.locate(state, &mut place_of);
             let mut moves = 0;
             for (stored, placings) in &self.pieces {

@@ -3,7 +3,8 @@
 //! Unlike those of `heuristic`, they are added up whether or not that is a lower bound.
 
 use super::pieces::{MOST_PIECES_TOGETHER, Pieces, PlaceFields, WantedValue};
-use crate::search::guide::{Guide, Rater, with_totals};
+use crate::search::guide::{Guide, Rater};
+use crate::search::paired;
 use crate::search::{Abandoned, Control, side_by_side};
 
 /// As `Pieces::work` counts it.
@@ -85,7 +86,7 @@ impl Guide for Patterns {
 impl Rater for &Patterns {
     fn add(&mut self, states: &[u64], weight: f32, totals: &mut [f32]) -> Result<(), Abandoned> {
         let (count, mut place_of) = (self.places.len(), [0; 256]);
-        for (state, total) in with_totals(states, totals) {
+        for (state, total) in paired(states, totals) {
             self.places.locate(state, &mut place_of);
             let mut moves = 0;
             for (pieces, table) in &self.tables {

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::analysis::ground::{Change, Ground, Region, Slots, Values};
 use crate::compile::layout::BitField;
 use crate::search::Abandoned;
-use crate::search::guide::{FAR, Guide, Rater, with_totals};
+use crate::search::guide::{FAR, Guide, Rater};
+use crate::search::paired;
 
 /// Every state costs about this many steps to rate.
 const MOST_EDGES: usize = 30_000;
@@ -191,7 +192,7 @@ impl Guide for AdditiveRelaxation {
 
 impl Rater for RelaxedSearch<'_> {
     fn add(&mut self, states: &[u64], weight: f32, totals: &mut [f32]) -> Result<(), Abandoned> {
-        for (state, total) in with_totals(states, totals) {
+        for (state, total) in paired(states, totals) {
             *total += self
                 .cost_of_goal(state)
                 .map_or(FAR, |it| weight * it as f32);

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use criteria::Direction;
-pub use family::{FamilyOutline, can_vary, removals};
+pub use family::{FamilyOutline, removals};
 use generator::Generator;
 pub use generator::generate;
 use run::GeneratorRun;
@@ -28,6 +28,9 @@ use run::GeneratorRun;
 use super::Limit;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Instance, Value};
+
+/// In one pack.
+pub const MOST_LEVELS: u16 = 10_000;
 
 /// What is asked for, besides the puzzle's condition and measure.
 #[derive(Clone, Debug, Default)]

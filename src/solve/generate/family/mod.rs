@@ -75,10 +75,6 @@ pub struct Removal {
     pub items: Vec<Value>,
 }
 
-pub fn can_vary(variation: &Variation) -> bool {
-    LevelFamily::new(variation).is_ok_and(|it| !it.own.is_empty())
-}
-
 /// Of each piece of the instance's own level, in the order of their places, unless there are too many.
 pub fn removals(variation: &Variation, most: usize) -> Vec<Removal> {
     let Ok(family) = LevelFamily::new(variation) else {
