@@ -15,6 +15,7 @@ use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::Sources;
 use crate::lang::model::{Instance, Offset, State};
 use crate::render::drawing::{Gesture, PositionPainter};
+use crate::render::words::brief;
 use crate::render::{TextStyle, Theme};
 use crate::solve::{RuntimeError, Settings, Wanted};
 
@@ -22,6 +23,8 @@ use crate::solve::{RuntimeError, Settings, Wanted};
 const GOAL_SEARCH: Duration = Duration::from_millis(400);
 /// Of legal moves, and again of refused ones.
 const MOST_LISTED: usize = 1000;
+/// Of a label or a reason.
+const LONGEST_TEXT: usize = 300;
 
 #[derive(Deserialize)]
 pub struct GameQuery {
@@ -222,7 +225,7 @@ impl<'a> Playthrough<'a> {
             "isCutShort": game.choices.is_cut_short || legal.len() > MOST_LISTED,
             "position": position,
             "asText": game.reporter.state(state, &game.turns[0].state),
-            "made": Vec::from_iter(game.turns[1..].iter().map(|it| &it.label)),
+            "made": Vec::from_iter(game.turns[1..].iter().map(|it| brief(&it.label, LONGEST_TEXT))),
             "effort": game.effort(game.moves_made(), game.now().cost),
             "standing": standing(game),
             "trouble": game.message.1,
@@ -263,9 +266,9 @@ fn choice(game: &Game, place: usize, gestures: Vec<Gesture>) -> Value {
     let cost = choice.successor().filter(|_| instance.program.has_costs());
     json!({
         "place": place,
-        "label": choice.label(instance, state),
+        "label": brief(&choice.label(instance, state), LONGEST_TEXT),
         "cost": cost.map(|it| it.cost.to_string()),
-        "objection": choice.objection(game.reporter, state),
+        "objection": choice.objection(game.reporter, state).map(|it| brief(&it, LONGEST_TEXT)),
         "steering": steering,
         "gestures": gestures,
     })

@@ -4,7 +4,7 @@ import { button, byId, counted, download, element, fileName, fill } from "./dom.
 import { painted, terminal } from "./painted.ts";
 import type { Notice, Pack } from "./protocol.ts";
 import type { Results } from "./results.ts";
-import { wholeNumber } from "./setup.ts";
+import { MOST_FIELDS, wholeNumber } from "./setup.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_LEVELS_SHOWN = 200;
@@ -13,7 +13,7 @@ export function offerGenerator(workspace: Workspace, results: Results): void {
   const [opener, form, vary] = [byId("show-generator"), byId("generator"), byId<HTMLSelectElement>("vary")];
   const setOpen = (isOpen: boolean): void => {
     [form.hidden, opener.ariaExpanded] = [!isOpen, String(isOpen)];
-    const [names, chosen] = [workspace.reading?.params.map((it) => it.name) ?? [], vary.value];
+    const [names, chosen] = [workspace.reading?.params.slice(0, MOST_FIELDS).map((it) => it.name) ?? [], vary.value];
     fill(vary, new Option("the level", ""), ...names.map((it) => new Option(it, it, false, it === chosen)));
   };
   opener.onclick = () => setOpen(Boolean(form.hidden));

@@ -21,7 +21,7 @@ const runtime: Runtime = { module: compile("wend.wasm.xz"), workerUrl: "worker.j
 const workspace = new Workspace(runtime, onChange);
 const results = new Results(runtime, workspace.goTo, () => workspace.title);
 const game = new Game(byId("play"), runtime, workspace.goTo);
-const output = new Tabs(byId("output-tabs"), startGameIfDue);
+const output = new Tabs(byId("output-tabs"), onOutputShown);
 const startGameSoon = debounced(REPLAY_DELAY_MS, startGameIfDue);
 
 /** The level to start, if the game is not of the project as it now is. */
@@ -32,6 +32,12 @@ function startGameIfDue(): void {
   if (!gameDue || output.shown !== "play") return;
   game.open(workspace.subject, gameDue.level);
   gameDue = undefined;
+}
+
+/** On a narrow screen the output lies below the editor. */
+function onOutputShown(panel: string): void {
+  startGameIfDue();
+  if (panel === "play") byId("output").scrollIntoView();
 }
 
 function onChange(): void {

@@ -8,6 +8,8 @@ import type { Reading } from "./protocol.ts";
 type Settings = Omit<Project, "puzzle" | "data">;
 
 const LONGEST_DEFAULT = 400;
+/** Of each kind. Thousands would hold up the page. */
+export const MOST_FIELDS = 500;
 
 export class Setup {
   files: Record<string, string> = {};
@@ -71,10 +73,12 @@ export class Setup {
   /** A case or a param that is set stays in view even once the puzzle has lost it. */
   show(reading: Reading): void {
     this.reading = reading;
-    const cases = [...new Set(["", ...reading.cases, this.chosenCase])];
-    const lost = Object.keys(this.settings.params).filter((name) => !reading.params.some((it) => it.name === name));
-    const params = [...reading.params, ...lost.map((name) => ({ name, domain: "not in the puzzle", default: "" }))];
-    const [files, missing] = [Object.keys(this.files), this.missing()];
+    const cases = [...new Set(["", ...reading.cases.slice(0, MOST_FIELDS), this.chosenCase])];
+    const declared = new Set(reading.params.map((it) => it.name));
+    const lost = Object.keys(this.settings.params).filter((name) => !declared.has(name));
+    const params = [...reading.params, ...lost.map((name) => ({ name, domain: "not in the puzzle", default: "" }))].slice(0, MOST_FIELDS);
+    const files = Object.keys(this.files).slice(0, MOST_FIELDS);
+    const missing = this.missing().slice(0, MOST_FIELDS);
     const drawn = JSON.stringify([cases, params, files, missing]);
     if (drawn === this.drawn) return;
     this.drawn = drawn;

@@ -53,3 +53,12 @@ goal sum(a) == 2499 and k > 5000`;
   await app.run("Solve");
   await expect(app.page.locator("#cards")).toHaveText("7499");
 });
+
+test("a link of many params and levels leaves the page answering", async ({ app, page }) => {
+  const params = Object.fromEntries(Array.from({ length: 20_000 }, (_, it) => [`p${it}`, "1"]));
+  await app.open({ puzzle: COUNTER, params });
+  await expect(page.locator("#params textarea")).toHaveCount(500);
+  await app.open({ puzzle: `param far = 1\ninput far\n${COUNTER.replace("10", "far")}`, data: "4\n".repeat(200_000) }, true);
+  await expect(page.getByLabel("Level", { exact: true }).locator("option")).toHaveCount(500);
+  await expect(page.locator(".game .table .verdict")).toHaveText("Still needed: 2 moves.");
+});

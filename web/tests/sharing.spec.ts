@@ -61,7 +61,7 @@ test("a link's text stays text", async ({ app, page }) => {
   await app.tab("Play");
   await app.press("<img src=x onerror=alert(1)>");
   await expect(page.locator(".game dl")).toContainText("</svg><img");
-  await expect(page.locator("img:not(.brand img)")).toHaveCount(0);
+  await expect(page.locator("img:not(.brand img, .cm-widgetBuffer)")).toHaveCount(0);
 });
 
 for (const [what, fragment, reason] of [

@@ -151,6 +151,7 @@ test("an example of the manual opens in the editor, even offline", async ({ app,
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   await context.setOffline(true);
   await app.touch(page.getByRole("link", { name: "Manual" }));
+  await page.waitForURL("**/tutorial.html");
   await app.isAccessible();
   await app.touch(page.getByRole("link", { name: "Overview" }));
   await app.touch(page.getByRole("link", { name: "Open in the editor" }).first());

@@ -8,9 +8,10 @@ import { Board } from "./board.ts";
 
 const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 const DIRECTIONS = [["Up", "↑"], ["Down", "↓"], ["Left", "←"], ["Right", "→"]] as const;
-/** A larger picture would hold up the page, and its squares could not be told apart. */
-const MOST_PIECES = 20_000;
-const MOST_BACKDROP_BYTES = 2 << 20;
+/** More markup would hold up the page, and its squares could not be told apart. */
+const MOST_MARKUP = 2 << 20;
+/** On each side of the level in hand. */
+const LEVELS_LISTED = 500;
 
 export class Game {
   // A search for advice may take seconds, and a move must not wait for it.
@@ -21,6 +22,7 @@ export class Game {
   private advice: Promise<Advice | undefined> = Promise.resolve(undefined);
   /** Keys may come faster than answers, so each action waits for the one before. */
   private turn: Promise<void> = Promise.resolve();
+  private levelCount = 0;
   private mover: string | undefined;
 
   private readonly board = new Board({
@@ -28,7 +30,7 @@ export class Game {
     steer: (direction) => this.steer(direction),
     onPick: () => this.listMoves(),
   });
-  private readonly levels = element("select", { ariaLabel: "Level", oninput: () => this.openLevel(this.levels.selectedIndex) });
+  private readonly levels = element("select", { ariaLabel: "Level", oninput: () => this.openLevel(Number(this.levels.value)) });
   private readonly previous = button("Previous", () => this.openLevel(this.query.level - 1));
   private readonly next = button("Next level", () => this.openLevel(this.query.level + 1));
   private readonly levelBar = element("div", { className: "levels", hidden: true }, this.previous, this.levels, this.next);
@@ -88,7 +90,7 @@ export class Game {
   }
 
   private openLevel(level: number): void {
-    if (level >= 0 && level < this.levels.length) this.open(this.query.project, level);
+    if (level >= 0 && level < this.levelCount) this.open(this.query.project, level);
   }
 
   private inTurn(act: () => Promise<void> | void): void {
@@ -111,12 +113,11 @@ export class Game {
   }
 
   private async play(moves: number[], last?: Choice): Promise<void> {
-    const query = { ...this.query, moves };
-    const state = await this.referee.ask("play", query);
+    const state = await this.referee.ask("play", { ...this.query, moves });
     this.showLevels(state.levels);
     if ("mistakes" in state) return void fill(this.refusal, terminal(state.mistakes, this.goTo));
     fill(this.refusal);
-    [this.query, this.state] = [query, state];
+    [this.query, this.state] = [{ ...this.query, moves }, state];
     this.mover = last?.steering?.mover ?? this.mover;
     this.show(state, last);
     this.advice = state.hasAim ? this.seekAdvice(state) : Promise.resolve(undefined);
@@ -182,26 +183,30 @@ export class Game {
   }
 
   private showLevels(titles: (string | null)[]): void {
-    const level = Math.min(this.query.level, titles.length - 1);
-    this.levelBar.hidden = titles.length < 2;
     if (this.state) return;
-    this.levels.replaceChildren();
-    titles.forEach((title, at) => this.levels.add(new Option(`${at + 1} of ${titles.length}${title ? `: ${title}` : ""}`)));
-    this.levels.selectedIndex = level;
+    const level = Math.max(0, Math.min(this.query.level, titles.length - 1));
+    const first = Math.max(0, level - LEVELS_LISTED);
+    const option = (title: string | null, after: number): HTMLOptionElement => {
+      const at = first + after;
+      return new Option(`${at + 1} of ${titles.length}${title ? `: ${title.slice(0, 200)}` : ""}`, String(at), false, at === level);
+    };
+    [this.query.level, this.levelCount, this.levelBar.hidden] = [level, titles.length, titles.length < 2];
+    fill(this.levels, ...titles.slice(first, level + LEVELS_LISTED).map(option));
     this.previous.ariaDisabled = String(level === 0);
     this.next.ariaDisabled = String(level === titles.length - 1);
   }
 
   private show(state: GameState, last?: Choice): void {
     const { position, choices, made } = state;
-    const isTooLarge = position.pieces.length > MOST_PIECES || position.backdrop.length > MOST_BACKDROP_BYTES;
-    const blank = { ...position, size: { x: 0, y: 0 }, backdrop: "", pieces: [] };
+    const isTooLarge = JSON.stringify(position).length > MOST_MARKUP;
+    const blank = { ...position, size: { x: 0, y: 0 }, backdrop: "", overlay: "", pieces: [], variables: [] };
+    const shown = isTooLarge ? blank : position;
     this.table.hidden = false;
     this.briefing.innerHTML = state.briefing;
-    this.variables.innerHTML = position.variables.map(([name, value]) => `<dt>${name}</dt><dd>${value}</dd>`).join("");
-    this.board.show(isTooLarge ? blank : position, choices.filter((it) => it.objection === null), last);
+    this.variables.innerHTML = shown.variables.map(([name, value]) => `<dt>${name}</dt><dd>${value}</dd>`).join("");
+    this.board.show(shown, choices.filter((it) => it.objection === null), last);
     this.showStanding(state, state.standing);
-    this.say(state.trouble || (isTooLarge ? "The board is too large to draw." : ""));
+    this.say(state.trouble || (isTooLarge ? "The state is too large to draw." : ""));
     for (const control of [this.undo, this.restart]) control.ariaDisabled = String(made.length === 0);
     this.hint.hidden = !state.hasAim;
     this.pad.hidden = !choices.some((it) => it.steering);
