@@ -1,8 +1,8 @@
 //! Iterated local search, in a few climbs whose neighbours are graded side by side.
 //!
-//! In each round a climb takes the best of some neighbours, if that is no worse than its level. When
-//! it has long made no gain, it wanders off at random and begins again. A round has the same
-//! candidates with any number of threads.
+//! In each round a climb takes the best of some neighbours, if that is not much worse than the best
+//! level that it has had: record-to-record travel. When it has long made no gain, it wanders off at
+//! random and begins again. A round has the same candidates with any number of threads.
 
 use fastrand::Rng;
 
@@ -20,9 +20,11 @@ const CANDIDATES_OF_A_ROUND: usize = 16;
 const FEWEST_CLIMBS: usize = 2;
 /// A climb ends after so many candidates without a gain, or as many as its last gain took.
 const PATIENCE: u64 = 600;
-/// Rounds of wandering, for a climb that should end somewhere new, or somewhere higher.
-const LONG_WALK: u32 = 8;
-const SHORT_WALK: u32 = 2;
+/// Rounds of wandering between one climb and the next.
+const WALK: u32 = 8;
+/// A climb may give up one part in so many of its best score, or this much of its least shortfall.
+const PARTS_OF_A_SCORE: i64 = 5;
+const SHORTFALL_GIVEN_UP: u64 = 500;
 /// A larger graph takes too long to be worth looking through for a better start.
 const STATES_LOOKED_THROUGH: u64 = 300_000;
 /// A neighbour is passed over if its graph is larger than twice that of the climb's level, and this.
@@ -89,7 +91,7 @@ impl LocalSearch {
             if number == 0 || generator.criteria.measure.is_some() {
                 0
             } else {
-                LONG_WALK
+                WALK
             }
         };
         Self {
@@ -140,17 +142,24 @@ impl LocalSearch {
             if record.is_some() && !has_measure
                 || climb.tried - climb.best.1 > PATIENCE.max(climb.best.1)
             {
-                let walk = if record.is_some() {
-                    LONG_WALK
-                } else {
-                    SHORT_WALK
-                };
-                *climb = Climb::new(self.begun, climb.at.take(), walk);
+                *climb = Climb::new(self.begun, climb.at.take(), WALK);
                 self.begun += 1;
             }
             halt = halt.and(record.map_or(Ok(()), |it| run.admit(it)));
         }
         halt
+    }
+}
+
+impl Fitness {
+    fn is_near(self, best: Self) -> bool {
+        let score = best
+            .score
+            .saturating_add((best.score / PARTS_OF_A_SCORE).abs());
+        match best.shortfall {
+            0 => self.shortfall == 0 && self.spare <= best.spare && self.score <= score,
+            least => self.shortfall <= least.saturating_add(SHORTFALL_GIVEN_UP),
+        }
     }
 }
 
@@ -191,6 +200,12 @@ impl Climb {
     fn step(&mut self, mut neighbours: Vec<GradedLevel>) -> Option<LevelRecord> {
         let is_walking = self.walk > 0;
         self.walk = self.walk.saturating_sub(1);
+        // Most such neighbours have jumped back to the same level, and would keep the climb on the spot.
+        if let Some(at) = self.at.as_ref().filter(|it| it.states.is_some()) {
+            neighbours.retain(|it| {
+                (it.fitness, it.states) != (at.fitness, at.states) || it.record.is_some()
+            });
+        }
         match is_walking {
             true => neighbours.sort_by_key(|it| it.fitness == UNFIT),
             // Of equals, the tighter level is quicker to search, and has done better in trials.
@@ -199,7 +214,7 @@ impl Climb {
         let record = neighbours.iter_mut().find_map(|it| it.record.take());
         self.recorded = record.as_ref().map(|it| it.score).or(self.recorded);
         let is_taken = |next: &GradedLevel| {
-            is_walking && next.fitness != UNFIT
+            next.fitness != UNFIT && (is_walking || next.fitness.is_near(self.best.0))
                 || self.at.as_ref().is_none_or(|it| next.fitness <= it.fitness)
         };
         if let Some(next) = neighbours.into_iter().next().filter(is_taken) {
