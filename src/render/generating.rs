@@ -275,8 +275,9 @@ fn outline(family: &FamilyOutline) -> String {
     let (name, places) = (&family.param, family.places);
     let list = |are_shapes: bool| {
         let pieces = family.pieces.iter().filter(|it| it.is_shape == are_shapes);
+        let is_one_of_each = pieces.clone().all(|it| it.counts == [1, 1]);
         let pieces = pieces.map(|piece| match piece.counts {
-            [1, 1] => piece.name.clone(),
+            [1, 1] if is_one_of_each => piece.name.clone(),
             [least, most] if least == most => format!("{least} of {}", piece.name),
             [least, most] => format!("{least}..{most} of {}", piece.name),
         });
