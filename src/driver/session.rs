@@ -108,7 +108,7 @@ impl<'h> Session<'h> {
                     "hints need an optimal solution, which depth-first search does not give";
                 return Err(Diagnostic::error(codes::UNFIT_ALGORITHM, message));
             }
-            Intent::Play if program.goals.is_empty() && program.objective.is_none() => {
+            Intent::Play if !program.has_aim() => {
                 return Ok(());
             }
             Intent::Play => return algorithm.for_solving(program).map(drop),

@@ -53,7 +53,7 @@ impl Method {
 
 impl Algorithm {
     pub fn for_solving(self, program: &Program) -> Result<Method, Diagnostic> {
-        if program.goals.is_empty() && program.objective.is_none() {
+        if !program.has_aim() {
             return Err(no_goal());
         }
         let costly = program.moves.iter().find(|it| it.has_cost);

@@ -44,7 +44,7 @@ impl Run<'_> {
             return self.network_within_bound(within.unwrap_or(most), most);
         }
         let (program, is_whole) = (&self.instance.program, within.is_none());
-        let has_aim = !program.goals.is_empty() || program.objective.is_some();
+        let has_aim = program.has_aim();
         // In part of a space, the best value that was met need not be the best.
         let knows_goals = is_whole || program.objective.is_none();
         self.with_state_graph(

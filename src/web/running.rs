@@ -67,10 +67,11 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
         settings.max_time = Some(GLANCE);
     }
     let puzzle = &loader.puzzle(job, patience(&settings))?;
-    let has_aim = !puzzle.program.goals.is_empty() || puzzle.program.objective.is_some();
     let (extra, lists_all) = (None, false);
     let intent = match command {
-        RunCommand::Glance if !has_aim && puzzle.print.is_none() => Intent::Explore { extra },
+        RunCommand::Glance if !puzzle.program.has_aim() && puzzle.print.is_none() => {
+            Intent::Explore { extra }
+        }
         RunCommand::Glance | RunCommand::Solve | RunCommand::Good => {
             Intent::Solve { lists_all, extra }
         }

@@ -68,7 +68,7 @@ export class Results {
       total = result.of;
       const count = (counts.get(card.status) ?? 0) + 1;
       counts.set(card.status, count);
-      if (total === 1 && command !== "test") return this.showAlone(result, command);
+      if (total === 1 && command !== "test") return this.showAlone(result, command === "glance" && !project.maxMoves);
       const words = [...counts].map(([status, it]) => `${it.toLocaleString("en")} ${outcomes(command)[status]}`);
       const worst = (["mistake", "no", "limit"] as const).find((it) => counts.has(it)) ?? "done";
       const noun = project.data?.trim() ? "instance" : "case";
@@ -116,9 +116,8 @@ export class Results {
     byId("activity").textContent = words;
   }
 
-  private showAlone({ heading, card: { status, verdict, reasons, steps, value } }: Result, command: Command): void {
-    const isTooLong = command === "glance" && status === "limit";
-    if (isTooLong) this.summarize("", "This one takes more than a moment. Try Solve, or Good answer.");
+  private showAlone({ heading, card: { status, verdict, reasons, steps, value } }: Result, wasHurried: boolean): void {
+    if (wasHurried && status === "limit") this.summarize("", "This one takes more than a moment. Try Solve, or Good answer.");
     else this.summarize(status, heading && element("span", { className: "heading" }, heading), painted(verdict, this.goTo));
     const asText = element("details", {}, element("summary", {}, "As text"), terminal(steps));
     fill(byId("cards"), value && terminal(value), reasons && terminal(reasons, this.goTo), steps && asText);

@@ -27,7 +27,7 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn goal(&mut self, state: &[Sym]) -> Lowered<Vec<Step>> {
         let program = &*self.instance.program;
-        if program.goals.is_empty() && program.objective.is_none() {
+        if !program.has_aim() {
             return Ok(Vec::new());
         }
         self.env = Env {

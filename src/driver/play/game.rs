@@ -174,8 +174,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn has_aim(&self) -> bool {
-        let program = &self.task.instance.program;
-        !program.goals.is_empty() || program.objective.is_some()
+        self.task.instance.program.has_aim()
     }
 
     /// The start's advice is wanted too, to compare a solution with the best.

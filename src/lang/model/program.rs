@@ -145,6 +145,11 @@ impl Program {
         program
     }
 
+    /// Whether there is a goal or an objective.
+    pub fn has_aim(&self) -> bool {
+        !self.goals.is_empty() || self.objective.is_some()
+    }
+
     pub fn has_costs(&self) -> bool {
         self.moves.iter().any(|it| it.has_cost)
     }

@@ -97,7 +97,11 @@ impl<'a> PositionPainter<'a> {
         let script = Script {
             instance,
             states: &states,
-            before: &|frame| (frame < self.sample.len() || is_tried(frame)).then(|| frame - 1),
+            before: &|frame| {
+                frame
+                    .checked_sub(1)
+                    .filter(|_| frame < self.sample.len() || is_tried(frame))
+            },
             named_cells,
             kind: ScriptKind::Game,
         };

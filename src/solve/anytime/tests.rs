@@ -64,8 +64,7 @@ fn compared(usual: std::ops::Range<u64>, generate: impl Fn(u64) -> String) -> us
     let of_seed = |seed| {
         let text = generate(seed);
         println!("seed {seed}:\n{text}");
-        let has_aim =
-            |it: &&Instance| !it.program.goals.is_empty() || it.program.objective.is_some();
+        let has_aim = |it: &&Instance| it.program.has_aim();
         on_a_deep_stack(|| {
             instances(&text)
                 .iter()

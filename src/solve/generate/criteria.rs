@@ -64,7 +64,7 @@ impl Grade {
 impl<'a> Criteria<'a> {
     pub fn new(puzzle: &'a Puzzle, direction: Direction) -> Self {
         let (condition, program) = (puzzle.expect.as_ref(), &puzzle.program);
-        let has_goal = !program.goals.is_empty() || program.objective.is_some();
+        let has_goal = program.has_aim();
         let question = Question::new(condition.into_iter().chain(&puzzle.measure));
         Self {
             condition,
