@@ -10,7 +10,7 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::legend::has_word;
-use super::{DataError, Format, INPUT_MARK, Reader, TITLE_MARK, codes, table};
+use super::{DataError, Format, Reader, TITLE_MARK, codes, input_line, table};
 use crate::lang::diagnostic::{Diagnostic, Source, Span};
 use crate::lang::model::{Board, Type};
 
@@ -157,8 +157,7 @@ impl Document {
 
     fn find_marks(&mut self) {
         let text = self.text();
-        let first = text.lines().next().filter(|it| it.starts_with(INPUT_MARK));
-        let first = Vec::from_iter(first.map(|line| 0..line.len()));
+        let first = Vec::from_iter(input_line(text).map(|(line, _)| line));
         self.has_marked_titles =
             (text.match_indices(TITLE_MARK)).any(|(at, _)| at == 0 || text[..at].ends_with('\n'));
         self.skip(first);

@@ -1,5 +1,7 @@
 //! What a puzzle declares of its data files, in the block of `input`.
 
+use std::ops::Range;
+
 use super::LinePattern;
 use crate::lang::syntax::ast::Side;
 
@@ -7,6 +9,13 @@ use crate::lang::syntax::ast::Side;
 pub const TITLE_MARK: &str = "; Title: ";
 /// Starts a first line that names the params of each instance, in the place of the puzzle's `input`.
 pub const INPUT_MARK: &str = "; Input: ";
+
+/// That line, and the names in it. Pasting may have put blanks before it.
+pub fn input_line(text: &str) -> Option<(Range<usize>, &str)> {
+    let rest = text.trim_start();
+    let (start, line) = (text.len() - rest.len(), rest.lines().next()?);
+    Some((start..start + line.len(), line.strip_prefix(INPUT_MARK)?))
+}
 
 #[derive(Debug, Default)]
 pub struct Format {

@@ -28,7 +28,7 @@ mod tests;
 pub use decode::{MAX_DATA_BYTES, decode, normalized};
 pub use document::Document;
 pub use error::DataError;
-pub use format::{Format, INPUT_MARK, TITLE_MARK};
+pub use format::{Format, INPUT_MARK, TITLE_MARK, input_line};
 pub use legend::Alphabet;
 pub use pattern::{LinePattern, Piece};
 pub use reader::Reader;

@@ -34,7 +34,7 @@ pub struct Position {
     backdrop: String,
     overlay: String,
     /// The lowest first.
-    pieces: Vec<PlacedPiece>,
+    pieces: Vec<DrawnPiece>,
     /// The names and values of those that are not drawn.
     variables: Vec<(String, String)>,
     /// A small picture of a goal, where the board does not mark it.
@@ -45,7 +45,7 @@ pub struct Position {
 }
 
 #[derive(Serialize)]
-struct PlacedPiece {
+struct DrawnPiece {
     markup: String,
     at: Point,
     /// Where it was in the state before, if it was there.
@@ -117,7 +117,7 @@ impl<'a> PositionPainter<'a> {
         let place_at = |track: &Track, frame| track.stop_at(frame).map(|(_, at)| at);
         let standing = (film.tracks.iter()).filter_map(|it| Some((it, place_at(it, now)?)));
         let standing = Vec::from_iter(standing);
-        let piece = |&(track, at): &(&Track, Point)| PlacedPiece {
+        let piece = |&(track, at): &(&Track, Point)| DrawnPiece {
             markup: film.sprites[track.sprite].markup.clone(),
             at,
             from: place_at(track, now - 1),

@@ -126,6 +126,9 @@ fn a_pack_names_what_was_set_beside_the_level() {
         pack,
         "; Input: n, start\n\n; Title: Level 1 (3 moves, 2 solutions)\n3\n1 3 2\n"
     );
+    let folder = example("pancakes");
+    let solve = folder.command("solve test.puzzle --input - --print moves");
+    run(solve, &format!("\n \n{pack}")).prints("3\n");
     let ran = run(
         example("pancakes").command("solve test.puzzle --input -"),
         "; Input: strat\n1 2",

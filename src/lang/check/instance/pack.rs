@@ -3,7 +3,7 @@
 use super::builder::Built;
 use crate::lang::check::recipe::{Input, InputItem};
 use crate::lang::check::{Puzzle, advice, codes};
-use crate::lang::data::{INPUT_MARK, LinePattern, normalized};
+use crate::lang::data::{INPUT_MARK, LinePattern, input_line, normalized};
 use crate::lang::diagnostic::{Diagnostic, Source};
 use crate::lang::model::{ConstantId, Instance, Printer, Type, Value};
 
@@ -19,11 +19,10 @@ pub struct PackFormat<'a> {
 
 /// What the first line of some data says of its layout, if it does.
 pub(super) fn input_of(source: &Source, puzzle: &Puzzle) -> Built<Option<Input>> {
-    let line = source.text.lines().next().unwrap_or_default();
-    let Some(names) = line.strip_prefix(INPUT_MARK) else {
+    let Some((line, names)) = input_line(&source.text) else {
         return Ok(None);
     };
-    let (span, mut items) = (source.span(0..line.len()), Vec::<InputItem>::new());
+    let (span, mut items) = (source.span(line), Vec::<InputItem>::new());
     for name in names.split(',').map(|it| normalized(it.trim())) {
         let Some((param, _)) = puzzle.params().find(|it| it.1 == name) else {
             let mistake = advice::unknown("param", &name, puzzle.params().map(|it| it.1));
