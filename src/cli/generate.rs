@@ -13,9 +13,9 @@ use super::instances::Request;
 use super::machine::Machine;
 use super::status::Status;
 use crate::driver::{Job, LevelRequest, Loader};
-use crate::render::generating::Pack;
+use crate::render::generating::{MOST_LEVELS, Pack};
 use crate::search::Progress;
-use crate::solve::generate::{Direction, FamilySearch, GenerateOptions, MOST_LEVELS};
+use crate::solve::generate::{Direction, FamilySearch, GenerateOptions};
 use crate::solve::{Host, Limit};
 
 #[derive(Args)]

@@ -10,6 +10,9 @@ use crate::lang::diagnostic::Diagnostic;
 use crate::solve::generate::{FamilyOutline, FamilySearch, Figures, Generation};
 
 const LONGEST_LIST: usize = 200;
+/// In one pack.
+pub const MOST_LEVELS: u16 = 10_000;
+
 const LONGEST_MEASURE: usize = 40;
 /// A title has these figures in any case, so it does not repeat one as the measure.
 const FIGURES: [&str; 8] = [

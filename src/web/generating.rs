@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::host::{self, WebWorker};
 use super::project::{Project, THEME, drawn, unless_blank};
 use crate::driver::{Job, LevelRequest, Loader, Only};
-use crate::render::generating::Pack;
-use crate::solve::generate::{Direction, GenerateOptions, MOST_LEVELS};
+use crate::render::generating::{MOST_LEVELS, Pack};
+use crate::solve::generate::{Direction, GenerateOptions};
 
 /// A text that is blank is not given.
 #[derive(Deserialize)]

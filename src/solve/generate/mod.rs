@@ -29,9 +29,6 @@ use super::Limit;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Instance, Value};
 
-/// In one pack.
-pub const MOST_LEVELS: u16 = 10_000;
-
 /// What is asked for, besides the puzzle's condition and measure.
 #[derive(Clone, Debug, Default)]
 pub struct GenerateOptions {
