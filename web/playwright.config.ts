@@ -14,7 +14,7 @@ export default defineConfig({
   forbidOnly: true,
   // From a sub-path, as a project's site is.
   use: { baseURL: `http://127.0.0.1:${PORT}/site/`, launchOptions: LAUNCH },
-  webServer: { command: `npx sirv ../target/web --dev --quiet --host 127.0.0.1 --port ${PORT}`, port: PORT },
+  webServer: { command: "npx sirv ../target/web --dev --quiet", env: { HOST: "127.0.0.1", PORT: String(PORT) }, port: PORT },
   projects: [
     { name: "desktop", use: { viewport: { width: 1280, height: 800 } } },
     {
