@@ -6,6 +6,7 @@ use super::{Search, Task, saved};
 use crate::inspect::{self, Hindsight, SequenceEnd, Verification};
 use crate::lang::check::Puzzle;
 use crate::lang::diagnostic::Diagnostic;
+use crate::search::Incumbent;
 use crate::solve::engine::CodeCache;
 use crate::solve::{
     Algorithm, Analysis, Demand, Detail, Halt, Host, Listing, Planner, Presolved, Question,
@@ -120,6 +121,13 @@ impl<'h> Session<'h> {
             extra,
         };
         (self.storage.iter()).try_for_each(|storage| storage.admit(program, &demand))
+    }
+
+    /// The next search of this task gives that solution, as one that is not proved optimal.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    pub fn adopt(&mut self, task: &Task, found: &Incumbent) -> Result<(), RuntimeError> {
+        self.presolved = Some(self.planner.adopt(task.instance, found)?);
+        Ok(())
     }
 
     /// The searches that `work` makes share one deadline.

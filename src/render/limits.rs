@@ -32,6 +32,9 @@ impl Theme {
             Limit::States(_) => "`--max-states` sets that limit.",
             Limit::Moves(_) => "`--max-moves` sets that limit.",
             Limit::Time(_) => "`--max-time` sets that limit.",
+            Limit::Memory(_) if cfg!(target_family = "wasm") => {
+                "`--max-memory` sets that limit. The `wend` command can use more than a browser, and the disk too."
+            }
             Limit::Memory(_) => {
                 "`--max-memory` sets that limit. With `--work-dir DIR`, a search by move count keeps its states on disk."
             }

@@ -84,15 +84,6 @@ impl Distances {
         self.keys.len()
     }
 
-    /// Gives `visit` the place of each key that it has not met.
-    pub(super) fn for_each_absent(&self, keys: &[u64], mut visit: impl FnMut(usize)) {
-        self.keys.find_each(keys, |place, number| {
-            if number.is_none() {
-                visit(place);
-            }
-        });
-    }
-
     /// Gives `visit` the place of each key, and the least that its state can be from a start.
     pub fn look_up(&self, keys: &[u64], mut visit: impl FnMut(usize, u64)) {
         self.keys.find_each(keys, |place, number| {
@@ -108,30 +99,56 @@ pub struct Perimeter<'a> {
     pub distances: Distances,
 }
 
-struct DistanceLookup<'a> {
-    perimeter: &'a Perimeter<'a>,
-    worker: Box<dyn Worker + 'a>,
-    keys: Vec<u64>,
-}
-
 impl Heuristic for Perimeter<'_> {
     fn estimator(&self) -> Box<dyn Estimator + '_> {
-        Box::new(DistanceLookup {
-            perimeter: self,
-            worker: self.backward.worker(),
-            keys: Vec::new(),
+        by_keys(self.backward, |keys, bounds| {
+            (self.distances).look_up(keys, |place, cost| bounds[place] = bounds[place].max(cost));
         })
     }
 }
 
-impl Estimator for DistanceLookup<'_> {
+/// Calls every state dead that the table has not met.
+pub(super) struct Neighbourhood<'a> {
+    pub space: &'a dyn Space,
+    pub near: &'a Distances,
+}
+
+impl Heuristic for Neighbourhood<'_> {
+    fn estimator(&self) -> Box<dyn Estimator + '_> {
+        by_keys(self.space, |keys, bounds| {
+            self.near.keys.find_each(keys, |place, number| {
+                if number.is_none() {
+                    bounds[place] = DEAD;
+                }
+            });
+        })
+    }
+}
+
+/// `raise` is given the states' keys.
+fn by_keys<'a>(
+    space: &'a dyn Space,
+    raise: impl Fn(&[u64], &mut [u64]) + Send + 'a,
+) -> Box<dyn Estimator + 'a> {
+    Box::new(KeyLookup {
+        space,
+        worker: space.worker(),
+        keys: Vec::new(),
+        raise,
+    })
+}
+
+struct KeyLookup<'a, F> {
+    space: &'a dyn Space,
+    worker: Box<dyn Worker + 'a>,
+    keys: Vec<u64>,
+    raise: F,
+}
+
+impl<F: Fn(&[u64], &mut [u64]) + Send> Estimator for KeyLookup<'_, F> {
     fn raise(&mut self, states: &[u64], bounds: &mut [u64]) -> Result<(), Abandoned> {
-        let Perimeter {
-            backward,
-            distances,
-        } = self.perimeter;
-        let keys = keys_of(*backward, &mut *self.worker, states, &mut self.keys);
-        distances.look_up(keys, |place, cost| bounds[place] = bounds[place].max(cost));
+        let keys = keys_of(self.space, &mut *self.worker, states, &mut self.keys);
+        (self.raise)(keys, bounds);
         Ok(())
     }
 }

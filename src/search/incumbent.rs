@@ -1,14 +1,16 @@
 //! A solution that need not be optimal, and a search for a better one near it.
 
-use super::batch::keys_of;
-use super::heuristic::{DEAD, Estimator, Heuristic, Pruned};
+use serde::{Deserialize, Serialize};
+
+use super::distances::Neighbourhood;
+use super::heuristic::Pruned;
 use super::{
-    Abandoned, Aim, Control, Distances, OptimalPaths, Path, Proven, SearchResult, SolveOptions,
-    Space, Stats, Stop, StoreKind, Successors, Unfinished, Verdict, Worker,
+    Aim, Control, Distances, OptimalPaths, Path, Proven, SearchResult, SolveOptions, Space, Stats,
+    Stop, StoreKind, Successors, Unfinished, Verdict, Worker,
 };
 
 /// It holds no states, so it outlasts the way that they are packed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Incumbent {
     /// The start's place, and then each move's place among the successors.
     pub choices: Vec<u32>,
@@ -129,36 +131,5 @@ impl Space for FromPath<'_> {
 
     fn worker(&self) -> Box<dyn Worker + '_> {
         self.space.worker()
-    }
-}
-
-/// Calls every other state dead.
-struct Neighbourhood<'a> {
-    space: &'a dyn Space,
-    near: &'a Distances,
-}
-
-struct NeighbourhoodLookup<'a> {
-    neighbourhood: &'a Neighbourhood<'a>,
-    worker: Box<dyn Worker + 'a>,
-    keys: Vec<u64>,
-}
-
-impl Heuristic for Neighbourhood<'_> {
-    fn estimator(&self) -> Box<dyn Estimator + '_> {
-        Box::new(NeighbourhoodLookup {
-            neighbourhood: self,
-            worker: self.space.worker(),
-            keys: Vec::new(),
-        })
-    }
-}
-
-impl Estimator for NeighbourhoodLookup<'_> {
-    fn raise(&mut self, states: &[u64], bounds: &mut [u64]) -> Result<(), Abandoned> {
-        let Neighbourhood { space, near } = *self.neighbourhood;
-        let keys = keys_of(space, &mut *self.worker, states, &mut self.keys);
-        near.for_each_absent(keys, |place| bounds[place] = DEAD);
-        Ok(())
     }
 }

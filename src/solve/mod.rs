@@ -65,7 +65,7 @@ pub use trace::{SearchTrace, TraceEvent, TracedState, TracedStep};
 use crate::compile::{self, Backend};
 use crate::lang::eval::Rejection;
 use crate::lang::model::Instance;
-use crate::search::{Control, Progress, Shortcut, Shortcuts};
+use crate::search::{Control, Incumbent, Progress, Shortcut, Shortcuts};
 use crate::solve::engine::CodeCache;
 
 /// How to search. Nothing here but `trust` and `is_anytime` changes an answer, though a limit may come before it.
@@ -116,6 +116,9 @@ pub trait Host {
     }
 
     fn enter(&self, _: Phase) {}
+
+    /// A search for a good solution has this one, which `Planner::adopt` can make a result of.
+    fn keep(&self, _best: &Incumbent) {}
 
     /// A search that may take a while begins.
     fn watch(&self, _progress: &Arc<Progress>, _by_cost: bool) {}

@@ -1,9 +1,11 @@
 //! A plain solve that is made by one planner, for a run of another.
 
-use super::{Answer, Planner, Run, RunStats, Solving, Trust, Wanted};
+use super::{
+    Answer, Evidence, Optimality, Planner, Run, RunStats, RuntimeError, Solving, Trust, Wanted,
+};
 use crate::lang::eval::Rejection;
 use crate::lang::model::Instance;
-use crate::search::Shortcut;
+use crate::search::{Incumbent, Shortcut};
 
 pub struct Presolved {
     solving: Solving,
@@ -31,6 +33,31 @@ impl Planner<'_> {
             solving,
             run_stats: run.run_stats,
             broken_starts: run.broken_starts,
+        })
+    }
+
+    /// Replays the best solution of a search that was ended before it could give its result.
+    pub fn adopt(
+        &mut self,
+        instance: &Instance,
+        found: &Incumbent,
+    ) -> Result<Presolved, RuntimeError> {
+        let solution = self.run(instance).replayed(found)?;
+        let solving = Solving {
+            answer: Answer::Solved {
+                solution,
+                cut_short: None,
+            },
+            visited: 0,
+            evidence: Evidence {
+                optimality: Optimality::Unproved,
+                ..Evidence::default()
+            },
+        };
+        Ok(Presolved {
+            solving,
+            run_stats: Vec::new(),
+            broken_starts: Vec::new(),
         })
     }
 }

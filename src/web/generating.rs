@@ -21,6 +21,7 @@ pub struct GenerateQuery {
     is_minimal: bool,
     take: Option<u64>,
     seed: u64,
+    budget: Option<u64>,
 }
 
 pub fn generate(query: &GenerateQuery) -> Value {
@@ -61,7 +62,7 @@ fn pack(query: &GenerateQuery, loader: &mut Loader) -> Option<Pack> {
                 .take
                 .map(|it| it.clamp(1, MOST_LEVELS.into()) as usize),
             seed: query.seed,
-            budget: None,
+            budget: query.budget,
         },
         settings: query.project.settings(),
     };

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use web_time::Instant;
 
 use crate::render::words;
-use crate::search::Progress;
+use crate::search::{Incumbent, Progress};
 use crate::solve::Host;
 
 const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
@@ -29,6 +29,11 @@ impl Host for WebWorker {
 
     fn cores(&self) -> usize {
         1
+    }
+
+    /// As text, since a script would round a large cost.
+    fn keep(&self, best: &Incumbent) {
+        notify(&json!({"best": json!(best).to_string()}));
     }
 
     fn watch(&self, progress: &Arc<Progress>, by_cost: bool) {

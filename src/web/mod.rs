@@ -21,7 +21,7 @@ use editing::EditedText;
 use generating::GenerateQuery;
 use playing::GameQuery;
 use project::Project;
-use running::RunCommand;
+use running::{RunCommand, StoppedRun};
 
 /// Places in a text count UTF-16 units, as a script does.
 #[derive(Deserialize)]
@@ -48,6 +48,7 @@ enum WebQuery {
     Run {
         project: Project,
         command: RunCommand,
+        stopped: Option<StoppedRun>,
     },
     Generate(GenerateQuery),
     Play(GameQuery),
@@ -69,7 +70,11 @@ fn dispatch(query: WebQuery) -> Value {
         WebQuery::Hover { project, at } => EditedText::of(&project).hover(at),
         WebQuery::Complete { project, at } => EditedText::of(&project).complete(at),
         WebQuery::Format { project } => editing::format(&project),
-        WebQuery::Run { project, command } => json!(running::run(&project, command)),
+        WebQuery::Run {
+            project,
+            command,
+            stopped,
+        } => json!(running::run(&project, command, stopped)),
         WebQuery::Generate(query) => generating::generate(&query),
         WebQuery::Play(query) => playing::play(query),
         WebQuery::Advise(query) => playing::advise(query),

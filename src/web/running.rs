@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 use web_time::Instant;
 
@@ -12,6 +12,7 @@ use crate::driver::{InstanceName, Intent, Loader, Printout, Search, Session, Tas
 use crate::lang::diagnostic::{Diagnostic, Sources};
 use crate::lang::model::Expr;
 use crate::render::{Level, clean_lines, drawing, ranking, value};
+use crate::search::Incumbent;
 use crate::solve::{Answer, Detail, Gather, Halt, RuntimeError, Wanted};
 
 const GLANCE: Duration = Duration::from_secs(2);
@@ -26,6 +27,19 @@ pub enum RunCommand {
     Explore,
     Analyze,
     Test,
+}
+
+/// Where a search for good solutions stood when its worker was ended.
+#[derive(Deserialize)]
+pub struct StoppedRun {
+    /// How many instances it had finished.
+    finished: usize,
+    #[serde(deserialize_with = "from_json_text")]
+    best: Incumbent,
+}
+
+fn from_json_text<'de, D: Deserializer<'de>>(text: D) -> Result<Incumbent, D::Error> {
+    serde_json::from_str(&String::deserialize(text)?).map_err(serde::de::Error::custom)
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -49,14 +63,20 @@ struct ResultCard {
     value: String,
 }
 
-/// Gives what belongs to no one instance: mistakes, warnings, or a ranking.
-pub fn run(project: &Project, command: RunCommand) -> String {
+/// Gives what belongs to no one instance: mistakes, warnings, or a ranking. After a stop,
+/// only the instance that was in hand gets a result, and that takes no search.
+pub fn run(project: &Project, command: RunCommand, stopped: Option<StoppedRun>) -> String {
     let mut loader = Loader::default();
-    let remarks = run_batch(project, command, &mut loader).unwrap_or_default();
+    let remarks = run_batch(project, command, stopped.as_ref(), &mut loader).unwrap_or_default();
     drawn(&loader.diagnostics, &loader.sources) + &remarks
 }
 
-fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Option<String> {
+fn run_batch(
+    project: &Project,
+    command: RunCommand,
+    stopped: Option<&StoppedRun>,
+    loader: &mut Loader,
+) -> Option<String> {
     let job = &match command {
         RunCommand::Test => project.job(loader)?.expecting(None),
         _ => project.job(loader)?,
@@ -87,8 +107,8 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
     };
     let (sources, mut levels, mut bounds) = (&loader.sources, Vec::new(), Vec::new());
     let began = Instant::now();
-    for member in
-        (0..batch.size()).take_while(|_| command != RunCommand::Glance || began.elapsed() < GLANCE)
+    let members = stopped.map_or(0..batch.size(), |it| it.finished..it.finished + 1);
+    for member in members.take_while(|_| command != RunCommand::Glance || began.elapsed() < GLANCE)
     {
         let name = &batch.name(member);
         let ran = batch.instance(member).and_then(|instance| {
@@ -103,7 +123,8 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
             if bounds.is_empty() && matches!(intent, Intent::Solve { .. }) {
                 bounds = task.inherited_bounds();
             }
-            let ran = match intent {
+            let adopted = stopped.map_or(Ok(()), |it| session.adopt(task, &it.best));
+            let ran = adopted.and_then(|()| match intent {
                 Intent::Solve { .. } | Intent::Explore { .. } if let Some(expr) = &puzzle.print => {
                     let explores = command == RunCommand::Explore;
                     session.search(task, |it| print(task, it, expr, explores))
@@ -112,7 +133,7 @@ fn run_batch(project: &Project, command: RunCommand, loader: &mut Loader) -> Opt
                 Intent::Explore { .. } => session.search(task, |it| explore(task, it)),
                 Intent::Analyze => analyze(task, &mut session, &mut levels),
                 _ => session.search(task, |it| test(task, it)),
-            };
+            });
             ran.map_err(|it| task.reporter_in(THEME).mistake(&it))
         });
         if let Err(mistake) = ran {

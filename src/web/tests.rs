@@ -1,4 +1,5 @@
 use std::cell::RefCell;
+use std::panic::{catch_unwind, resume_unwind};
 
 use serde_json::{Value, json};
 
@@ -73,6 +74,37 @@ fn a_used_file_is_found_among_those_given() {
     );
     let verdict = NOTICES.take()[0]["card"]["verdict"].to_string();
     assert!(verdict.contains("Solved in 3 moves"), "{verdict}");
+}
+
+#[test]
+fn a_stopped_search_gives_the_best_that_it_had_sent() {
+    let tiles = example("sliding-tiles").unwrap();
+    let start = "17 1 20 9 16 2 22 19 14 5 15 21 0 3 24 23 18 13 12 7 10 8 6 4 11";
+    let params = json!({"rows": "5", "cols": "5", "start": start});
+    let stop_at_a_solution = |notice: &str| {
+        if let Some(best) = serde_json::from_str::<Value>(notice).unwrap()["best"].as_str() {
+            resume_unwind(Box::new(best.to_owned()));
+        }
+    };
+    for rule in ["", "within 2000 moves"] {
+        let puzzle = format!("{tiles}\n{rule}");
+        let project = json!({"puzzle": puzzle, "params": params, "maxSeconds": 600});
+        let mut query = json!({"kind": "run", "project": project, "command": "good"});
+        let ended = catch_unwind(|| super::answer(&query.to_string(), stop_at_a_solution));
+        let best = *ended.unwrap_err().downcast::<String>().unwrap();
+        let cost = serde_json::from_str::<Value>(&best).unwrap()["cost"].take();
+        query["stopped"] = json!({"finished": 0, "best": best});
+        ask(query);
+        let [card, page] = &NOTICES.take()[..] else {
+            panic!("it searched again");
+        };
+        let verdict = card["card"]["verdict"].as_str().unwrap();
+        assert!(
+            verdict.contains(&format!("Solved in {cost} moves")),
+            "{verdict}"
+        );
+        assert!(verdict.contains("there may be a better") && page["page"].is_string());
+    }
 }
 
 #[test]

@@ -38,6 +38,7 @@ async function generate(workspace: Workspace, results: Results): Promise<void> {
     isMinimal: field("minimal").checked,
     take: wholeNumber("take"),
     seed: wholeNumber("seed") ?? 0,
+    budget: wholeNumber("budget"),
   };
   const show = ({ text, levels }: Pack): void => {
     if (levels.length === 0) return;

@@ -19,7 +19,7 @@ export interface Exchanges {
   complete: [{ project: Subject; at: number }, Completion[]];
   format: [{ project: Subject }, { text: string } | { mistakes: string }];
   decode: [{ name: string; bytes: Uint8Array; encoding: string }, string];
-  run: [{ project: Subject; command: Command }, string];
+  run: [{ project: Subject; command: Command; stopped?: StoppedRun }, string];
   generate: [GenerateQuery, { pack: Pack | null; summary: string | null; remarks: string }];
   play: [GameQuery, GameState | Refusal];
   advise: [GameQuery, Advice | Refusal];
@@ -71,8 +71,16 @@ export interface Result {
   of: number;
 }
 
+/** Where a search for good solutions stood when its worker was ended. */
+export interface StoppedRun {
+  /** How many instances it had finished. */
+  finished: number;
+  /** The last that it sent. */
+  best: string;
+}
+
 /** A lone instance's page, or why it has none, follows its result. */
-export type Notice = { progress: string } | Result | { page: string } | { undrawn: string } | { pack: Pack };
+export type Notice = { progress: string } | { best: string } | Result | { page: string } | { undrawn: string } | { pack: Pack };
 
 export interface GenerateQuery {
   project: Subject;
@@ -83,6 +91,7 @@ export interface GenerateQuery {
   isMinimal: boolean;
   take: number | null;
   seed: number;
+  budget: number | null;
 }
 
 export interface Pack {

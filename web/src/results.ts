@@ -4,12 +4,14 @@ import { type Child, button, byId, counted, download, element, fileName, fill } 
 import { Engine, type Runtime, troubleOf } from "./engine.ts";
 import { MOST_PAGE_BYTES, pageFrame } from "./page-frame.ts";
 import { type GoTo, painted, prose, terminal } from "./painted.ts";
-import type { Command, Notice, Result, Status, Subject } from "./protocol.ts";
+import type { Command, Notice, Result, Status, StoppedRun, Subject } from "./protocol.ts";
 
 /** Of a collection, only so many results are listed, and again so many that need attention. */
 const MOST_CARDS = 500;
 const TICK_MS = 200;
 const LONGEST_GLANCE_MS = 10_000;
+
+type Report = (progress: string) => void;
 
 const ACTIVITIES: Record<Command, string> = {
   glance: "Solving",
@@ -35,8 +37,8 @@ export class Results {
     byId("stop").onclick = () => this.engine.stop();
   }
 
-  /** Ends any other work, and shows progress until this is over. */
-  async track(activity: string, work: (report: (progress: string) => void) => Promise<void>): Promise<void> {
+  /** Ends any other work, and shows progress until this is over. If it ends early, `salvage` shows what it had. */
+  async track(activity: string, work: (report: Report) => Promise<void>, salvage?: () => Promise<void>): Promise<void> {
     this.engine.stop();
     const [ticket, began] = [(this.latest = Symbol()), performance.now()];
     const seconds = (digits: number): string => `${((performance.now() - began) / 1000).toFixed(digits)} s`;
@@ -55,6 +57,7 @@ export class Results {
       ending = `${trouble ? "Ended" : "Stopped"} after ${seconds(1)}${progress && `, at ${progress}`}.`;
       const words = element("p", { className: "verdict limit", role: "alert" }, ...prose(trouble ?? ""));
       if (trouble && ticket === this.latest) fill(byId("remarks"), words);
+      if (ticket === this.latest) await salvage?.().catch(() => {});
     }
     clearInterval(timer);
     if (ticket === this.latest) this.setRunning(false, ending);
@@ -62,10 +65,11 @@ export class Results {
 
   async run(command: Command, project: Subject): Promise<void> {
     const counts = new Map<Status, number>();
-    let total = 0;
+    let [total, finished] = [0, 0];
+    let stopped: StoppedRun | undefined;
     const take = (result: Result): void => {
       const card = result.card;
-      total = result.of;
+      [total, finished, stopped] = [result.of, finished + 1, undefined];
       const count = (counts.get(card.status) ?? 0) + 1;
       counts.set(card.status, count);
       if (total === 1 && command !== "test") return this.showAlone(result, command === "glance" && !project.maxMoves);
@@ -76,20 +80,23 @@ export class Results {
       this.summarize(worst, `${counted(total, noun)}: ${words.join(", ")}.`, cut);
       if (count <= MOST_CARDS) byId("cards").append(this.row(result, command, project));
     };
-    await this.track(ACTIVITIES[command], async (report) => {
-      const listen = (notice: Notice): void => {
-        if ("progress" in notice) report(notice.progress);
-        else if ("card" in notice) take(notice);
-        else if ("page" in notice) this.showPage(notice.page);
-        else if ("undrawn" in notice) byId("cards").append(terminal(notice.undrawn, this.goTo));
-      };
+    const listen = (notice: Notice): void => {
+      if ("best" in notice) stopped = { finished, best: notice.best };
+      else if ("card" in notice) take(notice);
+      else if ("page" in notice) this.showPage(notice.page);
+      else if ("undrawn" in notice) byId("cards").append(terminal(notice.undrawn, this.goTo));
+    };
+    const work = async (report: Report): Promise<void> => {
       // Not all work looks at the clock, and no one has asked for a glance.
       const timer = command === "glance" ? setTimeout(() => this.engine.stop(), LONGEST_GLANCE_MS) : undefined;
-      const remarks = await this.engine.ask("run", { project, command }, listen).finally(() => clearTimeout(timer));
-      if (counts.size === 0) this.summarize("mistake", "Nothing was run.");
-      const rest = total - [...counts.values()].reduce((a, b) => a + b, 0);
-      if (rest > 0) byId("summary").append(` Solve does the other ${rest.toLocaleString("en")} too.`);
+      const asked = this.engine.ask("run", { project, command }, (it) => ("progress" in it ? report(it.progress) : listen(it)));
+      const remarks = await asked.finally(() => clearTimeout(timer));
+      if (finished === 0) this.summarize("mistake", "Nothing was run.");
+      if (finished < total) byId("summary").append(` Solve does the other ${(total - finished).toLocaleString("en")} too.`);
       this.remark(remarks);
+    };
+    await this.track(ACTIVITIES[command], work, async () => {
+      if (stopped) await this.engine.ask("run", { project, command, stopped }, listen);
     });
   }
 

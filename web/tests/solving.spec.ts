@@ -29,12 +29,24 @@ test("a collection is ranked", async ({ app, page }) => {
   await expect(page.locator("#remarks")).toContainText(/1\. .* Corner\s+2\. .* Corridor/);
 });
 
+const start = "[17, 1, 20, 9, 16, 2, 22, 19, 14, 5, 15, 21, 0, 3, 24, 23, 18, 13, 12, 7, 10, 8, 6, 4, 11]";
+const TWENTY_FOUR = { puzzle: gallery("sliding-tiles"), params: { rows: "5", cols: "5", start } };
+
 test("a good answer is found where the best is out of reach", async ({ app }) => {
-  const start = "[17, 1, 20, 9, 16, 2, 22, 19, 14, 5, 15, 21, 0, 3, 24, 23, 18, 13, 12, 7, 10, 8, 6, 4, 11]";
-  await app.open({ puzzle: gallery("sliding-tiles"), params: { rows: "5", cols: "5", start }, maxSeconds: 4 });
+  await app.open({ ...TWENTY_FOUR, maxSeconds: 4 });
   await app.run("Good answer");
   await expect(app.summary).toContainText(/\d+ moves/);
   await expect(app.page.frameLocator("iframe").locator("#count")).toHaveText(/0 \/ \d{3}/);
+});
+
+test("Stop keeps the best answer so far", async ({ app, page }) => {
+  await app.open({ ...TWENTY_FOUR, maxSeconds: 600 });
+  await app.press("Good answer");
+  await expect(page.locator("#progress")).toContainText("best so far");
+  await app.run("Stop");
+  await expect(page.locator("#activity")).toContainText("Stopped after");
+  await expect(app.summary).toContainText(/Solved in \d+ moves; there may be a better/);
+  await expect(page.frameLocator("iframe").locator("#count")).toHaveText(/0 \/ \d{3}/);
 });
 
 test("a search shows its progress, and stops when it is told to", async ({ app, page }) => {

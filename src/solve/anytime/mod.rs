@@ -151,6 +151,7 @@ impl Run<'_> {
         self.on_engines(Method::IMPROVING, Requirement::Rules, |stage| {
             let show = |best: &Incumbent| {
                 stage.host.enter(Phase::Holding);
+                stage.host.keep(best);
                 alongside::show(best, stage.instance, stage.control);
             };
             let advanced =
@@ -207,7 +208,7 @@ impl Run<'_> {
     }
 
     /// No limit stops this, since one may have passed already.
-    fn replayed(&mut self, found: &Incumbent) -> Result<Solution, RuntimeError> {
+    pub(super) fn replayed(&mut self, found: &Incumbent) -> Result<Solution, RuntimeError> {
         self.host.enter(Phase::Holding);
         let (instance, mut interpreter) = (self.instance, Interpreter::new(self.instance));
         let starts = self.starts(&|| false).ok().unwrap_or_default();
