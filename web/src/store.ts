@@ -71,7 +71,7 @@ function read(id: string): string | null {
 }
 
 /** A browser may forbid storage altogether. */
-function attempt<T>(act: () => T): T | undefined {
+export function attempt<T>(act: () => T): T | undefined {
   try {
     return act();
   } catch {

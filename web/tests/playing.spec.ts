@@ -23,6 +23,20 @@ test("the levels of a collection are played with keys", async ({ app, page }) =>
   await expect(standing(page)).toHaveText("Still needed: 5 moves.");
 });
 
+test("a reload keeps the level and the moves made, but not for other rules", async ({ app, page }) => {
+  await app.open({ puzzle: gallery("sokoban"), data: LEVELS }, true);
+  await app.press("Next level");
+  await expect(standing(page)).toHaveText("Still needed: 5 moves.");
+  await page.keyboard.press("ArrowRight");
+  await expect(standing(page)).toContainText("1 move, the last step(right)");
+  await page.reload();
+  await expect(standing(page)).toContainText("1 move, the last step(right)");
+  await app.press("Undo");
+  await expect(standing(page)).toHaveText("Still needed: 5 moves.");
+  await app.open({ puzzle: `${gallery("sokoban")}\n# changed`, data: LEVELS }, true);
+  await expect(standing(page)).toHaveText("Still needed: 3 moves.");
+});
+
 test("a piece is picked, and then where it goes", async ({ app, page }) => {
   await app.open({ puzzle: gallery("hanoi"), params: { discs: "2" } }, true);
   await app.touch(onBoard(page, /^Piece 1/));

@@ -5,6 +5,7 @@ import { Engine, type Runtime, troubleOf } from "../engine.ts";
 import { type GoTo, prose, terminal } from "../painted.ts";
 import type { Advice, Choice, GameQuery, GameState, Standing, Subject } from "../protocol.ts";
 import { Board } from "./board.ts";
+import { keepProgress, takeProgress } from "./progress.ts";
 
 const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 const DIRECTIONS = [["Up", "↑"], ["Down", "↓"], ["Left", "←"], ["Right", "→"]] as const;
@@ -74,14 +75,20 @@ export class Game {
       control.ariaKeyShortcuts = key;
     }
     document.addEventListener("keydown", (event) => this.obey(event));
+    // A phone may discard a tab that is out of sight, with no further event.
+    document.addEventListener("visibilitychange", () => document.hidden && this.state && keepProgress(this.query));
   }
 
-  /** From the start of a level. */
+  /** Where it stood before a reload, or else from the start of a level. */
   open(project: Subject, level = this.query.level): void {
+    this.begin((this.state ? undefined : takeProgress(project)) ?? { project, level, moves: [] });
+  }
+
+  private begin(query: GameQuery): void {
     this.close();
     fill(this.refusal, element("p", { className: "hint" }, "Setting up…"));
-    [this.query, this.state, this.table.hidden] = [{ project, level, moves: [] }, undefined, true];
-    this.inTurn(() => this.play([]));
+    [this.query, this.state, this.table.hidden] = [query, undefined, true];
+    this.inTurn(() => this.play(query.moves));
   }
 
   close(): void {
@@ -90,7 +97,7 @@ export class Game {
   }
 
   private openLevel(level: number): void {
-    if (level >= 0 && level < this.levelCount) this.open(this.query.project, level);
+    if (level >= 0 && level < this.levelCount) this.begin({ ...this.query, level, moves: [] });
   }
 
   private inTurn(act: () => Promise<void> | void): void {
@@ -117,7 +124,7 @@ export class Game {
     this.showLevels(state.levels);
     if ("mistakes" in state) return void fill(this.refusal, terminal(state.mistakes, this.goTo));
     fill(this.refusal);
-    [this.query, this.state] = [{ ...this.query, moves }, state];
+    [this.query, this.state] = [{ ...this.query, moves: moves.slice(0, state.made.length) }, state];
     this.mover = last?.steering?.mover ?? this.mover;
     this.show(state, last);
     this.advice = state.hasAim ? this.seekAdvice(state) : Promise.resolve(undefined);
