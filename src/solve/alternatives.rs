@@ -15,8 +15,8 @@ use super::state_graph::StateGraph;
 use super::{Answer, Halt, Run, RuntimeError, Solution, Solving, Wanted, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Program, State};
-use crate::search::Path;
 use crate::search::graph::{Distance, Edge, GraphScope};
+use crate::search::{Path, Stop};
 
 const STEPS_BETWEEN_CHECKS: u32 = 1 << 12;
 /// About what an entry of a set of sums takes, while the set grows.
@@ -276,6 +276,9 @@ impl<'a, 'l> PathLister<'a, 'l> {
         let (StateGraph { graph, stage, .. }, end) = (self.state_graph, &nodes[nodes.len() - 1]);
         if self.listing.is_distinct && !self.sums_listed.insert(end.labels) {
             return Ok(Continue(()));
+        }
+        if (stage.control.max_moves).is_some_and(|most| u64::from(end.distance.moves) > most) {
+            return Err(stage.halt(Stop::Moves));
         }
         self.listed += 1;
         let Some(each) = &mut self.each else {

@@ -115,6 +115,9 @@ fn unordered_hides_no_alternative() {
 fn a_limit_or_an_objective_is_no_full_list() {
     let ran = wend("solve puzzles/knight.puzzle --set to=c2 --all --within 9 --max-states 30");
     ran.exits(3).says("Not all the solutions were found.");
+    let text = "state x: 0..3 = 0\nmove add(n in 1..3) { x += n }\ngoal x == 3";
+    let ran = puzzle(text).wend("solve test.puzzle --all --within 2 --max-moves 2 --print moves");
+    ran.exits(3).prints("1\n2\n2\n");
     let text = "state x: 0..3 = 0\nmove up { x += 1 }\nmaximize x";
     puzzle(text)
         .wend("solve test.puzzle --all --within 1")
