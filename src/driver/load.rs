@@ -89,7 +89,18 @@ impl Loader {
             name: normalized(name).into(),
             from_file: matches!(value, SetValue::File(_)),
             value: match value {
-                SetValue::File(path) => self.text(&FileSource::Path(path.clone()), encoding)?,
+                SetValue::File(path) => {
+                    let source =
+                        FileSource::Path(path.clone()).read_into(&mut self.sources, encoding);
+                    // A picture may well start with its player.
+                    let help = "`@` before a value names a file. A value that starts with `@` goes in a file, or in double quotes";
+                    self.note(
+                        source.map_err(|it| match path.exists() || it.help.is_some() {
+                            true => it,
+                            false => it.with_help(help),
+                        }),
+                    )?
+                }
                 SetValue::Typed { label, text } => self.sources.add_normalized(label, text),
             },
         })

@@ -31,7 +31,8 @@ fn set_reads_a_file() {
     folder
         .wend("eval test.puzzle xs --set xs=@lost")
         .exits(2)
-        .complains("cannot read `lost`");
+        .complains("cannot read `lost`")
+        .complains("`@` before a value names a file");
 }
 
 #[test]
