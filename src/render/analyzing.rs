@@ -229,8 +229,12 @@ impl Reporter<'_> {
                     .paint(TextStyle::Caution, ", so it is not needed"),
                 _ => String::new(),
             };
+            let preposition = if removal.is_member { "in" } else { "at" };
             [
-                clean(&format!("{} at {}", removal.piece, removal.place)),
+                clean(&format!(
+                    "{} {preposition} {}",
+                    removal.piece, removal.place
+                )),
                 outcome + &remark,
             ]
         };

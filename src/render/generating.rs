@@ -7,7 +7,7 @@ use super::theme::{TextStyle, Theme, clean};
 use super::words::{brief, counted, duration, number};
 use crate::lang::data::TITLE_MARK;
 use crate::lang::diagnostic::Diagnostic;
-use crate::solve::generate::{FamilyOutline, FamilySearch, Figures, Generation};
+use crate::solve::generate::{FamilyOutline, FamilySearch, Figures, Generation, GridOutline};
 
 const LONGEST_LIST: usize = 200;
 /// In one pack.
@@ -206,10 +206,17 @@ impl Pack {
             ));
         }
         if counts.cut_off > 0 {
+            let states = counted(generation.budget, "state");
+            let moves = generation.max_moves.map(|it| {
+                format!(
+                    " It may go {} deep: `--max-moves` sets that.",
+                    counted(it, "move")
+                )
+            });
             lines.push(format!(
-                "Nothing is known of {} that met a limit. A candidate may take {}: `--budget` sets that, up to `--max-states`.",
+                "Nothing is known of {} that met a limit. A candidate may take {states}: `--budget` sets that, up to `--max-states`.{}",
                 number(counts.cut_off),
-                counted(generation.budget, "state")
+                moves.unwrap_or_default()
             ));
         }
         lines.push(self.claim(theme));
@@ -244,7 +251,10 @@ impl Pack {
         );
         if self.levels.is_empty() {
             return match is_exhaustive {
-                true => theme.paint(TextStyle::Bad, "No level of the family will do."),
+                true => {
+                    theme.paint(TextStyle::Bad, "No level of the family will do.")
+                        + " A `vary` in the puzzle can make the family larger."
+                }
                 false => theme.paint(
                     TextStyle::Caution,
                     "No level was found, but there may be one.",
@@ -276,33 +286,54 @@ impl Pack {
 
 fn outline(family: &FamilyOutline) -> String {
     let (name, places) = (&family.param, family.places);
-    let list = |are_shapes: bool| {
-        let pieces = family.pieces.iter().filter(|it| it.is_shape == are_shapes);
-        let is_one_of_each = pieces.clone().all(|it| it.counts == [1, 1]);
-        let pieces = pieces.map(|piece| match piece.counts {
-            [1, 1] if is_one_of_each => piece.name.clone(),
-            [least, most] if least == most => format!("{least} of {}", piece.name),
-            [least, most] => format!("{least}..{most} of {}", piece.name),
-        });
-        Some(brief(&Vec::from_iter(pieces).join(", "), LONGEST_LIST)).filter(|it| !it.is_empty())
-    };
-    let pieces = [list(false), list(true).map(|it| format!("as shapes {it}"))];
-    let pieces = Vec::from_iter(pieces.into_iter().flatten()).join("; ");
-    clean(&match family.choices {
-        Some(choices) if places == 1 => {
+    clean(&match (family.choices, &family.grid) {
+        (Some(choices), _) if places == 1 => {
             format!("`{name}` ranges over {}.", counted(choices, "value"))
         }
-        Some(choices) => format!(
+        (Some(choices), _) => format!(
             "`{name}` ranges over {} in each of {}.",
             counted(choices, "value"),
             counted(places, "place")
         ),
-        None if pieces.is_empty() => {
-            format!("`{name}` is rearranged in {}.", counted(places, "place"))
-        }
-        None => format!(
-            "`{name}` is rearranged on {}: {pieces}.",
-            counted(places, "square")
+        (None, Some(grid)) => format!(
+            "`{name}` is rearranged on {} of {}{}: {}.",
+            counted(places, "square"),
+            grid.empty,
+            if grid.has_outer_wall {
+                " inside its wall"
+            } else {
+                ""
+            },
+            pieces(grid)
         ),
+        (None, None) if family.is_set => {
+            format!("`{name}` takes other members, out of {}.", number(places))
+        }
+        (None, None) => {
+            format!(
+                "`{name}` has the same {} in other orders.",
+                counted(places, "value")
+            )
+        }
     })
+}
+
+fn pieces(grid: &GridOutline) -> String {
+    let list = |are_shapes: bool| {
+        let pieces = grid.pieces.iter().filter(|it| it.is_shape == are_shapes);
+        let is_one_of_each = pieces.clone().all(|it| it.counts == [1]);
+        let pieces = pieces.map(|piece| match piece.counts[..] {
+            _ if is_one_of_each => piece.name.clone(),
+            [least, .., most] if most - least + 1 == piece.counts.len() => {
+                format!("{least}..{most} of {}", piece.name)
+            }
+            _ => {
+                let counts = Vec::from_iter(piece.counts.iter().map(usize::to_string));
+                format!("{} of {}", counts.join(" or "), piece.name)
+            }
+        });
+        Some(brief(&Vec::from_iter(pieces).join(", "), LONGEST_LIST)).filter(|it| !it.is_empty())
+    };
+    let pieces = [list(false), list(true).map(|it| format!("as shapes {it}"))];
+    Vec::from_iter(pieces.into_iter().flatten()).join("; ")
 }

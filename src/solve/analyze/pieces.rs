@@ -1,7 +1,7 @@
 //! What comes of removing each piece of a level in turn.
 
 use super::{Analysis, Analyst};
-use crate::lang::check::Variation;
+use crate::lang::check::{PlaceKind, Variation};
 use crate::solve::generate::removals;
 use crate::solve::{Answer, RuntimeError, Solution, Wanted};
 
@@ -12,9 +12,10 @@ const SEARCHES_IN_FULL: u64 = 8;
 
 #[derive(Debug)]
 pub struct PieceRemoval {
-    /// As they are printed.
+    /// As they are printed. The place of a set's member is the param.
     pub piece: String,
     pub place: String,
+    pub is_member: bool,
     /// It is an error too if the rules refuse the level without the piece.
     pub answer: Result<Answer, RuntimeError>,
     /// Whether the optimum changes, if that is known.
@@ -35,8 +36,12 @@ impl Analyst<'_, '_> {
         let mut states_left = SEARCHES_IN_FULL * most_states;
         for removal in removals(&variation, MOST_PIECES) {
             let (places, printer) = (&variation.places[removal.param], variation.own.printer());
-            let piece = printer.quoted(&removal.piece, &places.item_type);
-            let place = printer.quoted(&places.keys[removal.place], &places.key_type);
+            let key = printer.quoted(&places.keys[removal.place], &places.key_type);
+            let is_member = places.kind == PlaceKind::Set;
+            let (piece, place) = match is_member {
+                true => (key, places.name.clone()),
+                false => (printer.quoted(&removal.piece, &places.item_type), key),
+            };
             let rest = variation.instance(removal.items.into_iter());
             let solving = rest.map_err(RuntimeError::from).and_then(|rest| {
                 self.search(&rest, Some(most_states.min(states_left)), |run| {
@@ -58,6 +63,7 @@ impl Analyst<'_, '_> {
             analysis.pieces.push(PieceRemoval {
                 piece,
                 place,
+                is_member,
                 answer,
                 is_needed,
             });

@@ -193,6 +193,12 @@ fn admit(
     if family.own.is_empty() {
         return refusal("there is nothing to vary", "this is empty");
     }
+    if family.is_all_fixed() {
+        return refusal(
+            "there is nothing to vary",
+            "all of this is fixed, or is the outer wall",
+        );
+    }
     if options.is_minimal && !family.has_pieces() {
         return refusal(
             "`--minimal` removes pieces, and there are none",

@@ -110,12 +110,9 @@ impl LocalSearch {
         let (generator, mut jobs) = (run.generator, Vec::new());
         let each = CANDIDATES_OF_A_ROUND / self.climbs.len();
         for (index, climb) in self.climbs.iter().enumerate() {
-            for turn in 0..each {
-                let level = climb.candidate(
-                    &generator.family,
-                    climb.tried + turn as u64 == 0,
-                    &mut self.rng,
-                );
+            let turns = if climb.is_unstarted() { 1 } else { each };
+            for _ in 0..turns {
+                let level = climb.candidate(&generator.family, &mut self.rng);
                 jobs.extend(level.map(|it| (index, it, self.rng.u64(..))));
             }
         }
@@ -175,17 +172,16 @@ impl Climb {
         }
     }
 
-    fn candidate(
-        &self,
-        family: &LevelFamily,
-        is_first: bool,
-        rng: &mut Rng,
-    ) -> Option<Vec<ItemId>> {
+    /// Its first round has the instance's own level alone, which shows how large a neighbour may be.
+    fn is_unstarted(&self) -> bool {
+        self.at.is_none() && self.tried == 0
+    }
+
+    fn candidate(&self, family: &LevelFamily, rng: &mut Rng) -> Option<Vec<ItemId>> {
         let Some(GradedLevel { level, .. }) = &self.at else {
-            return match family.contains(&family.own) {
-                true if is_first => Some(family.own.clone()),
-                true if self.tried == 0 => family.neighbour(&family.own, rng),
-                _ => family.random_level(rng),
+            return match self.is_unstarted() && family.contains(&family.own) {
+                true => Some(family.own.clone()),
+                false => family.random_level(rng),
             };
         };
         let neighbour = family.neighbour(level, rng);

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use criteria::Direction;
-pub use family::{FamilyOutline, removals};
+pub use family::{FamilyOutline, GridOutline, removals};
 use generator::Generator;
 pub use generator::generate;
 use run::GeneratorRun;
@@ -57,6 +57,7 @@ pub struct Generation {
     pub is_finished: bool,
     pub limit: Option<Limit>,
     pub budget: u64,
+    pub max_moves: Option<u64>,
     pub elapsed: Duration,
 }
 
@@ -96,7 +97,7 @@ pub struct CandidateCounts {
     pub qualified: u64,
     /// By the rules, by `vary`, or by an error.
     pub refused: u64,
-    /// By the budget.
+    /// By the budget, or by a limit on moves or memory.
     pub cut_off: u64,
     /// In all the searches, and one more for each candidate.
     pub states: u64,

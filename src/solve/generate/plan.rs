@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::Generator;
 use super::enumeration::STATES_OF_A_GROUP;
 use super::examiner::{CandidateFailure, Examiner};
+use super::family::ItemId;
 use crate::solve::{Halt, Settings};
 
 /// Unless a limit is given, a family is enumerated if that is reckoned to take no longer.
@@ -24,6 +25,9 @@ const PER_NATIVE_STATE: f64 = 0.2;
 /// So many partial levels count as one state toward a limit on those.
 const BRANCHES_PER_STATE: f64 = 100.0;
 const SAMPLES: u64 = 8;
+/// A sample may meet so many states, and so many for each that the instance's own level does.
+const STATES_OF_A_SAMPLE: u64 = 20_000;
+const GROWTH_OF_A_SAMPLE: u64 = 10;
 
 #[derive(Clone, Copy)]
 pub enum SearchPlan {
@@ -70,17 +74,29 @@ impl Generator<'_> {
         Ok(planned.unwrap_or(SearchPlan::SearchLocally { until }))
     }
 
-    /// In the search of a random level.
+    /// In the search of a random level. If one is far larger than the instance's own, that is taken
+    /// to be the whole budget, since finding out could take all the time that there is.
     fn mean_states(&self, rng: &mut Rng) -> Result<f64, Halt> {
         let mut examiner = Examiner::new(self)?;
+        let mut states_of = |level: &[ItemId], most: u64| {
+            let searched = examiner.instance(level).and_then(|it| {
+                examiner.search(&it, Some(most), |run| run.answer(&self.criteria.question))
+            });
+            match searched {
+                Err(CandidateFailure::Halted(halt)) => Err(halt),
+                _ => Ok(std::mem::take(&mut examiner.counts.states)),
+            }
+        };
+        let own = states_of(&self.family.own, self.budget)?;
+        let most = (self.budget).min(STATES_OF_A_SAMPLE + GROWTH_OF_A_SAMPLE * own);
+        let mut total = 0;
         for _ in 0..SAMPLES {
             let level = self.family.random_level(rng);
-            let instance = examiner.instance(level.as_ref().unwrap_or(&self.family.own));
-            if let Err(CandidateFailure::Halted(halt)) = instance.and_then(|it| examiner.grade(&it))
-            {
-                return Err(halt);
+            match states_of(level.as_ref().unwrap_or(&self.family.own), most)? {
+                states if states >= most && most < self.budget => return Ok(self.budget as f64),
+                states => total += states,
             }
         }
-        Ok(examiner.counts.states as f64 / SAMPLES as f64)
+        Ok(total as f64 / SAMPLES as f64)
     }
 }

@@ -156,6 +156,7 @@ impl<'a> GeneratorRun<'a> {
             is_finished: false,
             limit: None,
             budget: self.generator.budget,
+            max_moves: self.generator.settings.max_moves,
             elapsed: self.generator.began.elapsed(),
         }
     }

@@ -45,6 +45,68 @@ fn a_fixed_piece_stays_and_can_be_overlaid() {
 }
 
 #[test]
+fn a_border_is_a_wall_only_if_it_encloses_the_moves() {
+    let walk = "board like level\nstate me = find(level, '@')\ngoal level[me] == '*'
+        move step(d in orthogonal) { me += d; require level[me] != 'X' and level[me] in floor }";
+    let (open, walled) = (15 * 14 * 13, 4 * 3);
+    let cases = [
+        ([".....", ".@X*.", "....."], open),
+        (["~~~~~", "~@X*~", "~~~~~"], open),
+        (["XXXXXX", "X@..*X", "XXXXXX"], walled),
+        (["XXXXXX", "X@~~*X", "XXXXXX"], walled),
+    ];
+    for (rows, candidates) in cases {
+        let rows = rows.join("\n");
+        let floor = "const floor = {level[c] for c in cells(level, '.', '~', '@', '*')}";
+        let text = format!("param level = \"\"\"\n{rows}\n\"\"\"\n{floor}\n{walk}");
+        has_candidates(&puzzle(&text), "", candidates, 0);
+    }
+    let terrain = "board 3 by 4\nparam height: grid of 1..9 = \"1111 1991 1111\"
+        state me = board.top_left\ngoal me == board.bottom_right
+        move step(d in orthogonal) { me += d; cost height[me] }";
+    has_candidates(&puzzle(terrain), "", 12 * 11 / 2, 0);
+}
+
+#[test]
+fn equal_items_that_touch_are_a_shape_only_if_the_rules_treat_them_so() {
+    let level = "board 2 by 3\nparam level: grid of \"AB.\" = \"AA. B..\"";
+    let (singles, domino) = (6 * 5 / 2 * 4, 7 * 4);
+    let cases = [
+        (
+            "state me = board.top_left\ngoal me == board.bottom_right
+            move step(d in orthogonal) { me += d; cost {'A': 3, 'B': 2, '.': 1}[level[me]] }",
+            singles,
+        ),
+        (
+            "state now = level\ngoal now[0, 2] == 'B'
+            move roll(c in board, d in orthogonal) { require now[c + d] == '.'; now[c + d] = now[c]; now[c] = '.' }",
+            singles,
+        ),
+        (
+            "state gems = cells(level, 'A')\ngoal gems == {}\nmove take(c in gems) { gems -= {c} }",
+            singles,
+        ),
+        (
+            "state now = level\ngoal all(now[c] == 'A' for c in board)
+            move spread(c in cells(now, 'A'), d in orthogonal) { now[c + d] = 'A' }",
+            singles,
+        ),
+        (
+            "state now = level\ngoal now[0, 2] == 'B'
+            move slide(v in \"AB\", d in orthogonal) {
+              let body = cells(now, v)
+              for c in body { now[c] = '.' }
+              for c in body { require now[c + d] == '.'; now[c + d] = v }
+            }",
+            domino,
+        ),
+    ];
+    for (rules, candidates) in cases {
+        has_candidates(&puzzle(&format!("{level}\n{rules}")), "", candidates, 0);
+    }
+}
+
+#[test]
 fn shapes_stay_whole() {
     let rules = "board 2 by 3\nparam level: grid of \"AB.\" = \"AA. B..\"
         const shape = {v: cells(level, v) - find(level, v) for v in \"AB\"}
@@ -85,6 +147,7 @@ fn vary_says_what_is_fixed_counted_and_valid() {
     let cases = [
         ("", 6 * 5 * 4, 0),
         ("fixed cells(level, '#')", 5 * 4, 0),
+        ("fixed '#'; allow 0..1 of '#'", 5 * 4 * (1 + 3), 0),
         (
             "fixed [(0, 0), (1, 0)]; allow 0..2 of 'o'",
             4 * (1 + 3 + 3),
@@ -135,4 +198,29 @@ fn analyze_says_which_pieces_are_needed() {
     ]);
     assert_eq!(report["moves"], 5);
     assert_eq!(json!(pieces), expected);
+}
+
+#[test]
+fn a_member_of_a_set_is_a_piece() {
+    let text = "param steps: set of 1..4 = {1, 3}\nvary steps { allow 1..2 }
+        state n: 0..9 = 0\nmove add(k in steps) { n += k }\ngoal n == 6";
+    let ran = puzzle(text).wend("analyze test.puzzle");
+    ran.says("1 in steps  solved in 2 moves, so it is not needed");
+}
+
+#[test]
+fn the_summary_says_what_was_taken_for_the_pieces() {
+    let vary = |lines: &str| {
+        let folder = example("sokoban").with("level", "######\n#@$. #\n######");
+        let text = format!("use \"test.puzzle\"\nvary level {{ {lines} }}");
+        folder
+            .with("varied.puzzle", text)
+            .wend("generate varied.puzzle --input level")
+    };
+    vary("allow {0, 2} of '#'").complains(
+        "on 4 squares of ' ' inside its wall: 1 of '@', 1 of '$', 1 of '.', 0 or 2 of '#'.",
+    );
+    vary("fixed board")
+        .exits(2)
+        .complains("there is nothing to vary");
 }

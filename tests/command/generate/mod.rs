@@ -193,11 +193,25 @@ fn nothing_is_the_best_while_a_candidate_was_cut_off() {
     assert!(!ran.err.contains("the best there is"));
     let ran = puzzle(text).wend("generate test.puzzle --budget 20 --where `moves > 30`");
     ran.exits(3).prints("").complains("there may be one");
+    let ran = puzzle(text).wend("generate test.puzzle --max-moves 9");
+    ran.complains("It may go 9 moves deep: `--max-moves`");
     let ran = puzzle(text).wend("generate test.puzzle").exits(0);
     ran.complains("`moves` is 40, which is the best there is");
     puzzle(text)
         .wend("generate test.puzzle --where `moves > 40`")
         .exits(1);
+}
+
+#[test]
+fn the_given_level_is_graded_before_any_far_larger_one() {
+    let flags =
+        "generate test.puzzle --vary discs --set discs=3 --where `moves == 7` --take 1 --json";
+    let ran = example("hanoi")
+        .wend(&format!("{flags} --max-states 100k"))
+        .exits(0);
+    let pack = &ran.objects()[0];
+    assert_eq!(pack["levels"][0]["params"], json!({"discs": "3"}));
+    assert_eq!(pack["cut_off"], 0);
 }
 
 #[test]

@@ -10,6 +10,7 @@ use crate::lang::model::{Comparison, ConstantId, Expr, ExprKind, Op, Value};
 /// Values that one part of the rules treats alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
+    /// There are none where the rules work them out, as in `cells(level, car)`.
     pub values: Vec<Value>,
     /// Whether it asks where they are, and not merely whether a square is among them.
     pub locates: bool,
@@ -42,11 +43,11 @@ fn mention(expr: &Expr, param: ConstantId) -> Option<Mention> {
         |it: &Expr| matches!(&it.kind, ExprKind::Apply(Op::Index, parts) if is_param(&parts[0]));
     let (values, locates) = match &expr.kind {
         ExprKind::Apply(Op::Cells | Op::Find, parts) if is_param(&parts[0]) => {
-            (literals(&parts[1..])?, true)
+            (sought(&parts[1..])?, true)
         }
         ExprKind::Compare(square, links) if is_square(square) => match &links[..] {
             [(Comparison::Equal | Comparison::NotEqual, value)] => {
-                (literals(std::slice::from_ref(value))?, true)
+                (sought(std::slice::from_ref(value))?, true)
             }
             [(Comparison::In | Comparison::NotIn, among)] => match &among.kind {
                 ExprKind::Literal(text) => (text.elements().iter().collect(), false),
@@ -58,6 +59,13 @@ fn mention(expr: &Expr, param: ConstantId) -> Option<Mention> {
         _ => return None,
     };
     Some(Mention { values, locates })
+}
+
+/// A constant is one value, though it is not known here which.
+fn sought(exprs: &[Expr]) -> Option<Vec<Value>> {
+    let is_worked_out =
+        |it: &Expr| !matches!(it.kind, ExprKind::Literal(_) | ExprKind::Constant(_));
+    literals(exprs).or_else(|| exprs.iter().any(is_worked_out).then(Vec::new))
 }
 
 fn literals(exprs: &[Expr]) -> Option<Vec<Value>> {

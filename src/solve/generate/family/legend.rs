@@ -1,19 +1,16 @@
 //! What the items of a level stand for, where its `vary` does not say: walls, blanks, shapes and overlays.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
 
-use indexmap::IndexSet;
-
+use super::squares::{Squares, border, flood, is_connected, step};
+use super::watching::{Cohesion, FirstStates};
 use crate::lang::check::{Mention, PlaceKind, PlaceRow};
-use crate::lang::eval::{Interpreter, fuse};
 use crate::lang::model::{Cell, Instance, Offset, Type, Value};
-use crate::solve::LegalMoves;
 
 /// A border is an outer wall if so much of it is wall.
 const WALLED_SHARE: f64 = 0.75;
-/// So many states, or so much `Interpreter::work`, show whether the rules keep some squares together.
-const STATES_WATCHED: usize = 64;
-const WORK_OF_WATCHING: u64 = 100_000;
 
 pub struct LevelLegend {
     /// The places that are not fixed.
@@ -28,9 +25,8 @@ pub struct LevelLegend {
     pub overlays: Vec<[Value; 3]>,
     /// The items that are fixed, on places that are not.
     pub pinned: Vec<Value>,
+    pub has_outer_wall: bool,
 }
-
-type Squares = BTreeSet<Cell>;
 
 pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelLegend {
     let declared = &places.declared;
@@ -44,36 +40,40 @@ pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelL
         squares.entry(item).or_default().insert(cell);
     }
     let all = Squares::from_iter(squares.values().flatten().copied());
+    let first_states = LazyCell::new(|| FirstStates::of(own));
+    // Open floor may fill the border too, but then there is no other floor, or the moves go there.
+    let encloses = |item: &Value| {
+        let has_floor =
+            (squares.iter()).any(|it| *it.0 != item && (looks_blank(it.0) || it.1.len() > 1));
+        let own = &squares[item];
+        has_floor && border(&all).is_subset(own) && !first_states.stir(own)
+    };
     let is_wall = |item: &Value| {
-        let surrounds = || {
-            squares
-                .get(item)
-                .is_some_and(|it| border(&all).is_subset(it))
-        };
         declared.empty.as_ref() != Some(item)
             && (places.holes.contains(item)
                 || *item == Value::Char('#')
-                || !is_usual_blank(item, places) && squares.len() > 1 && surrounds())
+                || !is_usual_blank(item, places) && encloses(item))
     };
     let walls = BTreeSet::from_iter(squares.keys().copied().filter(|it| is_wall(it)));
+    let outer_wall = outer_wall(&squares, &walls, &all);
     let mut fixed = BTreeSet::from_iter(declared.fixed.iter().cloned());
-    fixed.extend(
-        outer_wall(&squares, &walls, &all)
-            .into_iter()
-            .map(Value::Cell),
-    );
+    fixed.extend(outer_wall.iter().copied().map(Value::Cell));
     let mut free =
         Vec::from_iter((0..places.keys.len()).filter(|&it| !fixed.contains(&places.keys[it])));
     let (empty, is_blank) = empty(places, &free, &walls);
     squares.retain(|item, _| **item != empty && !walls.contains(item));
-    let shapes = (declared.shapes.clone()).unwrap_or_else(|| shapes(&squares, places, own));
+    let shapes =
+        (declared.shapes.clone()).unwrap_or_else(|| shapes(&squares, places, &first_states));
     let overlays = match declared.overlays.is_empty() && is_grid {
         true => overlays(&places.mentions, &empty, &shapes),
         false => declared.overlays.clone(),
     };
     let is_named = |item: &Value| is_grid && places.item_type != Type::Cell && fixed.contains(item);
+    // More of such an item may come and go, so it is its present squares that are fixed.
+    let is_counted = |item: &Value| declared.allowances.iter().any(|it| it.items.contains(item));
     let can_be_overlaid = |item: &Value| {
         declared.values.is_none()
+            && !is_counted(item)
             && overlays
                 .iter()
                 .any(|it| it[..2].contains(item) && !it[..2].iter().all(is_named))
@@ -83,18 +83,21 @@ pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelL
         // A shape stays where it is if any of its squares does.
         shapes.contains(item) && own.any(|&it| fixed.contains(&Value::Cell(it)))
             || is_named(item) && !can_be_overlaid(item)
-            || overlays
-                .iter()
-                .any(|it| it[2] == *item && it[..2].iter().all(is_named))
+            || overlays.iter().any(|it| {
+                it[2] == *item
+                    && (it[..2].iter().all(is_named)
+                        || it[..2].iter().any(|it| is_named(it) && is_counted(it)))
+            })
     };
     free.retain(|&it| !stays(&places.items[it]));
     LevelLegend {
         pinned: declared
             .fixed
             .iter()
-            .filter(|it| is_named(it) && **it != empty)
+            .filter(|it| is_named(it) && !is_counted(it) && **it != empty)
             .cloned()
             .collect(),
+        has_outer_wall: !outer_wall.is_empty(),
         overlays,
         free,
         empty,
@@ -184,84 +187,43 @@ fn outer_wall(
         .collect()
 }
 
-fn step(from: Cell, by: Offset) -> Option<Cell> {
-    Some(Cell {
-        row: from.row.checked_add_signed(by.row as i32)?,
-        col: from.col.checked_add_signed(by.col as i32)?,
-    })
-}
-
-fn border(all: &Squares) -> Squares {
-    let is_inner = |cell: Cell| {
-        let mut beside = Offset::ORTHOGONAL.into_iter().map(|it| step(cell, it));
-        beside.all(|it| it.is_some_and(|it| all.contains(&it)))
-    };
-    all.iter().copied().filter(|&it| !is_inner(it)).collect()
-}
-
-fn flood(mut reached: Squares, through: &Squares) -> Squares {
-    let mut waiting = Vec::from_iter(reached.iter().copied());
-    while let Some(cell) = waiting.pop() {
-        let beside = Offset::ORTHOGONAL
-            .into_iter()
-            .filter_map(|it| step(cell, it));
-        waiting.extend(beside.filter(|it| through.contains(it) && reached.insert(*it)));
-    }
-    reached
-}
-
-fn is_connected(squares: &Squares) -> bool {
-    flood(squares.iter().copied().take(1).collect(), squares) == *squares
-}
-
-/// Items that the rules do not look for name shapes, if the squares of each touch. One that they do
-/// look for may be many pieces that happen to touch, so it takes more than that.
-fn shapes(squares: &BTreeMap<&Value, Squares>, places: &PlaceRow, own: &Instance) -> Vec<Value> {
-    let is_capital = |item: &Value| matches!(item, Value::Char(it) if it.is_uppercase());
-    let names = Vec::from_iter(
-        squares
-            .iter()
-            .filter(|it| !is_located(it.0, places) && !looks_blank(it.0)),
-    );
-    let has_names = names.iter().all(|it| is_connected(it.1))
-        && names
-            .iter()
-            .any(|it| it.1.len() > 1 && (names.len() > 1 || is_capital(it.0)));
-    let is_shape = |(item, own_squares): &(&&Value, &Squares)| {
-        own_squares.len() > 1
-            && is_connected(own_squares)
-            && match is_located(item, places) {
-                true => has_names && is_capital(item) || moves_as_one(own_squares, own),
-                false => has_names,
-            }
-    };
-    squares
+/// Equal items that touch may be many pieces, or terrain. They are a shape if the moves keep them
+/// together, or if the picture names each piece with an item of its own.
+fn shapes(
+    squares: &BTreeMap<&Value, Squares>,
+    places: &PlaceRow,
+    first_states: &impl Deref<Target = FirstStates>,
+) -> Vec<Value> {
+    let touching = squares
         .iter()
-        .filter(is_shape)
-        .map(|it| (*it.0).clone())
-        .collect()
-}
-
-/// Whether a state variable starts as these squares, and they stay together as it changes.
-fn moves_as_one(squares: &Squares, own: &Instance) -> bool {
-    let as_value = Value::set(squares.iter().copied().map(Value::Cell));
-    let Some(variable) =
-        (own.starts.first()).and_then(|it| it.iter().position(|it| *it == as_value))
-    else {
-        return false;
+        .filter(|it| it.1.len() > 1 && is_connected(it.1));
+    let cohesions =
+        BTreeMap::from_iter(touching.map(|(&item, own)| (item, first_states.cohesion(item, own))));
+    let is_name = |item: &Value| !is_located(item, places) && !looks_blank(item);
+    let any_name_is = |cohesion| {
+        cohesions
+            .iter()
+            .any(|(item, it)| is_name(item) && *it == cohesion)
     };
-    let gives_up = fuse(WORK_OF_WATCHING);
-    let mut interpreter = Interpreter::new(own).with_interrupt(&gives_up);
-    let mut states = IndexSet::from([own.starts[0].clone()]);
-    for next in 0..STATES_WATCHED {
-        let legal = states
-            .get_index(next)
-            .map(|it| LegalMoves::of(it, &mut interpreter).moves);
-        states.extend(legal.into_iter().flatten().map(|it| it.1.state));
-    }
-    let cells = |value: &Value| value.elements().iter().map(|it| it.cell()).collect();
-    let values = || states.iter().map(|it| &it[variable]);
-    values().any(|it| *it != as_value) && values().all(|it| is_connected(&cells(it)))
+    let locates_any_item = (places.mentions.iter()).any(|it| it.locates && it.values.is_empty());
+    let has_names = (squares.iter()).all(|(item, own)| !is_name(item) || is_connected(own))
+        && !any_name_is(Cohesion::Apart)
+        && (any_name_is(Cohesion::Together) || locates_any_item && any_name_is(Cohesion::Unseen));
+    let is_shape = |item: &Value| match cohesions[item] {
+        Cohesion::Together => true,
+        Cohesion::Apart => false,
+        Cohesion::Unseen => {
+            has_names
+                && (!is_located(item, places)
+                    || matches!(item, Value::Char(it) if it.is_uppercase()))
+        }
+    };
+    cohesions
+        .keys()
+        .copied()
+        .filter(|it| is_shape(it))
+        .cloned()
+        .collect()
 }
 
 /// An item stands for two others if the rules look for it just where they look for either.

@@ -7,6 +7,8 @@ mod enumerator;
 mod legend;
 mod mutation;
 mod pieces;
+mod squares;
+mod watching;
 
 use std::ops::Range;
 
@@ -38,6 +40,7 @@ pub struct ParamFamily {
     free: Vec<usize>,
     /// Whether the empty item of `pieces` stands for nothing, rather than being merely the commonest.
     has_blank: bool,
+    has_outer_wall: bool,
     pieces: PieceSet,
     /// If present, each free place holds any of the first so many items, and pieces are not moved.
     choices: Option<ItemId>,
@@ -53,15 +56,22 @@ pub struct FamilyOutline {
     pub places: usize,
     /// How many values each may hold, unless what they hold is rearranged.
     pub choices: Option<u32>,
-    /// Of a grid.
+    pub is_set: bool,
+    pub grid: Option<GridOutline>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GridOutline {
+    pub has_outer_wall: bool,
+    pub empty: String,
     pub pieces: Vec<PieceOutline>,
 }
 
 #[derive(Clone, Debug)]
 pub struct PieceOutline {
     pub name: String,
-    /// The fewest and the most.
-    pub counts: [usize; 2],
+    /// How many there may be, in ascending order.
+    pub counts: Vec<usize>,
     pub is_shape: bool,
 }
 
@@ -121,6 +131,10 @@ impl LevelFamily {
                     }
                 }
         })
+    }
+
+    pub fn is_all_fixed(&self) -> bool {
+        self.params.iter().all(|it| it.free.is_empty())
     }
 
     pub fn has_pieces(&self) -> bool {
@@ -191,6 +205,7 @@ impl ParamFamily {
             cells,
             items,
             has_blank: reading.is_blank,
+            has_outer_wall: reading.has_outer_wall,
             free: reading.free,
             pieces,
             choices,
@@ -199,9 +214,10 @@ impl ParamFamily {
     }
 
     pub fn outline(&self, printer: Printer) -> FamilyOutline {
+        let name = |item| printer.quoted(self.item(item), &self.places.item_type);
         let piece = |kind: &PieceKind| PieceOutline {
-            name: printer.quoted(self.item(kind.item), &self.places.item_type),
-            counts: [kind.counts[0], kind.counts[kind.counts.len() - 1]],
+            name: name(kind.item),
+            counts: kind.counts.clone(),
             is_shape: !kind.turns.is_empty(),
         };
         let is_drawn = matches!(self.places.kind, PlaceKind::Grid | PlaceKind::Picture);
@@ -209,13 +225,12 @@ impl ParamFamily {
             param: self.places.name.clone(),
             places: self.free.len(),
             choices: self.choices,
-            pieces: self
-                .pieces
-                .kinds
-                .iter()
-                .filter(|_| is_drawn)
-                .map(piece)
-                .collect(),
+            is_set: self.places.kind == PlaceKind::Set,
+            grid: is_drawn.then(|| GridOutline {
+                has_outer_wall: self.has_outer_wall,
+                empty: name(self.pieces.empty),
+                pieces: self.pieces.kinds.iter().map(piece).collect(),
+            }),
         }
     }
 

@@ -104,11 +104,8 @@ impl PieceSet {
         counts: &Set,
         room: usize,
     ) -> Result<(), String> {
-        if items
-            .iter()
-            .any(|&item| self.parts(item).ne([item]) || self.pinned.contains(&item))
-        {
-            return Err("it counts what is empty, fixed or an overlay, and not a piece".into());
+        if items.iter().any(|&item| self.parts(item).ne([item])) {
+            return Err("it counts what is empty or an overlay, and not a piece".into());
         }
         let kinds = Vec::from_iter(items.iter().map(|&it| self.kind_of(it)));
         if let Some(like) = like {
