@@ -100,6 +100,12 @@ fn equal_items_that_touch_are_a_shape_only_if_the_rules_treat_them_so() {
             }",
             domino,
         ),
+        (
+            "def squares(picture, v) = cells(picture, v)
+            state bodies = [squares(level, v) for v in \"AB\"]\ngoal (0, 2) in bodies[1]
+            move slide(i in 0..1, d in orthogonal) { bodies[i] = bodies[i] + d; require disjoint(bodies[0], bodies[1]) }",
+            domino,
+        ),
     ];
     for (rules, candidates) in cases {
         has_candidates(&puzzle(&format!("{level}\n{rules}")), "", candidates, 0);

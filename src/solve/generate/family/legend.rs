@@ -205,10 +205,14 @@ fn shapes(
             .iter()
             .any(|(item, it)| is_name(item) && *it == cohesion)
     };
-    let locates_any_item = (places.mentions.iter()).any(|it| it.locates && it.values.is_empty());
+    let are_told_apart = || {
+        (places.mentions.iter()).any(|it| it.locates && it.values.is_empty())
+            || (cohesions.keys().filter(|it| is_name(it)))
+                .all(|it| first_states.have_entry_on(&squares[it]))
+    };
     let has_names = (squares.iter()).all(|(item, own)| !is_name(item) || is_connected(own))
         && !any_name_is(Cohesion::Apart)
-        && (any_name_is(Cohesion::Together) || locates_any_item && any_name_is(Cohesion::Unseen));
+        && (any_name_is(Cohesion::Together) || any_name_is(Cohesion::Unseen) && are_told_apart());
     let is_shape = |item: &Value| match cohesions[item] {
         Cohesion::Together => true,
         Cohesion::Apart => false,

@@ -57,6 +57,13 @@ impl FirstStates {
         }
     }
 
+    /// Whether a list or a map of the start has an entry that lies on these squares, as a piece's would.
+    pub fn have_entry_on(&self, squares: &Squares) -> bool {
+        let tables = self.0.first().into_iter().flatten();
+        let mut tables = tables.filter(|it| matches!(it, Value::List(_) | Value::Map(_)));
+        tables.any(|table| table.items().iter().any(|it| lies_on(squares, &it)))
+    }
+
     /// Whether something comes to one of these squares, leaves it or changes on it.
     pub fn stir(&self, squares: &Squares) -> bool {
         let differs = |state: &State| {
@@ -75,6 +82,17 @@ fn squares_in(value: &Value, item: &Value) -> Squares {
             .map_while(|it| cell(it.0))
             .collect(),
         _ => Squares::new(),
+    }
+}
+
+fn lies_on(squares: &Squares, entry: &Value) -> bool {
+    match entry {
+        Value::Cell(cell) => squares.contains(cell),
+        Value::Tuple(parts) => parts.iter().any(|it| lies_on(squares, it)),
+        Value::Set(_) | Value::List(_) => {
+            (entry.elements().iter().next()).is_some_and(|it| lies_on(squares, &it))
+        }
+        _ => false,
     }
 }
 
