@@ -1,5 +1,6 @@
 //! The one place where a puzzle and its data are read.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -89,21 +90,26 @@ impl Loader {
             name: normalized(name).into(),
             from_file: matches!(value, SetValue::File(_)),
             value: match value {
-                SetValue::File(path) => {
-                    let source =
-                        FileSource::Path(path.clone()).read_into(&mut self.sources, encoding);
-                    // A picture may well start with its player.
-                    let help = "`@` before a value names a file. A value that starts with `@` goes in a file, or in double quotes";
-                    self.note(
-                        source.map_err(|it| match path.exists() || it.help.is_some() {
-                            true => it,
-                            false => it.with_help(help),
-                        }),
-                    )?
-                }
+                SetValue::File(path) => self.file_of_setting(path, encoding)?,
                 SetValue::Typed { label, text } => self.sources.add_normalized(label, text),
             },
         })
+    }
+
+    fn file_of_setting(
+        &mut self,
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> Option<Arc<Source>> {
+        // A picture may well start with its player.
+        let help = "`@` before a value names a file. A value that starts with `@` goes in a file, or in double quotes";
+        let source = FileSource::Path(path.into()).read_into(&mut self.sources, encoding);
+        self.note(
+            source.map_err(|it| match path.exists() || it.help.is_some() {
+                true => it,
+                false => it.with_help(help),
+            }),
+        )
     }
 
     /// Reads the files that a puzzle uses.

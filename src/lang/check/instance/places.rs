@@ -233,6 +233,10 @@ impl InstanceBuilder<'_> {
 }
 
 impl PlaceRow {
+    pub fn is_grid(&self) -> bool {
+        matches!(self.kind, PlaceKind::Grid | PlaceKind::Picture)
+    }
+
     /// Each place's cell, if they are on the board.
     pub fn cells(&self) -> Option<Vec<Cell>> {
         let is_flat = self.kind != PlaceKind::Map;

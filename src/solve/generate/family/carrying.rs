@@ -5,6 +5,7 @@
 use fastrand::Rng;
 
 use super::mutation::below;
+use super::squares::step;
 use super::{ItemId, LevelFamily, ParamFamily};
 use crate::lang::model::{Cell, Value};
 
@@ -105,11 +106,8 @@ impl ParamFamily {
                 ([from], [to]) if !kinds[kind].turns.is_empty() => {
                     let whole =
                         Vec::from_iter(self.pieces.places_of(kinds[kind].item, level, &self.free));
-                    let shifted = |&place: &usize| {
-                        let row = (cells[place].row + to.row).checked_sub(from.row)?;
-                        let col = (cells[place].col + to.col).checked_sub(from.col)?;
-                        self.place_of(Cell { row, col })
-                    };
+                    let shifted =
+                        |&place: &usize| self.place_of(step(cells[place], to.minus(*from))?);
                     let landing = whole.iter().map(shifted).collect::<Option<_>>()?;
                     (whole, landing)
                 }

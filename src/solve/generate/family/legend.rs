@@ -30,7 +30,7 @@ pub struct LevelLegend {
 
 pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelLegend {
     let declared = &places.declared;
-    let is_grid = matches!(places.kind, PlaceKind::Grid | PlaceKind::Picture);
+    let is_grid = places.is_grid();
     let mut squares = BTreeMap::<&Value, Squares>::new();
     for (item, &cell) in places
         .items
@@ -46,7 +46,7 @@ pub fn read(places: &PlaceRow, cells: Option<&[Cell]>, own: &Instance) -> LevelL
         let has_floor =
             (squares.iter()).any(|it| *it.0 != item && (looks_blank(it.0) || it.1.len() > 1));
         let own = &squares[item];
-        has_floor && border(&all).is_subset(own) && !first_states.stir(own)
+        has_floor && border(&all).is_subset(own) && !first_states.change_on(own)
     };
     let is_wall = |item: &Value| {
         declared.empty.as_ref() != Some(item)
@@ -119,8 +119,7 @@ fn looks_blank(item: &Value) -> bool {
 
 /// It is often written for an empty square, and the rules do not look for it.
 fn is_usual_blank(item: &Value, places: &PlaceRow) -> bool {
-    let is_grid = matches!(places.kind, PlaceKind::Grid | PlaceKind::Picture);
-    (looks_blank(item) || is_grid && matches!(item, Value::Char('o' | '0')))
+    (looks_blank(item) || places.is_grid() && matches!(item, Value::Char('o' | '0')))
         && !is_located(item, places)
 }
 

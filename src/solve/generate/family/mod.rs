@@ -220,13 +220,12 @@ impl ParamFamily {
             counts: kind.counts.clone(),
             is_shape: !kind.turns.is_empty(),
         };
-        let is_drawn = matches!(self.places.kind, PlaceKind::Grid | PlaceKind::Picture);
         FamilyOutline {
             param: self.places.name.clone(),
             places: self.free.len(),
             choices: self.choices,
             is_set: self.places.kind == PlaceKind::Set,
-            grid: is_drawn.then(|| GridOutline {
+            grid: self.places.is_grid().then(|| GridOutline {
                 has_outer_wall: self.has_outer_wall,
                 empty: name(self.pieces.empty),
                 pieces: self.pieces.kinds.iter().map(piece).collect(),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ItemId;
 use super::legend::LevelLegend;
+use super::squares::step;
 use crate::lang::check::{PlaceRow, codes};
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::model::{Cell, Offset, Set, Value};
@@ -293,9 +294,7 @@ fn turns(
             .for_each(|it| *it = Offset::new(it.col, -it.row));
     }
     let place = |first: Cell, by: &Offset| {
-        let row = first.row.checked_add_signed(by.row as i32)?;
-        let col = first.col.checked_add_signed(by.col as i32)?;
-        let place = cells.binary_search(&Cell { row, col }).ok()?;
+        let place = cells.binary_search(&step(first, *by)?).ok()?;
         free.binary_search(&place).ok().map(|_| place)
     };
     let positions = |outline: &Vec<Offset>| {

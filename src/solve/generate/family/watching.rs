@@ -65,7 +65,7 @@ impl FirstStates {
     }
 
     /// Whether something comes to one of these squares, leaves it or changes on it.
-    pub fn stir(&self, squares: &Squares) -> bool {
+    pub fn change_on(&self, squares: &Squares) -> bool {
         let differs = |state: &State| {
             std::iter::zip(&self.0[0], state).any(|(from, to)| differ_on(squares, from, to))
         };
@@ -98,6 +98,9 @@ fn lies_on(squares: &Squares, entry: &Value) -> bool {
 
 fn differ_on(squares: &Squares, from: &Value, to: &Value) -> bool {
     let is_among = |it: &Value| matches!(it, Value::Cell(cell) if squares.contains(cell));
+    let any_differ = |from: &[Value], to: &[Value]| {
+        std::iter::zip(from, to).any(|(from, to)| differ_on(squares, from, to))
+    };
     match (from, to) {
         _ if from == to => false,
         (Value::Set(from), Value::Set(to)) => (squares.iter().map(|&it| Value::Cell(it)))
@@ -107,12 +110,8 @@ fn differ_on(squares: &Squares, from: &Value, to: &Value) -> bool {
                 from != to && is_among(&key) || differ_on(squares, from, to)
             })
         }
-        (Value::Tuple(from), Value::Tuple(to)) => {
-            std::iter::zip(&**from, &**to).any(|(from, to)| differ_on(squares, from, to))
-        }
-        (Value::List(from), Value::List(to)) => {
-            std::iter::zip(&**from, &**to).any(|(from, to)| differ_on(squares, from, to))
-        }
+        (Value::Tuple(from), Value::Tuple(to)) => any_differ(from, to),
+        (Value::List(from), Value::List(to)) => any_differ(from, to),
         _ => is_among(from) || is_among(to),
     }
 }
